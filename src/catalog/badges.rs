@@ -1,0 +1,181 @@
+//! Capabilities at a glance: yes, no or unknown, and the property that decided.
+
+use super::Prop::{self, *};
+use super::Scope;
+use super::names::*;
+use crate::profile::{Record, Support};
+
+/// One thing that would show a capability to be there.
+#[derive(Clone, Copy, Debug)]
+enum Evidence {
+    Extension(&'static str),
+    /// A boolean is true, a number is above zero, or a flag set is not empty.
+    On(Prop),
+    Flag(Prop, u64),
+    /// A list has a name that starts with this.
+    Lists(Prop, &'static str),
+    /// OpenCL 2.x requires it; 3.0 made it optional.
+    CoreInVersion2,
+}
+use Evidence::{CoreInVersion2, Extension, Flag, Lists, On};
+
+#[derive(Debug)]
+pub struct Badge {
+    pub label: &'static str,
+    pub meaning: &'static str,
+    /// Queries that settle the matter either way, when they have an answer.
+    decisive: &'static [Evidence],
+    /// Any of these is enough for a yes; a no needs all of them to say no.
+    any_of: &'static [Evidence],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub support: Support,
+    pub decided_by: Prop,
+    pub reason: String,
+}
+
+impl Evidence {
+    fn weigh(self, device: &Record) -> Verdict {
+        let (decided_by, support, [yes, no]) = match self {
+            Extension(name) => {
+                (CL_DEVICE_EXTENSIONS, device.has_extension(Scope::Device, name), listing(name))
+            }
+            Lists(prop, start) => (prop, device.lists(prop, |name| name.starts_with(start)), listing(start)),
+            Flag(prop, bit) => {
+                let name = prop.kind.names().map(|names| names.name(bit)).unwrap_or_default();
+                (prop, device.has_any_flag(prop, bit), listing(&name))
+            }
+            On(prop) => {
+                let value =
+                    device.value(prop).map(|value| format!("is {}", value.human(prop))).unwrap_or_default();
+                (prop, device.is_on(prop), [value.clone(), value])
+            }
+            CoreInVersion2 => (
+                CL_DEVICE_VERSION,
+                device.version(Scope::Device).map(|(major, _)| major == 2).into(),
+                ["is 2.x, which requires it".into(), "is not one that requires it".into()],
+            ),
+        };
+        let (support, finding) = match (support, device.get(decided_by)) {
+            (Support::Yes, _) => (support, yes),
+            (Support::No, _) => (support, no),
+            (_, None) if device.applies(decided_by) == Support::No => {
+                (Support::No, format!("needs {}, which this device lacks", decided_by.applies))
+            }
+            (_, None) => (support, "is not given by the source".into()),
+            (_, Some(reading)) if device.value(decided_by).is_none() => {
+                (support, reading.describe(decided_by))
+            }
+            (_, Some(_)) => (support, "is known only in part".into()),
+        };
+        Verdict { support, decided_by, reason: format!("{} {finding}", decided_by.name) }
+    }
+}
+
+fn listing(name: &str) -> [String; 2] {
+    [format!("has {name}"), format!("lacks {name}")]
+}
+
+impl Badge {
+    pub fn verdict(&self, device: &Record) -> Verdict {
+        let settled = (self.decisive.iter().map(|evidence| evidence.weigh(device))).find(|verdict| {
+            verdict.support != Support::Unknown && device.value(verdict.decided_by).is_some()
+        });
+        // Reversed, because `max_by_key` takes the last of equals and the first is the most telling.
+        let strongest = || {
+            let verdicts =
+                self.decisive.iter().chain(self.any_of).rev().map(|evidence| evidence.weigh(device));
+            verdicts.max_by_key(|verdict| verdict.support).expect("every badge has evidence")
+        };
+        settled.unwrap_or_else(strongest)
+    }
+
+    const fn settled_by(self, decisive: &'static [Evidence]) -> Self {
+        Self { decisive, ..self }
+    }
+}
+
+const fn badge(label: &'static str, meaning: &'static str, any_of: &'static [Evidence]) -> Badge {
+    Badge { label, meaning, decisive: &[], any_of }
+}
+
+/// The row under a device's name.
+#[rustfmt::skip]
+pub static BADGES: &[Badge] = &[
+    badge("FP64", "Kernels can compute in double precision.",
+        &[Extension("cl_khr_fp64"), Extension("cl_amd_fp64"), Extension("cl_APPLE_fp64_basic_ops")]),
+    badge("FP16", "Kernels can compute in half precision, not only store it.", &[Extension("cl_khr_fp16")]),
+    badge("Images", "Kernels can read and write images, with samplers.", &[On(CL_DEVICE_IMAGE_SUPPORT)]),
+    badge("3D image writes", "Kernels can write to 3D images.",
+        &[Extension("cl_khr_3d_image_writes"), Lists(CL_DEVICE_OPENCL_C_FEATURES, "__opencl_c_3d_image_writes")]),
+    badge("SVM coarse", "Host and device share pointers into buffers, and synchronise at map and unmap.",
+        &[Flag(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
+          Flag(CL_DEVICE_SVM_CAPABILITIES_ARM, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)]),
+    badge("SVM fine", "Host and device share buffers without mapping them.",
+        &[Flag(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_BUFFER),
+          Flag(CL_DEVICE_SVM_CAPABILITIES_ARM, CL_DEVICE_SVM_FINE_GRAIN_BUFFER)]),
+    badge("SVM system", "Kernels can use any host pointer, such as one from malloc.",
+        &[Flag(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM),
+          Flag(CL_DEVICE_SVM_CAPABILITIES_ARM, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)]),
+    badge("Unified memory", "Device and host use the same memory.", &[On(CL_DEVICE_HOST_UNIFIED_MEMORY)]),
+    badge("ECC", "Memory errors are detected and corrected.", &[On(CL_DEVICE_ERROR_CORRECTION_SUPPORT)]),
+    badge("Sub-groups", "Work-items that run in step can exchange data without local memory.",
+        &[On(CL_DEVICE_MAX_NUM_SUB_GROUPS), Extension("cl_khr_subgroups"), Extension("cl_intel_subgroups")]),
+    badge("SPIR-V", "Programs can be loaded as SPIR-V, as SYCL compilers emit.",
+        &[Lists(CL_DEVICE_ILS_WITH_VERSION, "SPIR-V")]).settled_by(&[Lists(CL_DEVICE_IL_VERSION, "SPIR-V")]),
+    badge("64-bit atomics", "Atomic operations work on 64-bit integers.", &[Extension("cl_khr_int64_base_atomics")]),
+    badge("Float atomics", "Atomic operations work on floating-point numbers.",
+        &[Extension("cl_ext_float_atomics"), Extension("cl_intel_global_float_atomics")])
+        .settled_by(&[On(CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT)]),
+    badge("Integer dot product", "Dot products of 8-bit integers are built in, as quantised networks use.",
+        &[Extension("cl_khr_integer_dot_product"), On(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES),
+          Extension("cl_arm_integer_dot_product_int8")]),
+    badge("Out-of-order queues", "Commands in one queue may run in any order that their events allow.",
+        &[Flag(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)]),
+    DEVICE_SIDE_ENQUEUE,
+    PIPES,
+    badge("Graphics interop", "Buffers and images can be shared with OpenGL, EGL or Direct3D.",
+        &[Extension("cl_khr_gl_sharing"), Extension("cl_APPLE_gl_sharing"), Extension("cl_khr_egl_image"),
+          Extension("cl_khr_d3d11_sharing"), Extension("cl_khr_d3d10_sharing"), Extension("cl_nv_d3d11_sharing")]),
+    badge("Compiler", "Programs can be built from source at run time.", &[On(CL_DEVICE_COMPILER_AVAILABLE)]),
+];
+
+const DEVICE_SIDE_ENQUEUE: Badge =
+    badge("Device enqueue", "Kernels can launch other kernels.", &[CoreInVersion2])
+        .settled_by(&[On(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES), On(CL_DEVICE_MAX_ON_DEVICE_QUEUES)]);
+
+const PIPES: Badge =
+    badge("Pipes", "Kernels can pass packets to each other through pipes.", &[CoreInVersion2])
+        .settled_by(&[On(CL_DEVICE_PIPE_SUPPORT), On(CL_DEVICE_MAX_PIPE_ARGS)]);
+
+/// What OpenCL 2.x required and 3.0 made optional, so that "3.0" alone promises little more than 1.2.
+#[rustfmt::skip]
+pub static OPTIONAL_IN_3: &[Badge] = &[
+    badge("Shared virtual memory", "Host and device can use the same pointers.", &[On(CL_DEVICE_SVM_CAPABILITIES)]),
+    badge("Generic address space", "One pointer type serves global, local and private memory.",
+        &[On(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT)]),
+    badge("Program-scope variables", "Global variables keep their values between kernel launches.",
+        &[On(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE)]),
+    DEVICE_SIDE_ENQUEUE,
+    PIPES,
+    badge("Non-uniform work-groups", "The global size need not be a multiple of the group size.",
+        &[On(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)]),
+    badge("Work-group collectives", "Reduce, scan and broadcast across a work-group are built in.",
+        &[On(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT)]),
+    badge("Core sub-groups", "Sub-groups are part of the API, without an extension.", &[On(CL_DEVICE_MAX_NUM_SUB_GROUPS)]),
+    badge("Intermediate language", "Programs can be loaded precompiled.", &[Lists(CL_DEVICE_IL_VERSION, "")]),
+    badge("Acquire/release atomics", "Atomics can order other memory accesses.",
+        &[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_ACQ_REL)]),
+    badge("Sequential atomics", "Atomics can be sequentially consistent.",
+        &[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST)]),
+    badge("Device-wide atomics", "Atomics can synchronise across work-groups.",
+        &[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_DEVICE)]),
+    badge("All-device atomics", "Atomics can synchronise with other devices and the host.",
+        &[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)]),
+    badge("Read-write images", "One kernel can read and write the same image.", &[On(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS)]),
+    badge("2D images from buffers", "A buffer can be viewed as a 2D image.", &[Extension("cl_khr_image2d_from_buffer")]),
+    badge("Depth images", "Images can hold depth values.", &[Extension("cl_khr_depth_images")]),
+    badge("Writes to 3D images", "Kernels can write to 3D images.", &[Extension("cl_khr_3d_image_writes")]),
+];

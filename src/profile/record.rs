@@ -1,0 +1,256 @@
+//! What is known about one platform or device, property by property. Unknown is not no.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{NamedVersion, Value, Version};
+use crate::catalog::names::CL_DEVICE_TYPE_GPU;
+use crate::catalog::{Prop, Scope};
+use crate::json::Extra;
+
+/// The answer to a yes-or-no question about a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Support {
+    No,
+    Unknown,
+    Yes,
+}
+
+impl Support {
+    pub fn or(self, other: Self) -> Self {
+        self.max(other)
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        self.min(other)
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::No => "no",
+            Self::Unknown => "unknown",
+            Self::Yes => "yes",
+        }
+    }
+}
+
+impl From<Option<bool>> for Support {
+    fn from(known: Option<bool>) -> Self {
+        known.map_or(Self::Unknown, |yes| if yes { Self::Yes } else { Self::No })
+    }
+}
+
+/// How far a value can be relied on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Certainty {
+    Exact,
+    /// The source gave only a rounded figure.
+    Approximate,
+    /// The source ends or was clipped here, so the value may have lost its end.
+    PossiblyCut,
+    /// A list or flag set whose other members are unknown, but for the flags in `absent`.
+    Partial {
+        absent: u64,
+    },
+}
+
+impl Certainty {
+    pub const PARTIAL: Self = Self::Partial { absent: 0 };
+
+    pub fn remark(self) -> Option<&'static str> {
+        match self {
+            Self::Exact => None,
+            Self::Approximate => Some("approximate"),
+            Self::PossiblyCut => Some("possibly cut"),
+            Self::Partial { .. } => Some("known in part"),
+        }
+    }
+}
+
+/// Why a driver gave no value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Failure {
+    /// The OpenCL error code, where the call returned one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<i32>,
+    pub message: String,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Failure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { code: None, message: message.into(), extra: Extra::new() }
+    }
+
+    pub fn from_code(code: i32) -> Self {
+        Self { code: Some(code), ..Self::new(cl3::error_codes::error_text(code)) }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.code {
+            Some(code) => write!(f, "{} ({code})", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Reading {
+    Known(Value, Certainty),
+    Failed(Failure),
+}
+
+impl From<Value> for Reading {
+    fn from(value: Value) -> Self {
+        Self::Known(value, Certainty::Exact)
+    }
+}
+
+/// A property without a reading either does not apply (see [`Record::applies`]) or is unknown.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    readings: BTreeMap<Prop, Reading>,
+    /// Entries for properties that this version does not know, by the file section that held them.
+    pub foreign: BTreeMap<&'static str, Extra>,
+}
+
+impl Record {
+    pub fn insert(&mut self, prop: Prop, reading: impl Into<Reading>) -> Option<Reading> {
+        self.readings.insert(prop, reading.into())
+    }
+
+    pub fn remove(&mut self, prop: Prop) -> Option<Reading> {
+        self.readings.remove(&prop)
+    }
+
+    pub fn get(&self, prop: Prop) -> Option<&Reading> {
+        self.readings.get(&prop)
+    }
+
+    /// In catalogue order.
+    pub fn iter(&self) -> impl Iterator<Item = (Prop, &Reading)> {
+        self.readings.iter().map(|(prop, reading)| (*prop, reading))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.readings.is_empty()
+    }
+
+    pub fn value(&self, prop: Prop) -> Option<&Value> {
+        match self.get(prop)? {
+            Reading::Known(value, _) => Some(value),
+            Reading::Failed(_) => None,
+        }
+    }
+
+    pub fn certainty(&self, prop: Prop) -> Option<Certainty> {
+        match self.get(prop)? {
+            Reading::Known(_, certainty) => Some(*certainty),
+            Reading::Failed(_) => None,
+        }
+    }
+
+    pub fn int(&self, prop: Prop) -> Option<u64> {
+        if let Value::Int(number) = self.value(prop)? { Some(*number) } else { None }
+    }
+
+    pub fn text(&self, prop: Prop) -> Option<&str> {
+        if let Value::Text(text) = self.value(prop)? { Some(text) } else { None }
+    }
+
+    pub fn flags(&self, prop: Prop) -> Option<u64> {
+        if let Value::Flags(bits) = self.value(prop)? { Some(*bits) } else { None }
+    }
+
+    pub fn versioned(&self, prop: Prop) -> &[NamedVersion] {
+        if let Some(Value::Versioned(items)) = self.value(prop) { items } else { &[] }
+    }
+
+    /// The names in a word list or versioned list.
+    pub fn words(&self, prop: Prop) -> impl Iterator<Item = &str> {
+        let plain: &[String] = if let Some(Value::Words(words)) = self.value(prop) { words } else { &[] };
+        plain.iter().map(String::as_str).chain(self.versioned(prop).iter().map(|item| item.name.as_str()))
+    }
+
+    /// Whether a boolean is true, a number is above zero, or any flag is set.
+    pub fn is_on(&self, prop: Prop) -> Support {
+        match self.value(prop) {
+            Some(Value::Bool(yes)) => Some(*yes).into(),
+            Some(Value::Int(number)) => Some(*number > 0).into(),
+            _ => self.has_any_flag(prop, u64::MAX),
+        }
+    }
+
+    pub fn has_any_flag(&self, prop: Prop, wanted: u64) -> Support {
+        match self.get(prop) {
+            Some(Reading::Known(Value::Flags(bits), _)) if bits & wanted != 0 => Support::Yes,
+            Some(Reading::Known(Value::Flags(_), Certainty::Exact)) => Support::No,
+            Some(Reading::Known(_, Certainty::Partial { absent })) if wanted & !absent == 0 => Support::No,
+            _ => Support::Unknown,
+        }
+    }
+
+    /// Whether a list has a fitting name. A list known only in part never says no.
+    pub fn lists(&self, prop: Prop, fits: impl Fn(&str) -> bool) -> Support {
+        match (self.words(prop).any(fits), self.certainty(prop)) {
+            (true, _) => Support::Yes,
+            (false, Some(Certainty::Exact)) => Support::No,
+            (false, _) => Support::Unknown,
+        }
+    }
+
+    pub fn has_extension(&self, scope: Scope, name: &str) -> Support {
+        let (plain, versioned) = match scope {
+            Scope::Platform => (Prop::CL_PLATFORM_EXTENSIONS, Prop::CL_PLATFORM_EXTENSIONS_WITH_VERSION),
+            _ => (Prop::CL_DEVICE_EXTENSIONS, Prop::CL_DEVICE_EXTENSIONS_WITH_VERSION),
+        };
+        match self.lists(plain, |listed| listed == name) {
+            Support::Unknown => self.lists(versioned, |listed| listed == name),
+            known => known,
+        }
+    }
+
+    /// The OpenCL version, as major and minor.
+    pub fn version(&self, scope: Scope) -> Option<(u32, u32)> {
+        let (text, numeric) = match scope {
+            Scope::Platform => (Prop::CL_PLATFORM_VERSION, Prop::CL_PLATFORM_NUMERIC_VERSION),
+            _ => (Prop::CL_DEVICE_VERSION, Prop::CL_DEVICE_NUMERIC_VERSION),
+        };
+        let stated = || {
+            let rest = self.text(text)?.strip_prefix("OpenCL")?.trim_start();
+            let mut parts = rest.split(|c: char| !c.is_ascii_digit());
+            Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
+        };
+        stated().or_else(|| Some(Version(self.int(numeric)?.try_into().ok()?).major_minor()))
+    }
+
+    pub fn is_at_least(&self, scope: Scope, version: (u32, u32)) -> Support {
+        self.version(scope).map(|own| own >= version).into()
+    }
+
+    /// Whether the version, extensions and type on record call for an answer to this query.
+    pub fn applies(&self, prop: Prop) -> Support {
+        let scope = prop.scope();
+        let by_version = match prop.applies.since {
+            Some((1, 0)) => Support::Yes,
+            Some(version) => self.is_at_least(scope, version),
+            None => Support::No,
+        };
+        let offered = prop
+            .applies
+            .extensions
+            .iter()
+            .map(|name| self.has_extension(scope, name))
+            .fold(by_version, Support::or);
+        match prop.applies.gpu_only {
+            true => offered.and(self.has_any_flag(Prop::CL_DEVICE_TYPE, CL_DEVICE_TYPE_GPU)),
+            false => offered,
+        }
+    }
+}

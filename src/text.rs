@@ -1,0 +1,103 @@
+//! Small conversions between text, bytes and numbers that every part needs.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Reads `4098`, `0x1002` or `1002h`.
+pub fn parse_integer(text: &str) -> Option<u64> {
+    let text = text.trim();
+    let hex =
+        text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).or_else(|| text.strip_suffix(['h', 'H']));
+    let (digits, radix) = hex.map_or((text, 10), |digits| (digits, 16));
+    // `from_str_radix` alone would take a sign.
+    digits.chars().all(|c| c.is_digit(radix)).then(|| u64::from_str_radix(digits, radix).ok()).flatten()
+}
+
+/// Turns a file's bytes into text: UTF-8 or UTF-16, with or without a BOM, else Windows-1252.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Some((encoding, bom)) = Encoding::for_bom(bytes) {
+        return encoding.decode_without_bom_handling(&bytes[bom..]).0;
+    }
+    // Every format read here is mostly ASCII, so UTF-16 shows as a zero in every other byte.
+    let head = &bytes[..bytes.len().min(512)];
+    let mostly_zero =
+        |at: usize| head.iter().skip(at).step_by(2).filter(|b| **b == 0).count() * 3 > head.len();
+    let encoding = match (mostly_zero(0), mostly_zero(1), std::str::from_utf8(bytes)) {
+        (false, true, _) => UTF_16LE,
+        (true, false, _) => UTF_16BE,
+        (_, _, Ok(text)) => return text.into(),
+        // UTF-8 that was cut inside its last character.
+        (_, _, Err(error)) if error.error_len().is_none() => return String::from_utf8_lossy(bytes),
+        _ => WINDOWS_1252,
+    };
+    encoding.decode_without_bom_handling(bytes).0
+}
+
+/// Spells out control and direction-changing characters, so that text from a driver or a file cannot
+/// steer a terminal or break a line.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let spell = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect::<String>().into()
+}
+
+/// At most `limit` characters of `text`, with an ellipsis where it was cut.
+pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// `1 device`, `2 devices`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn contains_ignoring_case(text: &str, part: &str) -> bool {
+    text.to_lowercase().contains(&part.to_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn integers_are_read_in_three_spellings() {
+        for text in ["4098", "0x1002", "0X1002", "1002h", " 1002H "] {
+            assert_eq!(parse_integer(text), Some(4098), "{text}");
+        }
+        for text in ["", "0x", "h", "-1", "+1", "0x+1", "1.5", "10de", "99999999999999999999"] {
+            assert_eq!(parse_integer(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn every_usual_encoding_gives_the_same_text() {
+        let text = "{\"name\": \"Gerät™\"}";
+        let utf16 = |bom: &[u16], order: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            bom.iter().copied().chain(text.encode_utf16()).flat_map(order).collect()
+        };
+        let saved = [
+            text.as_bytes().to_vec(),
+            [b"\xEF\xBB\xBF", text.as_bytes()].concat(),
+            utf16(&[0xFEFF], u16::to_le_bytes),
+            utf16(&[0xFEFF], u16::to_be_bytes),
+            utf16(&[], u16::to_le_bytes),
+            utf16(&[], u16::to_be_bytes),
+            WINDOWS_1252.encode(text).0.into_owned(),
+        ];
+        for bytes in saved {
+            assert_eq!(decode(&bytes), text);
+        }
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("a\x1b[2J\nb\u{202E}é"), "a\\u{1b}[2J\\nb\\u{202e}é");
+    }
+}
