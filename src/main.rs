@@ -1,19 +1,24 @@
 //! clscope: a desktop inspector for OpenCL devices. `docs/architecture.md` is the map.
 
+// Some of the shared code serves only the window.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
 mod catalog;
+mod cli;
+#[cfg(feature = "gui")]
+mod gui;
 mod import;
 mod json;
+mod probe;
 mod profile;
+mod report;
+mod store;
+mod tailor;
 mod text;
 
-fn main() {
-    let path = std::env::args().nth(2).unwrap_or_default();
-    let progress = import::Progress::default();
-    match import::read_file(path.as_ref(), &progress).and_then(|bytes| import::profile(&bytes, &progress)) {
-        Ok(profile) => print!("{}", profile.to_json()),
-        Err(error) => {
-            eprintln!("{path}: {error}");
-            std::process::exit(2)
-        }
+fn main() -> std::process::ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == probe::WORKER_ARGUMENT) {
+        probe::worker::run();
     }
+    cli::run()
 }

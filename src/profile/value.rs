@@ -94,6 +94,12 @@ impl fmt::Display for PciAddress {
     }
 }
 
+impl Serialize for PciAddress {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl FromStr for PciAddress {
     type Err = String;
 

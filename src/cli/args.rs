@@ -1,0 +1,107 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use super::source::Source;
+use crate::catalog::Prop;
+use crate::profile::Position;
+
+/// Inspect OpenCL devices, in a window or in the terminal.
+#[derive(Parser)]
+#[command(version, after_help = AFTER_HELP)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    /// Profiles, dumps and tailoring sets to open in the window
+    #[arg(value_name = "FILE")]
+    pub files: Vec<Source>,
+
+    /// Give up on a driver call after this long without progress
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    pub timeout: Duration,
+}
+
+const AFTER_HELP: &str = "\
+With no command, clscope opens its window.
+A SOURCE is `live` (this machine), a file, or `-` for standard input.
+Exit status: 0 fine; 1 a negative answer, such as no device; 2 a wrong call or unreadable input.";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print one line per device
+    List {
+        /// `live`, a file, or `-`
+        #[arg(default_value = "live")]
+        source: Source,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print everything about the devices; as JSON, their profile
+    Show(Show),
+    /// Print the catalogue of properties
+    Properties {
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Apply tailoring sets in order and print the receipts; as JSON, the tailored profile
+    Tailor {
+        /// `live`, a file, or `-`
+        source: Source,
+        /// Tailoring set files, or `-`
+        #[arg(required = true, value_name = "SET")]
+        sets: Vec<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+    },
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// `live`, a file, or `-`
+    #[arg(default_value = "live")]
+    pub source: Source,
+    /// Only this device, by the position that `list` prints; may be repeated
+    #[arg(short, long = "device", value_name = "P:D")]
+    pub devices: Vec<Position>,
+    /// Only this property, or all whose names contain NAME; may be repeated
+    #[arg(long = "prop", value_name = "NAME", value_parser = properties_named)]
+    pub props: Vec<Vec<Prop>>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args, Default)]
+pub struct Output {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+    /// Write to this file in place of standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    const A_DAY: f64 = 86_400.0;
+    let seconds =
+        text.trim_end_matches('s').parse::<f64>().ok().filter(|seconds| *seconds > 0.0 && *seconds <= A_DAY);
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| "give seconds, above 0 and up to 86400".into())
+}
+
+fn properties_named(text: &str) -> Result<Vec<Prop>, String> {
+    let part = text.trim().to_ascii_uppercase().replace('-', "_");
+    let contains = |prop: &Prop| prop.spellings().any(|name| name.to_ascii_uppercase().contains(&part));
+    let props: Vec<Prop> =
+        Prop::typed(text).map_or_else(|| Prop::all().filter(contains).collect(), |prop| vec![prop]);
+    if props.is_empty() { Err(Prop::unknown_name_message(text)) } else { Ok(props) }
+}

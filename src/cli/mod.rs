@@ -1,0 +1,101 @@
+//! The command line. Results go to standard output and diagnostics to standard error.
+
+mod args;
+mod commands;
+mod source;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::store;
+use crate::text::printable;
+use args::{Arguments, Command, Output};
+
+/// What a command has to say. A negative answer still comes with complete output.
+struct Answer {
+    text: String,
+    positive: bool,
+}
+
+/// A wrong call or unreadable input.
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("cannot read {name}: {cause}")]
+    Read { name: String, cause: crate::import::Error },
+    #[error(transparent)]
+    Write(#[from] store::WriteError),
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
+    #[error("{0}")]
+    Usage(String),
+}
+
+pub fn run() -> ExitCode {
+    match execute(Arguments::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) => {
+            tell(&error.to_string());
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn execute(arguments: Arguments) -> Result<bool, Error> {
+    let timeout = arguments.timeout;
+    let (answer, output) = match arguments.command {
+        Some(Command::List { source, output }) => {
+            (commands::list(&[source], timeout, output.format)?, output)
+        }
+        Some(Command::Show(show)) => (commands::show(&show, timeout)?, show.output),
+        Some(Command::Properties { output }) => (commands::properties(output.format), output),
+        Some(Command::Tailor { source, sets, output }) => {
+            (commands::tailor(&source, &sets, timeout, output.format)?, output)
+        }
+        None => match open_window(&arguments.files, timeout) {
+            Ok(()) => return Ok(true),
+            Err(why) => {
+                tell(&format!("{why}, so here are the devices as text. `clscope show` prints more."));
+                let live = [source::Source::Live];
+                let sources = if arguments.files.is_empty() { &live[..] } else { &arguments.files };
+                (commands::list(sources, timeout, args::Format::Text)?, Output::default())
+            }
+        },
+    };
+    deliver(&answer.text, &output)?;
+    Ok(answer.positive)
+}
+
+#[cfg(feature = "gui")]
+fn open_window(sources: &[source::Source], timeout: std::time::Duration) -> Result<(), String> {
+    let inputs = sources.iter().filter_map(|source| match source {
+        source::Source::Live => None,
+        source::Source::Stdin => Some(crate::gui::Input::Stdin),
+        source::Source::File(path) => Some(crate::gui::Input::File(path.clone())),
+    });
+    crate::gui::run(inputs.collect(), timeout)
+}
+
+#[cfg(not(feature = "gui"))]
+fn open_window(_: &[source::Source], _: std::time::Duration) -> Result<(), String> {
+    Err("this build has no window".into())
+}
+
+fn deliver(text: &str, output: &Output) -> Result<(), Error> {
+    if let Some(path) = output.output.as_ref().filter(|path| path.as_os_str() != "-") {
+        return Ok(store::write(path, text.as_bytes())?);
+    }
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        // The reader, such as `head`, has all that it wants.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.map_err(Error::Output),
+    }
+}
+
+fn tell(message: &str) {
+    // With standard error gone too, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "clscope: {}", printable(message));
+}

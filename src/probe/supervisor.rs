@@ -1,0 +1,219 @@
+//! Runs workers side by side, and replaces one that crashes or hangs with one that skips that call.
+//!
+//! There is one worker for each driver, and a scout whose loader is told to load none. If the scout
+//! finds platforms all the same, the loader cannot isolate drivers, and there is one worker for each
+//! platform instead.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+
+use super::findings::Findings;
+use super::process::Process;
+use super::protocol::{Call, Heard, Message, Step, Subject, Task};
+use super::{Options, drivers, os};
+use crate::catalog::Scope;
+use crate::profile::{Class, Origin, Platform, Profile};
+
+const NO_DRIVER: &str = "/dev/null/no-driver";
+const PLATFORM_LIMIT: usize = 64;
+/// A device or platform is left alone once its faults cost this much: three hangs, or thirty crashes.
+const FAULT_BUDGET: u32 = 30;
+const HANG_COST: u32 = 10;
+/// After this long without a word, what has arrived is shown.
+const LULL: Duration = Duration::from_millis(300);
+const START: Step = Step { subject: Subject::Loader, call: Call::Start };
+
+/// The job's index, which of its workers spoke, and what it said.
+type Letter = (usize, u32, Heard);
+
+/// Reads every device. `on_update` gets the profile so far, whenever there is more to show.
+pub fn probe(options: Options, mut on_update: impl FnMut(Profile)) -> Profile {
+    let (post, letters) = mpsc::channel::<Letter>();
+    let (libraries, warnings) = drivers::installed();
+    let mut supervisor =
+        Supervisor { options, post, warnings, jobs: Vec::new(), has_entries: !libraries.is_empty() };
+    supervisor.add(Task { platform: Some(0), ..Task::default() });
+    for library in libraries {
+        supervisor.add(Task { driver: Some(library), ..Task::default() });
+    }
+    let mut unshown = false;
+    while let Some(deadline) = supervisor.wanted().filter_map(|job| job.deadline(options.timeout)).min() {
+        let wait = deadline.saturating_duration_since(Instant::now());
+        let show = match letters.recv_timeout(if unshown { wait.min(LULL) } else { wait }) {
+            Ok((job, generation, heard)) => {
+                unshown = true;
+                supervisor.hear(job, generation, heard)
+            }
+            Err(_) => supervisor.replace_hung() || unshown,
+        };
+        if show {
+            on_update(supervisor.profile());
+            unshown = false;
+        }
+    }
+    supervisor.profile()
+}
+
+struct Supervisor {
+    options: Options,
+    post: Sender<Letter>,
+    warnings: Vec<String>,
+    /// The scout comes first.
+    jobs: Vec<Job>,
+    has_entries: bool,
+}
+
+struct Job {
+    task: Task,
+    findings: Findings,
+    process: Option<Process>,
+    generation: u32,
+    step: Step,
+    last_progress: Instant,
+    fault_costs: HashMap<Subject, u32>,
+}
+
+impl Job {
+    fn deadline(&self, timeout: Duration) -> Option<Instant> {
+        self.process.as_ref().map(|_| self.last_progress + timeout)
+    }
+}
+
+impl Supervisor {
+    fn add(&mut self, task: Task) {
+        self.jobs.push(Job {
+            findings: Findings::for_driver(task.driver.clone()),
+            task: Task { contexts: self.options.contexts, ..task },
+            process: None,
+            generation: 0,
+            step: START,
+            last_progress: Instant::now(),
+            fault_costs: HashMap::new(),
+        });
+        self.start(self.jobs.len() - 1);
+    }
+
+    fn start(&mut self, index: usize) {
+        let job = &mut self.jobs[index];
+        (job.generation, job.step, job.last_progress) = (job.generation + 1, START, Instant::now());
+        let (post, generation) = (self.post.clone(), job.generation);
+        let only = job.task.driver.as_deref().or(self.has_entries.then_some(NO_DRIVER));
+        match Process::start(&job.task, only, move |heard| post.send((index, generation, heard)).is_ok()) {
+            Ok(process) => job.process = Some(process),
+            Err(error) => {
+                self.warnings.push(format!("A process to read the drivers could not be started: {error}."))
+            }
+        }
+    }
+
+    /// The jobs whose results count, given what the scout has found out.
+    fn wanted(&self) -> impl Iterator<Item = &Job> {
+        let isolates = self.jobs[0].findings.platform_count == Some(0);
+        self.jobs.iter().filter(move |job| job.task.driver.is_none() || isolates)
+    }
+
+    /// Returns whether there is something new worth showing.
+    fn hear(&mut self, index: usize, generation: u32, heard: Heard) -> bool {
+        let job = &mut self.jobs[index];
+        if generation != job.generation || job.process.is_none() {
+            return false;
+        }
+        let message = match heard {
+            Heard::Message(message) => message,
+            Heard::Chatter(line) => {
+                job.findings.chatter(job.step, &line);
+                return false;
+            }
+            Heard::Closed => {
+                self.replace(index, Duration::from_secs(1));
+                return false;
+            }
+        };
+        job.last_progress = Instant::now();
+        let first_count = job.findings.platform_count.is_none();
+        let mut further_platforms = 0..0;
+        match &message {
+            Message::Begin(step) => job.step = *step,
+            Message::Done => job.process = None,
+            Message::Platforms(count) if index == 0 && first_count => {
+                further_platforms = 1..PLATFORM_LIMIT.min(*count)
+            }
+            // These are slow, so a later worker need not repeat them.
+            Message::ImageFormats(_) => job.task.skip.push(job.step),
+            Message::Reading(prop, _) if prop.scope() == Scope::Kernel => job.task.skip.push(job.step),
+            _ => {}
+        }
+        let show = matches!(message, Message::Listed | Message::Done);
+        job.findings.record(job.step, message);
+        further_platforms.for_each(|platform| self.add(Task { platform: Some(platform), ..Task::default() }));
+        show
+    }
+
+    fn replace_hung(&mut self) -> bool {
+        let overdue =
+            |job: &Job| job.deadline(self.options.timeout).is_some_and(|deadline| deadline <= Instant::now());
+        let hung: Vec<usize> = (0..self.jobs.len()).filter(|index| overdue(&self.jobs[*index])).collect();
+        hung.iter().for_each(|index| self.replace(*index, Duration::ZERO));
+        !hung.is_empty()
+    }
+
+    /// Blames the step in flight, and goes on without it where that can help.
+    fn replace(&mut self, index: usize, patience: Duration) {
+        let job = &mut self.jobs[index];
+        let Some(mut process) = job.process.take() else { return };
+        let (how, cost) = match process.end(patience) {
+            Some(status) => (os::describe_end(status), 1),
+            None => (format!("hung (no progress for {} s)", self.options.timeout.as_secs_f32()), HANG_COST),
+        };
+        job.findings.blame(job.step, &how, process.last_words().as_deref());
+        drop(process);
+        if matches!(job.step.call, Call::Start | Call::ListPlatforms) {
+            return;
+        }
+        job.task.skip.push(job.step);
+        let spent = job.fault_costs.entry(job.step.subject).or_default();
+        *spent += cost;
+        if *spent >= FAULT_BUDGET {
+            job.task.abandoned.push(job.step.subject);
+            job.findings.warn(
+                job.step,
+                "failed too often, so its later queries were left out; the last failure was",
+                None,
+            );
+        }
+        self.start(index);
+    }
+
+    fn profile(&self) -> Profile {
+        let mut profile = Profile {
+            origin: Origin {
+                source: Some(Origin::LIVE.into()),
+                system: Some(format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)),
+                loader: self.jobs[0].findings.loader.clone(),
+                ..Origin::default()
+            },
+            ..Profile::default()
+        };
+        self.warnings.iter().for_each(|warning| profile.warn(warning));
+        for job in self.wanted() {
+            // Two entries may name one library, which the loaders load once.
+            let is_repeat = |platform: &&Platform| {
+                let same = |known: &Platform| known.library == platform.library;
+                job.task.driver.is_some() && profile.platforms.iter().any(same)
+            };
+            let fresh: Vec<Platform> =
+                job.findings.platforms.values().filter(|platform| !is_repeat(platform)).cloned().collect();
+            profile.platforms.extend(fresh);
+            job.findings.warnings.iter().for_each(|warning| profile.warn(warning));
+        }
+        // The order that ocl-icd gives, so that positions usually agree with other tools'.
+        profile.platforms.sort_by_key(|platform| {
+            let count =
+                |class| platform.devices.iter().filter(|device| device.class() == Some(class)).count();
+            Reverse((count(Class::GPU), count(Class::CPU), platform.devices.len()))
+        });
+        profile
+    }
+}

@@ -1,0 +1,45 @@
+//! A receipt's lines in the words that people read.
+
+use crate::json::Document;
+use crate::profile::{Change, Outcome, Value};
+use crate::tailor::Field;
+use crate::text::printable;
+
+pub fn field_label(change: &Change) -> String {
+    match (Field::named(&change.field), change.field.as_str()) {
+        (Ok(field), _) => field.prop().label.into(),
+        (_, "hide" | "init") => "Whole device".into(),
+        (_, other) => printable(other).into(),
+    }
+}
+
+/// The old and the new value of an ACK. Of a list, only the members that differ.
+pub fn before_and_after(change: &Change) -> Option<(String, String)> {
+    let Outcome::Ack { old, new } = &change.outcome else { return None };
+    let prop = match Field::named(&change.field) {
+        Ok(Field::Property(prop)) => Some(prop),
+        _ => None,
+    };
+    let typed = |json: &serde_json::Value| {
+        let text = json.to_string();
+        Value::from_json(prop?, Document::parse(&text).ok()?.root()).ok()
+    };
+    if let (Some(Value::Words(old)), Some(Value::Words(new))) = (typed(old), typed(new)) {
+        let only_in = |list: &[String], other: &[String]| {
+            let words: Vec<&str> =
+                list.iter().filter(|word| !other.contains(word)).map(String::as_str).collect();
+            (!words.is_empty()).then(|| printable(&words.join(", ")).into_owned())
+        };
+        return Some(match (only_in(&old, &new), only_in(&new, &old)) {
+            (None, None) => ("the same list".into(), "the same list".into()),
+            (removed, added) => (removed.unwrap_or("absent".into()), added.unwrap_or("removed".into())),
+        });
+    }
+    let shown = |json: &serde_json::Value| match (typed(json).zip(prop), json) {
+        (Some((value, prop)), _) => value.human(prop),
+        (_, serde_json::Value::Null) => "unknown".into(),
+        (_, serde_json::Value::String(text)) => printable(text).into(),
+        (_, other) => other.to_string(),
+    };
+    Some((shown(old), shown(new)))
+}

@@ -1,0 +1,193 @@
+//! Plain text, for the terminal and the clipboard. Everything from a driver or file is made printable.
+
+use super::overview::{self, byline, figure, joined, marks, opencl_version};
+use super::receipt::{before_and_after, field_label};
+use super::sections::{self, device_extensions, platform_facts};
+use crate::catalog::badges::{BADGES, Badge, OPTIONAL_IN_3};
+use crate::catalog::names::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_TYPES};
+use crate::catalog::{Panel, Prop, Scope};
+use crate::profile::{
+    Certainty, ImageFormats, Located, Outcome, Platform, Profile, Reading, Receipt, Record, Support,
+    access_words,
+};
+use crate::text::printable;
+
+const LABEL_WIDTH: usize = 34;
+
+/// Lines whose columns line up.
+pub fn table(rows: &[Vec<String>], indent: &str) -> String {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0)
+    };
+    // The formatter refuses very large widths, and one giant cell should not pad all the others.
+    let widths: Vec<usize> =
+        (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(|column| width(column).min(100)).collect();
+    let line = |row: &Vec<String>| {
+        let cells: String = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        format!("{indent}{}\n", cells.trim_end())
+    };
+    rows.iter().map(line).collect()
+}
+
+fn row(label: &str, value: &str) -> String {
+    format!("  {label:LABEL_WIDTH$} {value}\n")
+}
+
+fn marked_name(at: Located) -> String {
+    let marks: String = marks(at).iter().map(|mark| format!(" [{mark}]")).collect();
+    format!("{}{marks}", printable(at.device.name()))
+}
+
+fn class(at: Located) -> String {
+    at.device.class().map_or_else(|| "?".into(), |class| class.to_string())
+}
+
+/// One line for each device.
+pub fn list(profile: &Profile) -> String {
+    let line = |at: Located| {
+        let known = |prop| at.device.properties.value(prop).map(|_| figure(at.device, prop));
+        let details = joined([
+            opencl_version(at.device),
+            known(Prop::CL_DEVICE_MAX_COMPUTE_UNITS).map(|units| format!("{units} CU")),
+            known(Prop::CL_DEVICE_GLOBAL_MEM_SIZE),
+            Some(printable(at.platform.name()).into()),
+        ]);
+        vec![at.position.to_string(), class(at), marked_name(at), details]
+    };
+    table(&profile.devices().map(line).collect::<Vec<_>>(), "")
+}
+
+/// Everything about one device.
+pub fn device(at: Located) -> String {
+    let record = &at.device.properties;
+    let mut text = format!("{}  {}  {}\n{}\n", at.position, class(at), marked_name(at), byline(at));
+    text += &badges("Capabilities", BADGES, record);
+    if record.is_at_least(Scope::Device, (3, 0)) == Support::Yes {
+        text += &badges("Optional in OpenCL 3", OPTIONAL_IN_3, record);
+    }
+    for body in Panel::ALL.iter().map(|which| panel(at, *which)).filter(|body| !body.is_empty()) {
+        text += &format!("\n{body}");
+    }
+    if !at.device.unread_lines.is_empty() {
+        text += &format!("\n{}", unread_lines(at));
+    }
+    text
+}
+
+pub fn unread_lines(at: Located) -> String {
+    let lines = at
+        .device
+        .unread_lines
+        .iter()
+        .map(|unread| row(&format!("line {}", unread.line), &printable(&unread.text)));
+    format!("Lines not understood\n{}", lines.collect::<String>())
+}
+
+fn badges(title: &str, badges: &[Badge], record: &Record) -> String {
+    let line = |support: Support| {
+        let labels: Vec<&str> = badges
+            .iter()
+            .filter(|badge| badge.verdict(record).support == support)
+            .map(|badge| badge.label)
+            .collect();
+        if labels.is_empty() {
+            String::new()
+        } else {
+            format!("  {:8} {}\n", support.word(), labels.join(", "))
+        }
+    };
+    format!("\n{title}\n{}", [Support::Yes, Support::No, Support::Unknown].map(line).concat())
+}
+
+/// A panel with its title, or nothing if it has no rows.
+pub fn panel(at: Located, panel: Panel) -> String {
+    // The extension list below stands for both of these, unless they have a caveat to tell.
+    let is_listed = |(_, reading): &(Prop, &Reading)| {
+        panel == Panel::Extensions && matches!(reading, Reading::Known(_, Certainty::Exact))
+    };
+    let rows = sections::rows(at, panel).filter(|row| !is_listed(row));
+    let mut body: String = rows.map(|(prop, reading)| row(prop.label, &reading.describe(prop))).collect();
+    match panel {
+        Panel::Images => body.extend(at.device.image_formats.as_ref().map(image_formats)),
+        Panel::Extensions => body += &extensions(&at.device.properties),
+        Panel::Platform => {
+            body.extend(platform_facts(at.profile, at.platform).iter().map(|(label, fact)| row(label, fact)))
+        }
+        _ => {}
+    }
+    if body.is_empty() { body } else { format!("{}\n{body}", panel.title()) }
+}
+
+fn extensions(record: &Record) -> String {
+    let rows: Vec<Vec<String>> = (device_extensions(record).iter())
+        .map(|extension| {
+            let version = extension.version.map(|version| version.to_string()).unwrap_or_default();
+            vec![printable(extension.name).into(), version, extension.note.unwrap_or_default().into()]
+        })
+        .collect();
+    table(&rows, "  ")
+}
+
+/// One line for each set of formats that share image types, channel order and access.
+fn image_formats(formats: &ImageFormats) -> String {
+    let mut by_type: Vec<(Vec<String>, String)> = Vec::new();
+    for image_type in formats.distinct(|format| format.image_type) {
+        let mut lines = std::collections::BTreeMap::<(u64, u64), Vec<String>>::new();
+        for (format, access) in formats.iter().filter(|(format, _)| format.image_type == image_type) {
+            lines.entry((format.order, access)).or_default().push(CHANNEL_TYPES.label(format.channel_type));
+        }
+        let line = |((order, access), types): ((u64, u64), Vec<String>)| {
+            row(&format!("  {} ({})", CHANNEL_ORDERS.label(order), access_words(access)), &types.join(", "))
+        };
+        let body: String = lines.into_iter().map(line).collect();
+        match by_type.iter_mut().find(|(_, same)| *same == body) {
+            Some((types, _)) => types.push(IMAGE_TYPES.label(image_type)),
+            None => by_type.push((vec![IMAGE_TYPES.label(image_type)], body)),
+        }
+    }
+    by_type.iter().map(|(types, body)| format!("  Formats for {}\n{body}", types.join(", "))).collect()
+}
+
+pub fn empty_platform(profile: &Profile, index: usize, platform: &Platform) -> String {
+    let mut text = format!("{index}:-  {} has no devices\n", printable(platform.name()));
+    text += &format!("{}\n\n", overview::why_platform_is_empty(platform));
+    text.extend(platform.properties.iter().map(|(prop, reading)| row(prop.label, &reading.describe(prop))));
+    text.extend(platform_facts(profile, platform).iter().map(|(label, fact)| row(label, fact)));
+    text
+}
+
+/// What a property is for a device, also where it has no value.
+pub fn state(at: Located, prop: Prop) -> String {
+    let record = at.record(prop);
+    match (record.get(prop), record.applies(prop)) {
+        (Some(reading), _) => reading.describe(prop),
+        (None, Support::No) => format!("does not apply (needs {})", prop.applies),
+        (None, _) => "unknown".into(),
+    }
+}
+
+pub fn chosen_properties<'a>(devices: impl Iterator<Item = Located<'a>>, props: &[Prop]) -> String {
+    let lines = |at: Located<'a>| {
+        let tailored = if at.device.tailored { " [tailored]" } else { "" };
+        props
+            .iter()
+            .map(move |prop| vec![format!("{}{tailored}", at.position), prop.name.into(), state(at, *prop)])
+    };
+    table(&devices.flat_map(lines).collect::<Vec<_>>(), "")
+}
+
+pub fn receipt(receipt: &Receipt) -> String {
+    let mut rows = Vec::new();
+    for change in &receipt.changes {
+        let (status, detail) = match (&change.outcome, before_and_after(change)) {
+            (Outcome::Nack { reason }, _) => ("NACK", printable(reason).into()),
+            (_, values) => ("ACK", values.map(|(old, new)| format!("{old} → {new}")).unwrap_or_default()),
+        };
+        let position = change.position.map_or_else(|| "-".into(), |position| position.to_string());
+        let (rule, device) = (format!("rule {}", change.rule), printable(&change.device).into());
+        rows.push(vec![status.into(), rule, position, device, field_label(change), detail]);
+    }
+    let unmatched: String =
+        receipt.unmatched_rules.iter().map(|rule| format!("  Rule {rule} matched no device.\n")).collect();
+    format!("Receipt for {}\n{}{unmatched}", printable(&receipt.set), table(&rows, "  "))
+}

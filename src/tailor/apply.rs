@@ -1,0 +1,203 @@
+//! Applies a set to a copy of a profile, and writes the receipt.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use super::{Action, Field, Override, Rule, TailoringSet};
+use crate::catalog::{Prop, Scope};
+use crate::json::Extra;
+use crate::profile::{
+    Change, Class, Device, Outcome, Platform, Position, Profile, Reading, Receipt, Record, Value,
+};
+
+const PLANNED_PLATFORM: &str = "Planned devices";
+
+pub fn apply(base: &Profile, set: &TailoringSet) -> Profile {
+    apply_traced(base, set).0
+}
+
+/// Also gives the new position of each device of `base` that was not hidden.
+pub fn apply_traced(base: &Profile, set: &TailoringSet) -> (Profile, BTreeMap<Position, Position>) {
+    let subject = |position, device: &Device| Subject::new(Some(position), device.clone());
+    let mut subjects: Vec<Subject> = base.devices().map(|at| subject(at.position, at.device)).collect();
+    let mut tailored = base.clone();
+    let mut receipt = Receipt { set: set.title().into(), ..Receipt::default() };
+    for (number, rule) in (1..).zip(&set.rules) {
+        let lacks = |class| subjects.iter().all(|subject| subject.class != Some(class));
+        if let Some(class) = rule.selector.class.filter(|class| rule.action == Action::Init && lacks(*class))
+        {
+            let mut device = Device::default();
+            device.planned = true;
+            device.set_class(Some(class));
+            subjects.push(Subject::new(None, device));
+        }
+        let mut matched = false;
+        for subject in subjects.iter_mut().filter(|subject| subject.is_matched(rule, base)) {
+            matched = true;
+            let platform =
+                subject.position.map(|position| &mut tailored.platforms[position.platform].properties);
+            subject.undergo(number, rule, platform, &mut receipt.changes);
+        }
+        if !matched {
+            receipt.unmatched_rules.push(number);
+        }
+    }
+    tailored.receipts.push(receipt);
+    let moves = put_back(&mut tailored, base, subjects);
+    (tailored, moves)
+}
+
+fn put_back(tailored: &mut Profile, base: &Profile, subjects: Vec<Subject>) -> BTreeMap<Position, Position> {
+    tailored.platforms.iter_mut().for_each(|platform| platform.devices.clear());
+    let mut moves = BTreeMap::new();
+    for Subject { position, mut device, .. } in
+        subjects.into_iter().filter(|subject| subject.hidden_by.is_none())
+    {
+        let index = position.map_or_else(|| planned_platform(tailored), |position| position.platform);
+        let platform = &mut tailored.platforms[index];
+        // A change to a platform shows on all its devices.
+        device.tailored |=
+            base.platforms.get(index).is_some_and(|before| before.properties != platform.properties);
+        moves.extend(position.map(|old| (old, Position { platform: index, device: platform.devices.len() })));
+        platform.devices.push(device);
+    }
+    moves
+}
+
+fn planned_platform(profile: &mut Profile) -> usize {
+    profile.platforms.iter().position(|platform| platform.name() == PLANNED_PLATFORM).unwrap_or_else(|| {
+        let mut platform = Platform::default();
+        platform.properties.insert(Prop::CL_PLATFORM_NAME, Value::Text(PLANNED_PLATFORM.into()));
+        profile.platforms.push(platform);
+        profile.platforms.len() - 1
+    })
+}
+
+/// A device under way, with what it was before the set.
+struct Subject {
+    position: Option<Position>,
+    name: String,
+    class: Option<Class>,
+    device: Device,
+    hidden_by: Option<u64>,
+}
+
+impl Subject {
+    fn new(position: Option<Position>, device: Device) -> Self {
+        let name = match (device.properties.text(Prop::CL_DEVICE_NAME), device.class()) {
+            (None, Some(class)) if device.planned => format!("Planned {class}"),
+            _ => device.name().to_owned(),
+        };
+        Self { position, name, class: device.class(), device, hidden_by: None }
+    }
+
+    /// A device that this set planned has only its class to be known by.
+    fn is_matched(&self, rule: &Rule, base: &Profile) -> bool {
+        match self.position.and_then(|position| base.device(position)) {
+            Some(before) => rule.selector.matches(before),
+            None => {
+                let of_class = rule.selector.class == self.class;
+                let by_class_alone =
+                    super::Selector { class: None, ..rule.selector.clone() } == super::Selector::default();
+                of_class && rule.action == Action::Init
+                    || by_class_alone && (of_class || rule.selector.class.is_none())
+            }
+        }
+    }
+
+    fn undergo(
+        &mut self,
+        number: u64,
+        rule: &Rule,
+        mut platform: Option<&mut Record>,
+        changes: &mut Vec<Change>,
+    ) {
+        let (position, name) = (self.position, self.name.clone());
+        let mut note = |field: &str, outcome| {
+            let (device, field) = (name.clone(), field.into());
+            changes.push(Change { rule: number, position, device, field, outcome, extra: Extra::new() });
+        };
+        if let (Some(hider), Action::Set | Action::Init) = (self.hidden_by, rule.action) {
+            let reason = format!("rule {hider} hides this device");
+            rule.overrides
+                .iter()
+                .for_each(|change| note(change.field().key(), Outcome::Nack { reason: reason.clone() }));
+            return;
+        }
+        let before = self.device.clone();
+        match rule.action {
+            Action::Set => {}
+            Action::Hide => {
+                self.hidden_by = Some(number);
+                note("hide", Outcome::Ack { old: json!("listed"), new: json!("hidden") });
+            }
+            Action::Init => {
+                self.device = Device::default();
+                (self.device.planned, self.device.tailored) = (before.planned, true);
+                self.device.set_class(before.class());
+                let old = (!before.properties.is_empty())
+                    .then(|| format!("{} properties", before.properties.iter().count()));
+                note("init", Outcome::Ack { old: json!(old), new: json!("only the named fields") });
+            }
+        }
+        for change in &rule.overrides {
+            let outcome = self
+                .change(change, &before, platform.as_deref_mut())
+                .unwrap_or_else(|reason| Outcome::Nack { reason });
+            self.device.tailored |= matches!(outcome, Outcome::Ack { .. });
+            note(change.field().key(), outcome);
+        }
+    }
+
+    fn change(
+        &mut self,
+        change: &Override,
+        before: &Device,
+        platform: Option<&mut Record>,
+    ) -> Result<Outcome, String> {
+        let prop = change.field().prop();
+        let shown = |record: &Record| json!(record.value(prop).map(|value| value.to_json(prop)));
+        let (old, record) = match prop.scope() {
+            Scope::Platform => {
+                let platform = platform.ok_or("a planned device has no platform to change")?;
+                (shown(platform), platform)
+            }
+            _ => (shown(&before.properties), &mut self.device.properties),
+        };
+        let reading = match change {
+            Override::Type(class) => Value::Flags(class.type_bit()).into(),
+            Override::Value(_, value) => value.clone().into(),
+            Override::Edit { add, remove, .. } => edited(record.get(prop), add, remove)?,
+        };
+        record.insert(prop, reading);
+        let new = shown(record);
+        Ok(match change {
+            Override::Type(class) => {
+                self.device.set_class(Some(*class));
+                Outcome::Ack { old: json!(before.class()), new: json!(class) }
+            }
+            _ => {
+                if change.field() == Field::Property(Prop::CL_DEVICE_TYPE) {
+                    self.device.set_class(None);
+                }
+                Outcome::Ack { old, new }
+            }
+        })
+    }
+}
+
+fn edited(list: Option<&Reading>, add: &[String], remove: &[String]) -> Result<Reading, String> {
+    let Some(Reading::Known(Value::Words(words), certainty)) = list else {
+        return Err(
+            "the list is unknown, so nothing can be added to it or removed; give the whole list".into()
+        );
+    };
+    let mut words: Vec<String> = words.iter().filter(|word| !remove.contains(word)).cloned().collect();
+    for word in add {
+        if !words.contains(word) {
+            words.push(word.clone());
+        }
+    }
+    Ok(Reading::Known(Value::Words(words), *certainty))
+}
