@@ -27,6 +27,8 @@ pub struct Badge {
     decisive: &'static [Evidence],
     /// Any of these is enough for a yes; a no needs all of them to say no.
     any_of: &'static [Evidence],
+    /// Enough for a yes where the others leave it unknown, as when a dump's extension list is cut.
+    fallback: Option<Evidence>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +91,16 @@ impl Badge {
                 self.decisive.iter().chain(self.any_of).rev().map(|evidence| evidence.weigh(device));
             verdicts.max_by_key(|verdict| verdict.support).expect("every badge has evidence")
         };
-        settled.unwrap_or_else(strongest)
+        let verdict = settled.unwrap_or_else(strongest);
+        let fallback = self
+            .fallback
+            .filter(|_| verdict.support == Support::Unknown)
+            .map(|evidence| evidence.weigh(device));
+        fallback.filter(|fallback| fallback.support == Support::Yes).unwrap_or(verdict)
+    }
+
+    const fn or_else(self, fallback: Evidence) -> Self {
+        Self { fallback: Some(fallback), ..self }
     }
 
     const fn settled_by(self, decisive: &'static [Evidence]) -> Self {
@@ -98,15 +109,17 @@ impl Badge {
 }
 
 const fn badge(label: &'static str, meaning: &'static str, any_of: &'static [Evidence]) -> Badge {
-    Badge { label, meaning, decisive: &[], any_of }
+    Badge { label, meaning, decisive: &[], any_of, fallback: None }
 }
 
 /// The row under a device's name.
 #[rustfmt::skip]
 pub static BADGES: &[Badge] = &[
     badge("FP64", "Kernels can compute in double precision.",
-        &[Extension("cl_khr_fp64"), Extension("cl_amd_fp64"), Extension("cl_APPLE_fp64_basic_ops")]),
-    badge("FP16", "Kernels can compute in half precision, not only store it.", &[Extension("cl_khr_fp16")]),
+        &[Extension("cl_khr_fp64"), Extension("cl_amd_fp64"), Extension("cl_APPLE_fp64_basic_ops")])
+        .or_else(On(CL_DEVICE_DOUBLE_FP_CONFIG)),
+    badge("FP16", "Kernels can compute in half precision, not only store it.", &[Extension("cl_khr_fp16")])
+        .or_else(On(CL_DEVICE_HALF_FP_CONFIG)),
     badge("Images", "Kernels can read and write images, with samplers.", &[On(CL_DEVICE_IMAGE_SUPPORT)]),
     badge("3D image writes", "Kernels can write to 3D images.",
         &[Extension("cl_khr_3d_image_writes"), Lists(CL_DEVICE_OPENCL_C_FEATURES, "__opencl_c_3d_image_writes")]),

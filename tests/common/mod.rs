@@ -16,7 +16,8 @@ pub struct Ran {
 
 impl Ran {
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
     }
 }
 
@@ -30,7 +31,8 @@ pub fn run(command: &mut Command) -> Ran {
 /// The built program, with no display.
 pub fn clscope() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_clscope"));
-    for variable in ["DISPLAY", "WAYLAND_DISPLAY", "OCL_ICD_FILENAMES", "OPENCL_DYLIB_PATH", "OPENCL_LAYERS"] {
+    for variable in ["DISPLAY", "WAYLAND_DISPLAY", "OCL_ICD_FILENAMES", "OPENCL_DYLIB_PATH", "OPENCL_LAYERS"]
+    {
         command.env_remove(variable);
     }
     command
@@ -42,7 +44,10 @@ pub fn fixture(name: &str) -> PathBuf {
 
 pub fn devices(profile: &Value) -> Vec<&Value> {
     let platforms = profile["platforms"].as_array().expect("a profile has platforms");
-    platforms.iter().flat_map(|platform| platform["devices"].as_array().expect("a platform has devices")).collect()
+    platforms
+        .iter()
+        .flat_map(|platform| platform["devices"].as_array().expect("a platform has devices"))
+        .collect()
 }
 
 /// Passes `found` on. Where it is missing, says that the test cannot run, which in CI is a failure.
@@ -50,14 +55,20 @@ pub fn needs<T>(what: &str, found: Option<T>) -> Option<T> {
     if found.is_none() {
         assert!(std::env::var_os("CI").is_none(), "{what} is missing; .ci/test installs it");
         // Straight to standard error, which the test harness does not capture.
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("SKIPPED: {what} is missing\n").as_bytes());
+        let _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("SKIPPED: {what} is missing\n").as_bytes(),
+        );
     }
     found
 }
 
 pub fn needs_program(name: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    needs(name, std::env::split_paths(&path).map(|folder| folder.join(name)).find(|program| program.is_file()))
+    needs(
+        name,
+        std::env::split_paths(&path).map(|folder| folder.join(name)).find(|program| program.is_file()),
+    )
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,7 +88,9 @@ impl Driver {
             Self::Pocl => entry("pocl"),
             Self::Rusticl => entry("rusticl"),
             Self::Clover => entry("mesa"),
-            Self::Oclgrind => Some("/usr/lib/oclgrind/liboclgrind-rt-icd.so".into()).filter(|path| Path::new(path).exists()),
+            Self::Oclgrind => {
+                Some("/usr/lib/oclgrind/liboclgrind-rt-icd.so".into()).filter(|path| Path::new(path).exists())
+            }
         };
         needs(&format!("the {self:?} driver"), library.map(|library| library.trim().to_owned()))
     }
