@@ -29,6 +29,10 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         (_, _, Ok(text)) => return text.into(),
         // UTF-8 that was cut inside its last character.
         (_, _, Err(error)) if error.error_len().is_none() => return String::from_utf8_lossy(bytes),
+        // UTF-8 into which a driver printed a stray byte.
+        _ if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => {
+            return String::from_utf8_lossy(bytes);
+        }
         _ => WINDOWS_1252,
     };
     encoding.decode_without_bom_handling(bytes).0
@@ -94,6 +98,11 @@ mod tests {
         for bytes in saved {
             assert_eq!(decode(&bytes), text);
         }
+    }
+
+    #[test]
+    fn a_stray_byte_does_not_spoil_the_rest_of_utf8() {
+        assert_eq!(decode(b"Core\xE2\x84\xA2 \xFF i7"), "Core™ \u{FFFD} i7");
     }
 
     #[test]

@@ -1,0 +1,235 @@
+//! Undoes what terminals, mail, web pages and editors do to a dump, for every dialect.
+//!
+//! Every line stays on its line number, and a text that lacks its final newline still lacks it.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::{Progress, Stage};
+
+pub fn clean(text: &str, progress: &Progress) -> String {
+    let plain = without_controls(text);
+    let mut cleaned = String::with_capacity(plain.len());
+    let mut lines = plain.split('\n');
+    let (mut done, mut numbered, mut in_notebook) = (0, 0, false);
+    while let Some(line) = lines.next() {
+        if done > 0 {
+            cleaned.push('\n');
+        }
+        done += line.len() + 1;
+        if line.is_empty() {
+            continue;
+        }
+        progress.advance(Stage::Cleaning, done, plain.len());
+        let unescaped = without_escapes(line, &mut in_notebook);
+        let mut content = without_margin(&unescaped);
+        if let Some((number, rest)) = line_number(content) {
+            if numbered == 0 {
+                numbered = numbered_run(number, lines.clone(), cleaned.len() < 200);
+            }
+            if numbered > 0 {
+                numbered -= 1;
+                content = without_margin(rest);
+            }
+        }
+        cleaned.push_str(without_frame(content));
+    }
+    drop(plain);
+    match terminal_width(&cleaned) {
+        Some(width) => unwrapped(&cleaned, width),
+        None => cleaned,
+    }
+}
+
+/// One kind of newline and one kind of blank; no colour codes, and backspaces carried out.
+fn without_controls(text: &str) -> Cow<'_, str> {
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n');
+    if text.as_bytes().chunks(4096).all(|chunk| chunk.iter().fold(true, |plain, byte| plain & is_plain(byte)))
+    {
+        return text.into();
+    }
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    loop {
+        let (run, tail) = rest.split_at(rest.bytes().position(|byte| !is_plain(&byte)).unwrap_or(rest.len()));
+        plain.push_str(run);
+        let Some(special) = tail.chars().next() else { return plain.into() };
+        rest = &tail[special.len_utf8()..];
+        match special {
+            '\r' => {
+                rest = rest.trim_start_matches('\r');
+                if !rest.starts_with('\n') {
+                    plain.push('\n');
+                }
+            }
+            '\x1b' | '␛' => rest = after_escape_sequence(rest),
+            '\x08' if !plain.ends_with('\n') => drop(plain.pop()),
+            '\u{200B}'..='\u{200F}' | '\u{FEFF}' | '\u{AD}' => {}
+            _ if special.is_whitespace() => plain.push(' '),
+            _ if special.is_control() => {}
+            _ => plain.push(special),
+        }
+    }
+}
+
+fn after_escape_sequence(text: &str) -> &str {
+    if let Some(title) = text.strip_prefix(']') {
+        return &title[title.find(['\x07', '\x1b', '\n']).unwrap_or(title.len())..];
+    }
+    let parameters = match text.strip_prefix('[') {
+        Some(control) => control.trim_start_matches(|c| matches!(c, ' '..='?')),
+        None => text.trim_start_matches(['(', ')']),
+    };
+    parameters.strip_prefix(|c| matches!(c, '0'..='~')).unwrap_or(parameters)
+}
+
+/// Takes off the escaping of JSON strings, HTML and Markdown.
+fn without_escapes<'a>(line: &'a str, in_notebook: &mut bool) -> Cow<'a, str> {
+    let quoted = line.trim().trim_end_matches(',');
+    let ends_line = quoted.ends_with("\\n\"");
+    let unquoted = (quoted.starts_with('"') && (ends_line || *in_notebook))
+        .then(|| serde_json::from_str::<String>(quoted).ok())
+        .flatten();
+    *in_notebook = ends_line && unquoted.is_some();
+    let mut line: Cow<str> =
+        unquoted.map_or(line.into(), |text| without_controls(&text).replace('\n', " ").into());
+    let has = |line: &str, byte| memchr::memchr(byte, line.as_bytes()).is_some();
+    if has(&line, b'<') {
+        line = without_tags(&line).into();
+    }
+    if has(&line, b'&')
+        && let Cow::Owned(decoded) = html_escape::decode_html_entities(&line)
+    {
+        line = without_controls(&decoded).replace('\n', " ").into();
+    }
+    // A whole dump inside one JSON string, as an issue tracker exports it.
+    let in_one_string = has(&line, b'\\') && line.matches("\\n ").nth(4).is_some();
+    let blanks: &[&str] = if in_one_string { &["\\r", "\\n", "\\t"] } else { &[] };
+    let markdown = [("\\_", "_"), ("\\[", "["), ("\\]", "]"), ("\\#", "#"), ("\\*", "*"), ("**", "")];
+    if has(&line, b'\\') || has(&line, b'*') {
+        for (escape, meant) in blanks.iter().map(|blank| (*blank, " ")).chain(markdown) {
+            if line.contains(escape) {
+                line = line.replace(escape, meant).into();
+            }
+        }
+    }
+    line
+}
+
+/// Only known tags go, since clinfo writes its errors in angle brackets too.
+fn without_tags(line: &str) -> String {
+    const INLINE: [&str; 8] = ["code", "span", "b", "i", "em", "strong", "font", "tt"];
+    const BLOCK: [&str; 10] = ["pre", "br", "p", "div", "td", "tr", "li", "details", "summary", "blockquote"];
+    let mut pieces = line.split('<');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let name = piece.trim_start_matches('/').split([' ', '/', '>']).next().unwrap_or_default();
+        let among = |tags: &[&str]| tags.iter().any(|tag| tag.eq_ignore_ascii_case(name));
+        match piece.split_once('>') {
+            Some((_, after)) if among(&INLINE) => text.push_str(after),
+            Some((_, after)) if among(&BLOCK) => text.extend([" ", after]),
+            _ => text.extend(["<", piece]),
+        }
+    }
+    text
+}
+
+/// Drops quoting, comment marks, bullets and log timestamps from the start of a line.
+fn without_margin(mut line: &str) -> &str {
+    loop {
+        let text = line.trim_start();
+        let marked =
+            [">", "# ", "#>", "//", "* ", "- ", "+ "].iter().find_map(|mark| text.strip_prefix(mark));
+        match marked.or_else(|| after_timestamp(text)) {
+            Some(rest) => line = rest,
+            None => return line,
+        }
+    }
+}
+
+fn after_timestamp(text: &str) -> Option<&str> {
+    const SHAPE: &[u8] = b"0000-00-00T00:00:00";
+    let stamp = text.trim_start_matches('[').as_bytes().get(..SHAPE.len())?;
+    let fits = stamp
+        .iter()
+        .zip(SHAPE)
+        .all(|(byte, shape)| byte == shape || (*shape == b'0' && byte.is_ascii_digit()));
+    fits.then(|| text.split_once(' ').map_or("", |(_, rest)| rest))
+}
+
+/// Splits `12 text`, `12: text`, `12. text` or `12 | text |`.
+fn line_number(line: &str) -> Option<(u64, &str)> {
+    let line = line.trim_start_matches([' ', '|']);
+    let after = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = line[..line.len() - after.len()].parse().ok()?;
+    let rest = after.strip_prefix([':', '.', ')']).unwrap_or(after);
+    let apart = rest.is_empty() || rest.starts_with([' ', '|', '│']);
+    let as_grep_writes = after.starts_with(':') && !rest.starts_with(|c: char| c.is_ascii_digit());
+    (apart || as_grep_writes).then_some((number, rest))
+}
+
+/// How many lines from this one on carry rising numbers, or 0 if too few do to be line numbers.
+fn numbered_run<'a>(first: u64, following: impl Iterator<Item = &'a str>, opens_text: bool) -> usize {
+    const CONVINCING: usize = 4;
+    let (mut last, mut count) = (first, 1);
+    for line in following.filter(|line| line.contains(char::is_alphanumeric)) {
+        match line_number(without_margin(&without_escapes(line, &mut false))) {
+            Some((number, _)) if number > last => (last, count) = (number, count + 1),
+            _ => return if count >= CONVINCING && first > 0 { count } else { 0 },
+        }
+    }
+    if first > 0 && (count >= CONVINCING || opens_text) { count } else { 0 }
+}
+
+/// Drops code marks and table borders from both ends of a line.
+fn without_frame(line: &str) -> &str {
+    let mut line = line.trim_end();
+    if let Some(cells) = line.trim_start().strip_prefix(['|', '│']) {
+        line = cells.strip_suffix(['|', '│']).unwrap_or(cells).trim_end();
+    }
+    // "`-- Device" is a branch of clinfo's list.
+    if line.trim_start().starts_with('`') && !line.trim_start().starts_with("`--") {
+        line = line.trim_start().trim_start_matches('`');
+    }
+    line.trim_end_matches('`').trim_end()
+}
+
+/// The width at which a terminal broke or clipped the lines: several different ones fill it exactly.
+fn terminal_width(text: &str) -> Option<usize> {
+    let (mut width, mut full) = (0, HashSet::new());
+    for line in text.lines() {
+        if line.len() > 320 {
+            return None;
+        }
+        if line.len() > width {
+            (width, full) = (line.len(), HashSet::new());
+        }
+        // Rows of clinfo's versioned lists, and ruled lines, are all one length by design.
+        if line.len() == width && full.len() < 3 && line.ends_with(|c: char| c.is_alphanumeric() || c == '_')
+        {
+            full.insert(line);
+        }
+    }
+    (width >= 72 && full.len() >= 3).then_some(width)
+}
+
+/// Rejoins broken lines, and marks with `$` those whose end is nowhere to be found.
+fn unwrapped(text: &str, width: usize) -> String {
+    let mut joined = String::with_capacity(text.len());
+    let mut lines = text.split('\n').peekable();
+    let mut owed_newlines = 0;
+    while let Some(line) = lines.next() {
+        joined.push_str(line);
+        let Some(next) = lines.peek() else { break };
+        owed_newlines += 1;
+        let starts_afresh = next.is_empty() || next.starts_with("  ") || next.starts_with('[');
+        if line.len() == width && !starts_afresh {
+            continue;
+        }
+        if line.len() == width && !line.ends_with([')', '$']) {
+            joined.push('$');
+        }
+        joined.extend(std::iter::repeat_n('\n', std::mem::take(&mut owed_newlines)));
+    }
+    joined
+}

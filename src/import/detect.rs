@@ -1,0 +1,115 @@
+//! Tells which dialects a text holds, and joins what they read.
+
+use std::collections::HashSet;
+
+use super::dialects::{amd, capsviewer, clinfo, clinfo_json, clinfo_list, clinfo_raw, device4xi, key_value};
+use super::{Error, Progress, Stage, loose, own_file};
+use crate::profile::Profile;
+
+/// What one dialect read, with the name that `origin.source` gives it.
+struct Dump {
+    source: &'static str,
+    profile: Profile,
+}
+
+impl Dump {
+    fn has_devices(&self) -> bool {
+        self.profile.devices().next().is_some()
+    }
+}
+
+type TextReader = fn(&str, &Progress) -> Option<Profile>;
+
+/// Each is tried only on a text that has one of its signs.
+const TEXT_DIALECTS: [(&str, &[&str], TextReader); 3] = [
+    ("clinfo", clinfo::SIGNS, clinfo::read),
+    ("clinfo-raw", clinfo_raw::SIGNS, clinfo_raw::read),
+    ("amd-clinfo", amd::SIGNS, amd::read),
+];
+
+pub fn read(text: &str, progress: &Progress) -> Result<Profile, Error> {
+    if let Some(profile) = device4xi::read(text)? {
+        return join(vec![Dump { source: "device4xi", profile }]);
+    }
+    let mut dumps = json_dumps(text, progress)?;
+    let attempt = |source, signs: &[&str], read: TextReader| {
+        let has_sign =
+            signs.iter().any(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some());
+        has_sign.then(|| read(text, progress)).flatten().map(|profile| Dump { source, profile })
+    };
+    dumps.extend(TEXT_DIALECTS.into_iter().filter_map(|(source, signs, read)| attempt(source, signs, read)));
+    // Its labels are the loosest, and would match in the other dialects too.
+    if !dumps.iter().any(Dump::has_devices) {
+        dumps.extend(attempt("key-value", key_value::SIGNS, key_value::read));
+    }
+    if let Some(mut list) = attempt("clinfo-list", clinfo_list::SIGNS, clinfo_list::read) {
+        drop_described(&mut list.profile, &dumps);
+        dumps.push(list);
+    }
+    if dumps.iter().any(Dump::has_devices) {
+        dumps.retain(Dump::has_devices);
+    }
+    join(dumps).map_err(|unrecognised| why_refused(text).unwrap_or(unrecognised))
+}
+
+/// The JSON documents of clinfo and OpenCLCapsViewer, wherever in the text they start.
+fn json_dumps(text: &str, progress: &Progress) -> Result<Vec<Dump>, Error> {
+    const FIRST_KEYS: [&str; 6] = ["platforms", "devices", "icd_loader", "device", "environment", "platform"];
+    let mut lines = super::scan::LineCounter::new(text);
+    let (mut dumps, mut read_up_to) = (Vec::new(), 0);
+    for start in memchr::memchr_iter(b'{', text.as_bytes()) {
+        let key =
+            text[start + 1..].trim_ascii_start().strip_prefix('"').map(|key| super::names::first_word(key).0);
+        if start < read_up_to
+            || !key.is_some_and(|key| FIRST_KEYS.iter().any(|first| first.eq_ignore_ascii_case(key)))
+        {
+            continue;
+        }
+        let root = loose::parse(text, start)?;
+        read_up_to = root.end;
+        progress.advance(Stage::Reading, root.end, text.len());
+        let mut dump = (clinfo_json::read(text, &root, &mut lines)
+            .map(|profile| Dump { source: "clinfo-json", profile }))
+        .or_else(|| {
+            capsviewer::read(text, &root, &mut lines).map(|profile| Dump { source: "capsviewer", profile })
+        });
+        if let Some(dump) = dump.as_mut().filter(|_| root.cut) {
+            dump.profile.warn("the JSON is cut short; what it lacks is unknown");
+        }
+        dumps.extend(dump);
+    }
+    Ok(dumps)
+}
+
+/// A report often has `clinfo -l` beside the full dump of the same devices.
+fn drop_described(list: &mut Profile, dumps: &[Dump]) {
+    let described: HashSet<&str> =
+        dumps.iter().flat_map(|dump| dump.profile.devices()).map(|located| located.device.name()).collect();
+    if !described.is_empty() {
+        list.platforms
+            .iter_mut()
+            .for_each(|platform| platform.devices.retain(|device| !described.contains(device.name())));
+        list.platforms.retain(|platform| !platform.devices.is_empty());
+    }
+}
+
+fn join(dumps: Vec<Dump>) -> Result<Profile, Error> {
+    let mut dumps = dumps.into_iter();
+    let Dump { source, profile: mut joined } = dumps.next().ok_or(Error::Unrecognised)?;
+    joined.origin.source = Some(source.into());
+    for Dump { profile, .. } in dumps {
+        joined.platforms.extend(profile.platforms);
+        joined.warnings.extend(profile.warnings);
+        joined.origin.loader = joined.origin.loader.or(profile.origin.loader);
+    }
+    let mut seen = HashSet::new();
+    joined.warnings.retain(|warning| seen.insert(warning.clone()));
+    Ok(joined)
+}
+
+/// A more useful reason than that the text is no dump.
+fn why_refused(text: &str) -> Option<Error> {
+    let head = &text[..text.floor_char_boundary(1 << 16)];
+    let too_deep = head.trim_start().starts_with(['{', '[']).then(|| loose::parse(head, 0).err()).flatten();
+    too_deep.or_else(|| own_file::complaint(text))
+}

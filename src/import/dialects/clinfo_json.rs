@@ -1,0 +1,133 @@
+//! `clinfo --json`, also where it is not valid JSON.
+
+use super::clinfo_list::numbered_name;
+use crate::catalog::{Kind, Prop, Scope};
+use crate::import::assemble::unread_line;
+use crate::import::labels::LoaderField;
+use crate::import::loose::{Member, Node, Shape};
+use crate::import::scan::LineCounter;
+use crate::import::values;
+use crate::profile::{
+    Certainty, Device, NamedVersion, Platform, Profile, QueueFamily, Reading, Record, UnreadLine, Value,
+    Version,
+};
+
+pub fn read(text: &str, root: &Node, lines: &mut LineCounter) -> Option<Profile> {
+    let (platforms, devices) = (root.list("platforms"), root.list("devices"));
+    let has_queries =
+        platforms.iter().flat_map(Node::entries).any(|(key, _)| key.starts_with("CL_PLATFORM_"));
+    let has_devices = devices.iter().any(|devices| devices.get("online").is_some());
+    let has_nothing = !root.cut
+        && root
+            .get("platforms")
+            .is_some_and(|list| matches!(&list.shape, Shape::List(items) if items.is_empty()))
+        && root.entries().all(|(key, _)| matches!(key, "platforms" | "devices" | "icd_loader"));
+    if !(has_queries || has_devices || has_nothing) {
+        return None;
+    }
+    let mut profile = Profile::default();
+    // Chatter between the items of a list is unquoted, and no item.
+    let is_item = |node: &&Node| text[node.start..].starts_with(['{', '"']);
+    for node in platforms.iter().filter(is_item) {
+        let (properties, unread) = read_record(text, node, Prop::CL_PLATFORM_NAME, lines);
+        let complaints =
+            unread.iter().map(|unread| format!("line {}: {} was not understood", unread.line, unread.text));
+        profile.warnings.extend(complaints);
+        profile.platforms.push(Platform { properties, ..Platform::default() });
+    }
+    for (index, lists) in devices.iter().filter(is_item).enumerate() {
+        if index == profile.platforms.len() {
+            profile.platforms.push(Platform::default());
+        }
+        for node in lists.list("online").iter().filter(is_item) {
+            let (properties, unread_lines) = read_record(text, node, Prop::CL_DEVICE_NAME, lines);
+            let mut device = Device::new(properties);
+            device.unread_lines = unread_lines;
+            profile.platforms[index].devices.extend((!device.properties.is_empty()).then_some(device));
+        }
+        if !lists.list("offline").is_empty() {
+            profile.warn("AMD's offline devices are compiler targets and were left out");
+        }
+    }
+    for (key, node) in root.get("icd_loader").into_iter().flat_map(Node::entries) {
+        if let Some((field, text)) = LoaderField::named(key).zip(node.text()) {
+            field.set(&mut profile.origin.loader, text);
+        }
+    }
+    Some(profile)
+}
+
+/// With `-l`, a platform or device is only its `name`.
+fn read_record(text: &str, node: &Node, name: Prop, lines: &mut LineCounter) -> (Record, Vec<UnreadLine>) {
+    let (mut record, mut unread) = (Record::default(), Vec::new());
+    if let Some(reading) = node.scalar().and_then(|text| values::read_quoted(name, text, node.cut)) {
+        record.insert(name, reading);
+    }
+    let belongs = |prop: &Prop| (prop.scope() == Scope::Platform) == (name.scope() == Scope::Platform);
+    let read_member = |Member { key, value, .. }: &Member| match key {
+        Some(key) => Prop::named(key).filter(belongs).and_then(|prop| Some((prop, reading(prop, value)?))),
+        None => Some((name, values::read_quoted(name, numbered_name(value.scalar()?)?, value.cut)?)),
+    };
+    for member in node.members() {
+        match read_member(member)
+            .filter(|(prop, reading)| record.get(*prop).is_none_or(|earlier| earlier == reading))
+        {
+            Some((prop, reading)) => drop(record.insert(prop, reading)),
+            None => unread.push(unread_line(lines.at(member.start), &text[member.start..member.value.end])),
+        }
+    }
+    (record, unread)
+}
+
+fn reading(prop: Prop, node: &Node) -> Option<Reading> {
+    let raw = |node: &Node| node.get("raw")?.integer();
+    let value = match (&node.shape, prop.kind) {
+        // The whole output is one line, so a newline is where something broke into the value.
+        (Shape::Scalar(text), _) if text.trim().contains('\n') => return None,
+        (Shape::Scalar(text), _) => return values::read_quoted(prop, text, node.cut),
+        (Shape::Object(_), Kind::Versioned) => {
+            let items = node.entries().map(|(name, item)| {
+                Some(NamedVersion { name: name.into(), version: Version(raw(item)?.try_into().ok()?) })
+            });
+            Value::Versioned(whole_items(items, node.cut)?)
+        }
+        (Shape::Object(_), Kind::QueueFamilies) => {
+            let families = node.entries().map(|(name, family)| {
+                let properties = raw(family.get("proprerties").or(family.get("properties"))?)?;
+                // clinfo fills the capabilities from the properties.
+                Some(QueueFamily {
+                    name: name.into(),
+                    count: family.get("count")?.integer()?,
+                    properties,
+                    capabilities: None,
+                })
+            });
+            Value::QueueFamilies(whole_items(families, node.cut)?)
+        }
+        // The names beside the number are incomplete, and for some queries wrong.
+        (Shape::Object(_), Kind::Flags(_) | Kind::BoolStruct(_)) => {
+            return Some(Value::Flags(raw(node)?).into());
+        }
+        (Shape::Object(_), Kind::Int(width)) => {
+            return raw(node).filter(|number| *number <= width.max()).map(|number| Value::Int(number).into());
+        }
+        (Shape::List(items), _) => {
+            let items = whole_items(items.iter().map(Node::text), node.cut)?;
+            match values::read_quoted(prop, &items.join(", "), false)? {
+                Reading::Known(value, _) => value,
+                failed => return Some(failed),
+            }
+        }
+        _ => return None,
+    };
+    Some(Reading::Known(value, if node.cut { Certainty::PARTIAL } else { Certainty::Exact }))
+}
+
+/// Every item must be readable, but for the last ones of a list that was cut.
+pub fn whole_items<T>(items: impl Iterator<Item = Option<T>>, cut: bool) -> Option<Vec<T>> {
+    if cut {
+        Some(items.map_while(|item| item).collect::<Vec<T>>()).filter(|items| !items.is_empty())
+    } else {
+        items.collect()
+    }
+}

@@ -1,0 +1,48 @@
+//! `clinfo --raw`, whose labels are the registry's names.
+
+use crate::catalog::Prop;
+use crate::import::Progress;
+use crate::import::assemble::{Layout, assemble};
+use crate::import::labels::{Found, LoaderField, Meaning};
+use crate::import::scan::{Place, word_length};
+use crate::profile::Profile;
+
+pub const SIGNS: &[&str] = &["#PLATFORMS", "/*]", "/0]", "/1]", "/2]", "/3]"];
+
+pub fn read(text: &str, progress: &Progress) -> Option<Profile> {
+    let mut words = text.split_ascii_whitespace().peekable();
+    let mut has_own_line = false;
+    while let (Some(word), false) = (words.next(), has_own_line) {
+        has_own_line = word == "#PLATFORMS"
+            || (is_tag(word) && words.peek().is_some_and(|next| next.starts_with("CL_")));
+    }
+    let layout = Layout::Fixed { first: Prop::CL_DEVICE_NAME, lists_span_lines: false };
+    let read = has_own_line.then(|| assemble(text, layout, find, progress))?;
+    (read.explains_absence || !read.profile.platforms.is_empty()).then_some(read.profile)
+}
+
+fn find(text: &str, _: Place) -> Option<Found> {
+    if !text.starts_with(['C', '#', '[']) {
+        return None;
+    }
+    let word = &text[..word_length(text)];
+    let meaning = match word {
+        "#PLATFORMS" => Meaning::PlatformCount,
+        "#DEVICES" => Meaning::DeviceCount,
+        "#OFFDEVICES" => Meaning::OfflineDeviceCount,
+        _ if is_tag(word) => Meaning::Tag,
+        _ => {
+            LoaderField::named(word).map(Meaning::Loader).or_else(|| Prop::named(word).map(Meaning::Value))?
+        }
+    };
+    Some(Found::new(meaning, word.len()))
+}
+
+/// `[SUFFIX/0]` or `[SUFFIX/*]`.
+fn is_tag(word: &str) -> bool {
+    let index = word
+        .strip_prefix('[')
+        .and_then(|tag| tag.strip_suffix(']')?.rsplit_once('/'))
+        .map(|(_, index)| index);
+    index.is_some_and(|index| index == "*" || index.parse::<i32>().is_ok())
+}

@@ -1,0 +1,62 @@
+//! Recognises clscope's own files, also where they were pasted into a message.
+
+use aho_corasick::AhoCorasick;
+
+use super::clean::clean;
+use super::{Error, Progress, loose};
+use crate::json::Document;
+use crate::profile::{self, Profile};
+
+const TAILORING_FORMAT: &str = "clscope-tailoring";
+
+/// `None` where the text does not claim to be one of clscope's files.
+pub fn read(text: &str, progress: &Progress) -> Option<Result<Profile, Error>> {
+    let claim = format_key(text)?;
+    // Cleaning would change names that hold `&amp;` or `**`, so it is the second try.
+    let as_written = read_document(&document_around(text, claim));
+    Some(as_written.or_else(|error| {
+        let cleaned = clean(text, progress);
+        let retried = format_key(&cleaned).map(|claim| read_document(&document_around(&cleaned, claim)));
+        match retried {
+            Some(retried) if retried.is_ok() || !text.lines().any(|line| line.starts_with('{')) => retried,
+            _ => Err(error),
+        }
+    }))
+}
+
+/// Where a `format` key names one of clscope's formats.
+fn format_key(text: &str) -> Option<usize> {
+    let names =
+        AhoCorasick::builder().ascii_case_insensitive(true).build([profile::FORMAT, TAILORING_FORMAT]);
+    names.ok()?.find_iter(text).map(|found| found.start()).find(|start| {
+        let before = &text.as_bytes()[start.saturating_sub(40)..*start];
+        String::from_utf8_lossy(before).to_ascii_lowercase().contains("format")
+    })
+}
+
+/// The JSON text alone, on the lines where it stood, so that errors name the right line.
+fn document_around(text: &str, claim: usize) -> std::borrow::Cow<'_, str> {
+    if text.trim_start().starts_with(['{', '[', '/']) {
+        return text.into();
+    }
+    let after_fence = text[..claim].rfind("```").unwrap_or(0);
+    let start = text[after_fence..claim].find('{').map_or(0, |brace| after_fence + brace);
+    let fenced = text[claim..].find("```").map(|fence| claim + fence);
+    let end = fenced.or_else(|| Some(loose::parse(text, start).ok()?.end)).unwrap_or(text.len());
+    ("\n".repeat(text[..start].matches('\n').count()) + &text[start..end]).into()
+}
+
+fn read_document(text: &str) -> Result<Profile, Error> {
+    let document = Document::parse(text)?;
+    let format = document.root().member("format").and_then(|node| node.scalar());
+    if format.is_some_and(|format| format.trim().eq_ignore_ascii_case(TAILORING_FORMAT)) {
+        return Err(Error::TailoringSet);
+    }
+    Ok(Profile::from_node(document.root())?)
+}
+
+/// Why JSON that has a profile's shape, but not its `format`, is not a profile.
+pub fn complaint(text: &str) -> Option<Error> {
+    let shaped = ["\"platforms\"", "\"properties\"", "\"CL_"].iter().all(|key| text.contains(key));
+    (shaped && text.trim_start().starts_with('{')).then(|| read_document(text).err()).flatten()
+}
