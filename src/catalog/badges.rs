@@ -124,14 +124,14 @@ pub static BADGES: &[Badge] = &[
     badge("3D image writes", "Kernels can write to 3D images.",
         &[Extension("cl_khr_3d_image_writes"), Lists(CL_DEVICE_OPENCL_C_FEATURES, "__opencl_c_3d_image_writes")]),
     badge("SVM coarse", "Host and device share pointers into buffers, and synchronise at map and unmap.",
-        &[Flag(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
-          Flag(CL_DEVICE_SVM_CAPABILITIES_ARM, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)]),
+        &[Flag(CL_DEVICE_SVM_CAPABILITIES_ARM, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)])
+        .settled_by(&[Flag(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)]),
     badge("SVM fine", "Host and device share buffers without mapping them.",
-        &[Flag(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_BUFFER),
-          Flag(CL_DEVICE_SVM_CAPABILITIES_ARM, CL_DEVICE_SVM_FINE_GRAIN_BUFFER)]),
+        &[Flag(CL_DEVICE_SVM_CAPABILITIES_ARM, CL_DEVICE_SVM_FINE_GRAIN_BUFFER)])
+        .settled_by(&[Flag(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_BUFFER)]),
     badge("SVM system", "Kernels can use any host pointer, such as one from malloc.",
-        &[Flag(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM),
-          Flag(CL_DEVICE_SVM_CAPABILITIES_ARM, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)]),
+        &[Flag(CL_DEVICE_SVM_CAPABILITIES_ARM, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)])
+        .settled_by(&[Flag(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)]),
     badge("Unified memory", "Device and host use the same memory.", &[On(CL_DEVICE_HOST_UNIFIED_MEMORY)]),
     badge("ECC", "Memory errors are detected and corrected.", &[On(CL_DEVICE_ERROR_CORRECTION_SUPPORT)]),
     badge("Sub-groups", "Work-items that run in step can exchange data without local memory.",

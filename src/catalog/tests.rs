@@ -133,3 +133,10 @@ fn pipes_follow_the_version_until_a_query_says_otherwise() {
     assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 3.0")]), Support::Unknown);
     assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 3.0"), (CL_DEVICE_PIPE_SUPPORT, "true")]), Support::Yes);
 }
+
+#[test]
+fn the_core_svm_query_decides_though_the_extensions_are_unknown() {
+    let device = record(&[(CL_DEVICE_SVM_CAPABILITIES, "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER")]);
+    let answers = ["SVM coarse", "SVM fine", "SVM system"].map(|label| verdict(label, &device).support);
+    assert_eq!(answers, [Support::Yes, Support::No, Support::No]);
+}

@@ -63,7 +63,7 @@ pub fn device(at: Located) -> String {
     let mut text = format!("{}  {}  {}\n{}\n", at.position, class(at), marked_name(at), byline(at));
     text += &badges("Capabilities", BADGES, record);
     if record.is_at_least(Scope::Device, (3, 0)) == Support::Yes {
-        text += &badges("Optional in OpenCL 3", OPTIONAL_IN_3, record);
+        text += &optional_features(record);
     }
     for body in Panel::ALL.iter().map(|which| panel(at, *which)).filter(|body| !body.is_empty()) {
         text += &format!("\n{body}");
@@ -72,6 +72,10 @@ pub fn device(at: Located) -> String {
         text += &format!("\n{}", unread_lines(at));
     }
     text
+}
+
+pub fn optional_features(record: &Record) -> String {
+    badges("Optional in OpenCL 3", OPTIONAL_IN_3, record)
 }
 
 pub fn unread_lines(at: Located) -> String {

@@ -33,3 +33,12 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     file.write_all(content)?;
     file.commit()
 }
+
+/// A name that every system accepts, from a device's or a set's title.
+pub fn file_name(title: &str, extension: &str) -> String {
+    let title = title.to_lowercase().replace("(r)", "").replace("(tm)", "");
+    let words: Vec<&str> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem: String = words.join("-").chars().take(50).collect();
+    format!("{}.{extension}", if stem.is_empty() { "untitled" } else { stem.trim_end_matches('-') })
+}

@@ -26,29 +26,104 @@ pub struct Selector {
     pub position: Option<Position>,
 }
 
+/// A part of a selector that is typed as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Condition {
+    Name,
+    Platform,
+    VendorId,
+    Uuid,
+    Pci,
+    Position,
+}
+
+impl Condition {
+    pub const ALL: [Self; 6] =
+        [Self::Name, Self::Platform, Self::VendorId, Self::Uuid, Self::Pci, Self::Position];
+
+    fn key(self) -> &'static str {
+        match self {
+            Self::Name => "name",
+            Self::Platform => "platform",
+            Self::VendorId => "vendor_id",
+            Self::Uuid => "uuid",
+            Self::Pci => "pci",
+            Self::Position => "position",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Name => "Name contains",
+            Self::Platform => "Platform contains",
+            Self::VendorId => "Vendor ID is",
+            Self::Uuid => "UUID is",
+            Self::Pci => "PCI address is",
+            Self::Position => "Position is",
+        }
+    }
+}
+
 impl Selector {
+    /// The text that [`Self::require`] reads back.
+    pub fn typed(&self, condition: Condition) -> Option<String> {
+        match condition {
+            Condition::Name => self.name.clone(),
+            Condition::Platform => self.platform.clone(),
+            Condition::VendorId => self.vendor_id.map(|id| format!("{id:#x}")),
+            Condition::Uuid => self.uuid.clone(),
+            Condition::Pci => self.pci.map(|address| address.to_string()),
+            Condition::Position => self.position.map(|position| position.to_string()),
+        }
+    }
+
+    pub fn require(&mut self, condition: Condition, text: &str) -> Result<(), String> {
+        match condition {
+            Condition::Name => self.name = Some(text.into()),
+            Condition::Platform => self.platform = Some(text.into()),
+            Condition::VendorId => {
+                if let Value::Int(id) = Value::parse(Prop::CL_DEVICE_VENDOR_ID, text)? {
+                    self.vendor_id = Some(id);
+                }
+            }
+            Condition::Uuid => self.uuid = Some(spell(Spelling::Uuid, text)?),
+            Condition::Pci => self.pci = Some(text.parse()?),
+            Condition::Position => self.position = Some(text.parse()?),
+        }
+        Ok(())
+    }
+
     pub fn for_class(class: Class) -> Self {
         Self { class: Some(class), ..Self::default() }
+    }
+
+    /// Every part that holds for this device.
+    pub fn of(at: Located) -> Self {
+        let text = |prop| at.record(prop).text(prop).map(String::from);
+        Self {
+            class: at.device.class(),
+            name: text(Prop::CL_DEVICE_NAME),
+            platform: text(Prop::CL_PLATFORM_NAME),
+            vendor_id: at.device.properties.int(Prop::CL_DEVICE_VENDOR_ID),
+            uuid: text(Prop::CL_DEVICE_UUID),
+            pci: at.device.pci_address(),
+            position: Some(at.position),
+        }
     }
 
     /// Singles out one device, by the most lasting marks that do so. Positions shift when drivers
     /// come and go, so they are the last resort.
     pub fn for_device(at: Located) -> Self {
-        let record = &at.device.properties;
-        let named = Self { name: record.text(Prop::CL_DEVICE_NAME).map(String::from), ..Self::default() };
-        let platform = at.platform.properties.text(Prop::CL_PLATFORM_NAME).map(String::from);
+        let Self { name, platform, uuid, pci, position, .. } = Self::of(at);
+        let named = Self { name, ..Self::default() };
         let placed = Self { platform, ..named.clone() };
-        let candidates = [
-            named.clone(),
-            placed.clone(),
-            Self { uuid: record.text(Prop::CL_DEVICE_UUID).map(String::from), ..placed.clone() },
-            Self { pci: at.device.pci_address(), ..placed },
-        ];
+        let candidates =
+            [named.clone(), placed.clone(), Self { uuid, ..placed.clone() }, Self { pci, ..placed }];
         let singles_out = |selector: &Self| {
             *selector != Self::default()
                 && at.profile.devices().filter(|other| selector.matches(*other)).count() == 1
         };
-        candidates.into_iter().find(singles_out).unwrap_or(Self { position: Some(at.position), ..named })
+        candidates.into_iter().find(singles_out).unwrap_or(Self { position, ..named })
     }
 
     pub fn matches(&self, at: Located) -> bool {
@@ -87,20 +162,12 @@ impl Selector {
 
     /// An unknown key is refused: passing over it would widen the rule to devices it was not meant for.
     pub(super) fn from_json(node: Node) -> json::Result<Self> {
-        let vendor_id = |node| match Value::from_json(Prop::CL_DEVICE_VENDOR_ID, node)? {
-            Value::Int(id) => Ok(id),
-            _ => Err(node.expected("a vendor ID")),
-        };
         let mut fields = node.fields()?;
-        let selector = Self {
-            class: fields.optional("class", |node| node.parsed(str::parse))?,
-            name: fields.optional("name", Node::string)?,
-            platform: fields.optional("platform", Node::string)?,
-            vendor_id: fields.optional("vendor_id", vendor_id)?,
-            uuid: fields.optional("uuid", |node| node.parsed(|text| spell(Spelling::Uuid, text)))?,
-            pci: fields.optional("pci", |node| node.parsed(str::parse))?,
-            position: fields.optional("position", |node| node.parsed(str::parse))?,
-        };
+        let class = fields.optional("class", |node| node.parsed(str::parse))?;
+        let mut selector = Self { class, ..Self::default() };
+        for condition in Condition::ALL {
+            fields.optional(condition.key(), |node| node.parsed(|text| selector.require(condition, text)))?;
+        }
         match fields.remaining().next() {
             Some((key, node)) => Err(node.error(format!(
                 "\"{key}\" is not a match key; use class, name, platform, vendor_id, uuid, pci or position"

@@ -1,0 +1,67 @@
+//! What the window asks of the machine, in one place so that tests can stand in for it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::probe;
+use crate::profile::Profile;
+
+/// Nobody can cancel a dialog this quickly, so an empty answer within it means that none opened.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(600);
+
+type Probe = dyn Fn(&mut dyn FnMut(Profile)) -> Profile + Send + Sync;
+type Dialog = dyn Fn(&PathQuestion) -> PathAnswer + Send + Sync;
+
+#[derive(Clone)]
+pub struct Host {
+    /// Reads the devices, passing on the profile so far as it grows.
+    pub probe: Arc<Probe>,
+    pub dialog: Arc<Dialog>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PathQuestion {
+    pub title: &'static str,
+    pub wanted: Wanted,
+    pub folder: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wanted {
+    Files,
+    Folder,
+    /// With the name to suggest.
+    NewFile(String),
+}
+
+pub enum PathAnswer {
+    Chosen(Vec<PathBuf>),
+    Cancelled,
+    NoDialog,
+}
+
+impl Host {
+    pub fn real(timeout: Duration) -> Self {
+        let options = probe::Options { timeout, contexts: true };
+        Self {
+            probe: Arc::new(move |on_update| probe::probe(options, on_update)),
+            dialog: Arc::new(system_dialog),
+        }
+    }
+}
+
+fn system_dialog(question: &PathQuestion) -> PathAnswer {
+    let started = Instant::now();
+    let dialog = rfd::FileDialog::new().set_title(question.title).set_directory(&question.folder);
+    let chosen = match &question.wanted {
+        Wanted::Files => dialog.pick_files(),
+        Wanted::Folder => dialog.pick_folder().map(|path| vec![path]),
+        Wanted::NewFile(name) => dialog.set_file_name(name).save_file().map(|path| vec![path]),
+    };
+    match chosen.filter(|paths| !paths.is_empty()) {
+        Some(paths) => PathAnswer::Chosen(paths),
+        None if started.elapsed() < QUICKEST_CANCEL => PathAnswer::NoDialog,
+        None => PathAnswer::Cancelled,
+    }
+}

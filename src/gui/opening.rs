@@ -1,0 +1,144 @@
+//! Opening files, drops, pastes and standard input. The content says whether it is a dump or a set.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::{Align2, Event, Id, LayerId, Order, Stroke, StrokeKind, Ui};
+
+use super::app::App;
+use super::commands::View;
+use super::host::Wanted;
+use super::tailor::Dropping;
+use super::theme::{Palette, RADIUS, font};
+use super::top_bar;
+use super::workspace::Place;
+use crate::import::{self, Progress};
+use crate::profile::Profile;
+use crate::tailor::{self, TailoringSet};
+use crate::text::{counted, decode};
+
+/// A longer paste into the search field is meant as a dump.
+const LONGEST_QUERY: usize = 120;
+
+pub enum Input {
+    Stdin,
+    File(PathBuf),
+    Pasted(String),
+}
+
+/// A load under way, for the status bar.
+pub struct Load {
+    pub title: String,
+    pub progress: Arc<Progress>,
+}
+
+enum Content {
+    Devices(Box<Profile>),
+    Set(TailoringSet),
+}
+
+pub fn file_title(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
+}
+
+impl Input {
+    fn title(&self) -> String {
+        match self {
+            Self::Stdin => "standard input".into(),
+            Self::File(path) => file_title(path),
+            Self::Pasted(_) => "pasted text".into(),
+        }
+    }
+
+    fn read(self, progress: &Progress) -> Result<Content, import::Error> {
+        let bytes = match self {
+            Self::Stdin => import::read_stream(std::io::stdin().lock(), progress)?,
+            Self::File(path) => import::read_file(&path, progress)?,
+            Self::Pasted(text) => text.into_bytes(),
+        };
+        match import::profile(&bytes, progress) {
+            Ok(profile) => Ok(Content::Devices(Box::new(profile))),
+            Err(error) => match decode(&bytes) {
+                text if tailor::is_set(&text) => Ok(Content::Set(TailoringSet::from_json(&text)?)),
+                _ => Err(error),
+            },
+        }
+    }
+}
+
+impl App {
+    pub fn ask_what_to_open(&mut self) {
+        self.ask_path("Open a profile, dump or tailoring set", Wanted::Files, |app, paths| {
+            app.open(paths.into_iter().map(Input::File).collect());
+        });
+    }
+
+    /// Reads the inputs one after another, so that they are listed in the order given.
+    pub fn open(&mut self, inputs: Vec<Input>) {
+        let mut queue = Vec::new();
+        for input in inputs {
+            let progress = Arc::new(Progress::default());
+            self.loads.push(Load { title: input.title(), progress: progress.clone() });
+            queue.push((input, progress));
+        }
+        let post = self.jobs.post();
+        let read_all = move || {
+            for (input, progress) in queue {
+                let title = input.title();
+                let path = if let Input::File(path) = &input { std::path::absolute(path).ok() } else { None };
+                let content = input.read(&progress);
+                post.send(move |app| {
+                    app.loads.retain(|load| !Arc::ptr_eq(&load.progress, &progress));
+                    match content {
+                        Ok(content) => app.receive(&title, path, content),
+                        Err(error) => app.notices.fail(format!("Cannot open {title}: {error}")),
+                    }
+                });
+            }
+        };
+        self.jobs.run(read_all, |_, ()| {});
+    }
+
+    fn receive(&mut self, title: &str, path: Option<PathBuf>, content: Content) {
+        match content {
+            Content::Set(set) => self.drop_set(Dropping::ForOpened(set, path)),
+            Content::Devices(profile) => {
+                self.notices
+                    .tell(format!("Read {} from {title}", counted(profile.devices().count(), "device")));
+                let id = self.workspace.put(path.map_or(Place::Text, Place::File), title, *profile);
+                self.workspace.reveal(id);
+                if self.view != View::Tailor {
+                    self.view = View::Inspect;
+                }
+            }
+        }
+    }
+
+    pub fn take_drops_and_pastes(&mut self) {
+        let is_typing = self.ctx.text_edit_focused();
+        let is_searching = self.ctx.memory(|memory| memory.has_focus(top_bar::search_id()));
+        let is_dump = |text: &str| !is_typing || is_searching && text.len() > LONGEST_QUERY;
+        let inputs: Vec<Input> = self.ctx.input_mut(|input| {
+            let pastes =
+                input.events.extract_if(.., |event| matches!(event, Event::Paste(text) if is_dump(text)));
+            let texts =
+                pastes.filter_map(|event| if let Event::Paste(text) = event { Some(text) } else { None });
+            let drops = input.raw.dropped_files.drain(..).map(|file| Input::File(file.path().to_owned()));
+            texts.map(Input::Pasted).chain(drops).collect()
+        });
+        if !inputs.is_empty() {
+            self.open(inputs);
+        }
+    }
+
+    pub fn show_drop_target(&self, ui: &Ui) {
+        if self.ctx.input(|input| input.raw.hovered_files.is_empty()) {
+            return;
+        }
+        let (palette, window) = (Palette::of(ui), self.ctx.content_rect());
+        let painter = self.ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop target")));
+        painter.rect_filled(window, 0, palette.page.gamma_multiply(0.88));
+        painter.rect_stroke(window.shrink(20.0), RADIUS, Stroke::new(2.0, palette.link), StrokeKind::Inside);
+        painter.text(window.center(), Align2::CENTER_CENTER, "Drop to open", font::title(), palette.text);
+    }
+}

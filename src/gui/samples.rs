@@ -1,0 +1,33 @@
+//! Bundled profiles, so that there is something to try on a machine without OpenCL.
+
+use super::app::App;
+use super::workspace::Place;
+use crate::profile::Profile;
+
+const SAMPLES: [&str; 5] = [
+    include_str!("../../assets/samples/intel-gen9.json"),
+    include_str!("../../assets/samples/radeon-r9-fury.json"),
+    include_str!("../../assets/samples/amd-barts.json"),
+    include_str!("../../assets/samples/pocl.json"),
+    include_str!("../../assets/samples/rusticl.json"),
+];
+
+fn samples() -> Vec<Profile> {
+    SAMPLES.iter().map(|json| Profile::from_json(json).expect("a test opens every sample")).collect()
+}
+
+impl App {
+    pub fn show_samples(&mut self, reveal: bool) {
+        self.jobs.run(samples, move |app, samples| {
+            if app.workspace.at(&Place::Sample).is_none() {
+                for profile in samples {
+                    let title = profile.name.clone().unwrap_or_default();
+                    app.workspace.put(Place::Sample, &title, profile);
+                }
+            }
+            if let Some(first) = app.workspace.at(&Place::Sample).filter(|_| reveal) {
+                app.workspace.reveal(first.id);
+            }
+        });
+    }
+}

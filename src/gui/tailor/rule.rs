@@ -1,0 +1,116 @@
+//! One rule's card: which devices it takes, and what it does to them.
+
+use std::collections::HashSet;
+
+use egui::{Button, Ui};
+use lucide_icons::Icon;
+
+use super::draft::RuleDraft;
+use super::editors::{self, form_row};
+use crate::gui::widgets::{Card, Widgets, popup_menu};
+use crate::profile::{Located, Profile};
+use crate::tailor::{Action, Condition, Selector};
+use crate::text::counted;
+
+pub enum Move {
+    Up,
+    Down,
+    Away,
+}
+
+pub struct RuleCard<'a> {
+    pub index: usize,
+    pub count: usize,
+    /// The selected source and device, for the count of matches and for values to start from.
+    pub profile: Option<&'a Profile>,
+    pub device: Option<Located<'a>>,
+    pub closed: &'a mut HashSet<u64>,
+}
+
+impl RuleCard<'_> {
+    pub fn show(self, ui: &mut Ui, rule: &mut RuleDraft) -> Option<Move> {
+        let (key, number, selector) = (rule.key, self.index + 1, rule.selector());
+        let title =
+            format!("{number}. {}", selector.as_ref().map_or("Unfinished match".into(), Selector::describe));
+        let matches = (selector.as_ref().zip(self.profile))
+            .map(|(selector, profile)| profile.devices().filter(|at| selector.matches(*at)).count());
+        let verb = if rule.action == Action::Hide { "hides" } else { "matches" };
+        let summary = matches.map(|count| format!("{verb} {}", counted(count, "device"))).unwrap_or_default();
+        let open = !self.closed.contains(&key);
+        let card = Card {
+            title: &title,
+            summary: &summary,
+            caveat: (!open && rule.is_faulty()).then_some("has errors"),
+            open,
+        };
+        let mut moved = None;
+        let tools = |ui: &mut Ui| {
+            popup_menu(&ui.icon_button(Icon::Ellipsis, &format!("More for rule {number}"))).show(|ui| {
+                let moves = [
+                    ("Move up", Move::Up, self.index > 0),
+                    ("Move down", Move::Down, number < self.count),
+                    ("Delete rule", Move::Away, true),
+                ];
+                for (label, how, enabled) in moves {
+                    if ui.add_enabled(enabled, Button::new(label)).clicked() {
+                        moved = Some(how);
+                    }
+                }
+            });
+        };
+        if card.show(ui, tools, |ui| self.body(ui, rule)).clicked() && !self.closed.remove(&key) {
+            self.closed.insert(key);
+        }
+        moved
+    }
+
+    fn body(&self, ui: &mut Ui, rule: &mut RuleDraft) {
+        form_row(ui, "Class", None, None, |ui| editors::class(ui, "Class", "Any", &mut rule.class));
+        rule.conditions.retain_mut(|(condition, text)| {
+            let fault = Selector::default().require(*condition, text).err();
+            let (label, faulty) = (condition.label(), fault.is_some());
+            !form_row(ui, label, fault, Some("Remove"), |ui| {
+                drop(editors::text(ui, label, text, faulty, "", None))
+            })
+        });
+        form_row(ui, "Action", None, None, |ui| action(ui, &mut rule.action));
+        if rule.action != Action::Hide {
+            ui.add_space(4.0);
+            ui.separator();
+            ui.add_space(4.0);
+            rule.fields.retain_mut(|field| editors::field_row(ui, field, self.device));
+        }
+        ui.add_space(4.0);
+        ui.horizontal(|ui| self.add_condition(ui, rule));
+    }
+
+    fn add_condition(&self, ui: &mut Ui, rule: &mut RuleDraft) {
+        popup_menu(&ui.text_button("+ Narrow the match")).show(|ui| {
+            for condition in Condition::ALL {
+                let is_free = rule.conditions.iter().all(|(present, _)| *present != condition);
+                if ui.add_enabled(is_free, Button::new(format!("{}…", condition.label()))).clicked() {
+                    let own = self.device.and_then(|at| Selector::of(at).typed(condition));
+                    rule.conditions.push((condition, own.unwrap_or_default()));
+                }
+            }
+        });
+    }
+}
+
+fn action(ui: &mut Ui, chosen: &mut Action) {
+    let actions = [
+        (Action::Set, "Set", "Changes these fields and leaves the others."),
+        (
+            Action::Init,
+            "Init",
+            "Starts the device afresh with only these fields. Where no device has the class, plans one.",
+        ),
+        (Action::Hide, "Hide", "Removes the device from the list."),
+    ];
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (action, label, help) in actions {
+        if ui.tab(*chosen == action, label).on_hover_text(help).clicked() {
+            *chosen = action;
+        }
+    }
+}

@@ -1,0 +1,128 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::{DroppedFile, Event, Key, Modifiers};
+
+use super::{Window, fixture, test_machine};
+use crate::gui::host::PathAnswer;
+use crate::gui::opening::Input;
+use crate::profile::{Position, Profile};
+
+const DUMP: &str = "CL_DEVICE_NAME: Osprey 7\nCL_DEVICE_TYPE: CL_DEVICE_TYPE_GPU\nCL_DEVICE_MAX_COMPUTE_UNITS: 77\n\
+                    CL_DEVICE_VERSION: OpenCL 1.2\nCL_DEVICE_MAX_WORK_GROUP_SIZE: 512\n";
+
+fn read_profile(path: &Path) -> Profile {
+    Profile::from_json(&fs::read_to_string(path).unwrap()).unwrap()
+}
+
+#[test]
+fn a_machine_is_saved_and_reopened_with_nothing_lost() {
+    let mut window = Window::new();
+    let path = window.will_choose("machine.json");
+    window.click("Save profile");
+    window.click("Save the whole machine…");
+    assert!(window.says("Saved "));
+    assert_eq!(read_profile(&path), test_machine());
+    window.will_choose("machine.json");
+    window.click("Open…");
+    assert!(window.has("read from machine.json") && window.has("6 devices"));
+    assert_eq!(*window.app().workspace.selected_source().unwrap().profile, test_machine());
+}
+
+#[test]
+fn without_a_system_dialog_the_window_asks_for_the_path() {
+    let mut window = Window::new();
+    fs::create_dir(window.path("rack")).unwrap();
+    window.select("Heron 8-core");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.click("rack");
+    window.click("Save");
+    let saved = read_profile(&window.path("rack/heron-8-core.json"));
+    assert_eq!(saved, test_machine().only(&[Position { platform: 0, device: 1 }]));
+
+    window.click("Open…");
+    window.fill("File name", "missing.json");
+    window.click("Open");
+    assert!(window.says("missing.json: "));
+    window.click("heron-8-core.json");
+    window.click("Open");
+    assert!(window.has("read from heron-8-core.json"));
+}
+
+#[test]
+fn the_chooser_asks_before_it_replaces_a_file() {
+    let mut window = Window::new();
+    fs::write(window.path("old.json"), "precious").unwrap();
+    window.press(Modifiers::COMMAND, Key::S);
+    window.fill("File name", "old.json");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert!(window.has("old.json exists already."));
+    assert_eq!(fs::read_to_string(window.path("old.json")).unwrap(), "precious");
+    window.click("Replace");
+    assert_eq!(read_profile(&window.path("old.json")).devices().count(), 1);
+}
+
+#[test]
+fn a_save_that_fails_or_is_cancelled_says_so() {
+    let mut window = Window::new();
+    window.will_choose("no such folder/device.json");
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.says("Not saved: cannot write"));
+    window.click("Dismiss");
+    *window.next_answer.lock().unwrap() = Some(PathAnswer::Cancelled);
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.has("Not saved: no file was chosen") && !window.says("cannot write"));
+}
+
+#[test]
+fn a_pasted_dump_shows_like_a_device_even_from_the_search_field() {
+    let mut window = Window::new();
+    window.harness.event(Event::Paste(DUMP.into()));
+    window.settle();
+    assert!(window.has("Osprey 7") && window.has("77") && window.has("read from pasted text"));
+    window.press(Modifiers::COMMAND, Key::F);
+    window.harness.event(Event::Paste(DUMP.replace("Osprey", "Kite")));
+    window.settle();
+    assert!(window.has("Kite 7") && window.app().query.is_empty());
+    window.harness.event(Event::Paste("memory".into()));
+    window.settle();
+    assert_eq!(window.app().query, "memory");
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        Err("the window reads by path, off the UI thread".into())
+    }
+}
+
+#[test]
+fn a_dropped_file_opens_once_and_can_be_closed() {
+    let mut window = Window::new();
+    let path = window.path("forum.txt");
+    fs::write(&path, DUMP).unwrap();
+    for _ in 0..2 {
+        window.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.clone())));
+        window.settle();
+    }
+    assert!(window.has("Osprey 7") && window.has("4 devices"));
+    window.click("read from forum.txt");
+    window.click("Close");
+    assert!(window.has("Falcon 900") && window.has("3 devices"));
+}
+
+#[test]
+fn of_several_arguments_a_bad_one_costs_only_itself() {
+    let inputs = ["unruly_driver.c", "profile-v1.json", "absent.txt"].map(|name| Input::File(fixture(name)));
+    let window = Window::on(test_machine(), inputs.into());
+    assert!(window.says("Cannot open absent.txt: "));
+    assert!(window.says("Cannot open unruly_driver.c: no OpenCL device dump was found in it. clscope reads"));
+    assert!(window.has("read from profile-v1.json"));
+}

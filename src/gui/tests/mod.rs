@@ -1,0 +1,152 @@
+//! The window, driven by label as a user or a screen reader would.
+
+mod files;
+mod inspect;
+mod tailor;
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use egui::{Key, Modifiers, OutputCommand, Role};
+use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, Node};
+use tempfile::TempDir;
+
+use super::app::App;
+use super::host::{Host, PathAnswer};
+use super::opening::Input;
+use crate::profile::Profile;
+use crate::profile::tests::FROZEN_V1;
+
+/// The window on a made-up machine, whose system dialog gives the answer that the test has put ready.
+struct Window {
+    harness: Harness<'static, App>,
+    folder: Arc<TempDir>,
+    machine: Arc<Mutex<Profile>>,
+    next_answer: Arc<Mutex<Option<PathAnswer>>>,
+    clipboard: String,
+}
+
+fn test_machine() -> Profile {
+    Profile::from_json(FROZEN_V1).unwrap()
+}
+
+fn fixture(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+impl Window {
+    fn new() -> Self {
+        Self::on(test_machine(), Vec::new())
+    }
+
+    fn on(machine: Profile, inputs: Vec<Input>) -> Self {
+        Self::in_folder(Arc::new(TempDir::new().unwrap()), machine, inputs)
+    }
+
+    fn in_folder(folder: Arc<TempDir>, machine: Profile, inputs: Vec<Input>) -> Self {
+        let (machine, next_answer) = (Arc::new(Mutex::new(machine)), Arc::new(Mutex::new(None)));
+        let (probed, answer) = (machine.clone(), next_answer.clone());
+        let host = Host {
+            probe: Arc::new(move |_| probed.lock().unwrap().clone()),
+            dialog: Arc::new(move |_| answer.lock().unwrap().take().unwrap_or(PathAnswer::NoDialog)),
+        };
+        // Tall, so that nothing has to be scrolled to.
+        let builder = Harness::builder().with_size([1400.0, 2600.0]);
+        let mut harness = builder.build_eframe(|context| App::new(&context.egui_ctx, host, inputs));
+        harness.state_mut().last_folder = Some(folder.path().into());
+        let mut window = Self { harness, folder, machine, next_answer, clipboard: String::new() };
+        window.settle();
+        window
+    }
+
+    /// Draws frames until all background work is in and the picture is still.
+    fn settle(&mut self) {
+        let (started, mut calm_frames) = (Instant::now(), 0);
+        while calm_frames < 4 {
+            self.harness.step();
+            for command in &self.harness.output().platform_output.commands {
+                if let OutputCommand::CopyText(text) = command {
+                    self.clipboard = text.clone();
+                }
+            }
+            calm_frames = if self.app().jobs.is_idle() { calm_frames + 1 } else { 0 };
+            assert!(started.elapsed() < Duration::from_secs(120), "a job never ended");
+        }
+    }
+
+    fn app(&self) -> &App {
+        self.harness.state()
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Makes the system's dialog answer with this file of the test's folder.
+    fn will_choose(&self, name: &str) -> PathBuf {
+        *self.next_answer.lock().unwrap() = Some(PathAnswer::Chosen(vec![self.path(name)]));
+        self.path(name)
+    }
+
+    /// The last of that name, which is the one on top.
+    #[track_caller]
+    fn get<'a>(&'a self, label: &'a str) -> Node<'a> {
+        self.harness.get_all_by_label(label).last().unwrap()
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.get(label).click();
+        self.settle();
+    }
+
+    #[track_caller]
+    fn right_click(&mut self, label: &str) {
+        self.get(label).click_secondary();
+        self.settle();
+    }
+
+    /// Clicks the sidebar's entry for a device.
+    #[track_caller]
+    fn select(&mut self, name: &str) {
+        let start = format!("{name}, ");
+        self.harness.get_all_by_label_contains(&start).next().unwrap().click();
+        self.settle();
+    }
+
+    #[track_caller]
+    fn fill(&mut self, label: &str, text: &str) {
+        self.harness.get_all_by_role_and_label(Role::TextInput, label).last().unwrap().focus();
+        self.settle();
+        self.press(Modifiers::COMMAND, Key::A);
+        match text {
+            "" => self.harness.key_press(Key::Backspace),
+            _ => self.harness.event(egui::Event::Text(text.into())),
+        }
+        self.settle();
+    }
+
+    #[track_caller]
+    fn pick(&mut self, list: &str, option: &str) {
+        self.harness.get_all_by_role_and_label(Role::ComboBox, list).last().unwrap().click();
+        self.settle();
+        self.get(option).scroll_to_me();
+        self.settle();
+        self.click(option);
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn has(&self, label: &str) -> bool {
+        self.harness.query_all_by_label(label).next().is_some()
+    }
+
+    fn says(&self, words: &str) -> bool {
+        self.harness.query_all_by_label_contains(words).next().is_some()
+    }
+}

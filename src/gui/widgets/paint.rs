@@ -1,0 +1,44 @@
+//! Strokes that hand-laid rows share.
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Align2, Color32, FontId, Id, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+};
+
+use crate::gui::theme::{CONTROL_RADIUS, Palette};
+
+/// Paints one line within `room`, with an ellipsis if it is too long, and gives the place that it took.
+pub fn line_of_text(ui: &Ui, room: Rect, align: Align2, text: &str, font: FontId, colour: Color32) -> Rect {
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, colour);
+    job.wrap = TextWrapping::truncate_at_width(room.width().max(0.0));
+    let galley = ui.painter().layout_job(job);
+    let place = align.align_size_within_rect(galley.size(), room);
+    ui.painter().galley(place.min, galley, colour);
+    place
+}
+
+pub fn focus_ring(ui: &Ui, response: &Response) {
+    if response.has_focus() {
+        let stroke = Stroke::new(1.0, Palette::of(ui).link);
+        ui.painter().rect_stroke(response.rect, CONTROL_RADIUS, stroke, StrokeKind::Inside);
+    }
+}
+
+/// A check box in the middle of `room`, all of which takes the click.
+pub fn tick_box(ui: &Ui, room: Rect, id: Id, ticked: bool, name: &str) -> Response {
+    let palette = Palette::of(ui);
+    let response = ui.interact(room, id, Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, ticked, name));
+    let square = Rect::from_center_size(room.center(), vec2(15.0, 15.0));
+    if ticked {
+        ui.painter().rect_filled(square, 4, palette.accent);
+        let points =
+            [vec2(-3.5, 0.0), vec2(-1.0, 2.8), vec2(3.8, -2.8)].map(|offset| square.center() + offset);
+        ui.painter().add(Shape::line(points.to_vec(), Stroke::new(1.7, Color32::WHITE)));
+    } else {
+        let outline = if response.hovered() { palette.text } else { palette.bar };
+        ui.painter().rect_stroke(square, 4, Stroke::new(1.0, outline), StrokeKind::Inside);
+    }
+    focus_ring(ui, &response);
+    response
+}
