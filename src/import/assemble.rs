@@ -253,7 +253,9 @@ impl<'a> Assembler<'a> {
         let is_home_made = self.layout == Layout::HomeMade;
         let is_list = !matches!(prop.kind, Kind::Text(_)) && values::empty(prop).is_some();
         let read = match values::empty(prop) {
-            _ if is_home_made && is_source_code(prop, field.value) => None,
+            _ if is_home_made && (is_source_code(prop, field.value) || is_misfiled_version(prop, field)) => {
+                None
+            }
             // The items may follow on lines of their own.
             Some(blank) if is_home_made && is_list && field.value.is_empty() => {
                 Some((Reading::Known(blank, Certainty::PARTIAL), ""))
@@ -328,7 +330,7 @@ impl<'a> Assembler<'a> {
                 }
                 if leads || !is_home_made {
                     self.close_device();
-                } else if !is_misfiled_version(prop, earlier) {
+                } else {
                     self.unreadable(field);
                     return false;
                 }
@@ -568,10 +570,9 @@ fn is_source_code(prop: Prop, value: &str) -> bool {
         || ["%s", "\\n", "<<", ");", "\","].iter().any(|code| value.contains(code))
 }
 
-/// A device's version starts with "OpenCL"; anything else under that label is some other version.
-fn is_misfiled_version(prop: Prop, reading: &Reading) -> bool {
-    prop == Prop::CL_DEVICE_VERSION
-        && matches!(reading, Reading::Known(Value::Text(text), _) if !text.starts_with("OpenCL"))
+/// A device's version starts with "OpenCL"; under a loosely worded label, anything else is the driver's.
+fn is_misfiled_version(prop: Prop, field: Field) -> bool {
+    prop == Prop::CL_DEVICE_VERSION && !field.label.starts_with("CL_") && !field.value.starts_with("OpenCL")
 }
 
 /// A list that is empty and partial says nothing.

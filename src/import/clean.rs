@@ -25,7 +25,7 @@ pub fn clean(text: &str, progress: &Progress) -> String {
         let mut content = without_margin(&unescaped);
         if let Some((number, rest)) = line_number(content) {
             if numbered == 0 {
-                numbered = numbered_run(number, lines.clone(), cleaned.len() < 200);
+                numbered = numbered_run(number, lines.clone(), !cleaned.contains(char::is_alphanumeric));
             }
             if numbered > 0 {
                 numbered -= 1;

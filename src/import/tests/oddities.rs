@@ -1,0 +1,114 @@
+//! What happens to a dump on its way into a bug report.
+
+use std::io::Write;
+
+use super::*;
+
+#[test]
+fn chatter_inside_a_device_is_kept_with_its_line_number() {
+    let device = first_device(
+        &CLINFO.replace("  Max clock", "libacme: fan stalled\n  Warp drive (ACME)   7\n  Max clock"),
+    );
+    assert_eq!(unread(&device), [(30, "libacme: fan stalled"), (31, "Warp drive (ACME)   7")]);
+    assert_eq!(device.properties, first_device(CLINFO).properties);
+}
+
+#[test]
+fn a_clipped_list_loses_its_broken_word_and_is_partial() {
+    let clipped = RAW.replace("queries cl_khr_icd", "qu$").replace("NEAREST | CL_FP_FMA", "NEAREST | CL$");
+    assert_has(
+        &first_device(&clipped.replace("Rocket 9000", "Rocket 9$")),
+        json!({
+            "NAME": { "possibly cut": "Rocket 9" },
+            "EXTENSIONS": { "known in part": ["cl_khr_fp64"] },
+            "SINGLE_FP_CONFIG": { "known in part": ["CL_FP_INF_NAN", "CL_FP_ROUND_TO_NEAREST"] },
+        }),
+    );
+}
+
+#[test]
+fn a_list_that_was_shortened_or_broken_is_partial() {
+    for (ending, known) in [("...", 1), ("[...]", 1), ("<snip>", 1), ("cl_khr_spir\nv_queries cl_khr_icd", 1)]
+    {
+        let device = first_device(&RAW.replace("cl_khr_spirv_queries cl_khr_icd", ending));
+        assert_eq!(
+            device.properties.certainty(Prop::CL_DEVICE_EXTENSIONS),
+            Some(Certainty::PARTIAL),
+            "{ending}"
+        );
+        assert_eq!(device.properties.words(Prop::CL_DEVICE_EXTENSIONS).count(), known, "{ending}");
+    }
+}
+
+#[test]
+fn an_extension_list_may_go_on_over_lines() {
+    let folded = CLINFO.replace("cl_khr_fp64 cl_khr_spirv", "cl_khr_fp64\ncl_khr_spirv");
+    assert_eq!(import(&folded), import(CLINFO));
+}
+
+#[test]
+fn a_dump_that_ends_at_a_label_does_not_say_the_list_is_empty() {
+    let profile = import(&AMD[..AMD.find("\t\t\t cl_khr_fp64").unwrap()]);
+    assert_has(&profile.platforms[0].devices[0], json!({ "NAME": "rkt9", "EXTENSIONS": null }));
+    assert_eq!(profile.warnings.len(), 2, "{:?}", profile.warnings);
+}
+
+#[test]
+fn several_runs_and_dialects_are_all_read() {
+    let count = |text: String| import(&text).devices().count();
+    for dump in [CLINFO, RAW, JSON, LIST, AMD, CAPSVIEWER, KEY_VALUE] {
+        assert_eq!(count(format!("{dump}\n$ again\n{dump}")), 2 * count(dump.into()));
+    }
+    assert_eq!(count(format!("{AMD}{CLINFO}{JSON}")), 5);
+}
+
+#[test]
+fn lists_and_quotations_of_a_described_device_add_none() {
+    let list = LIST.replace("Rocket", "Rocket™");
+    let quotation =
+        "Note these:\n\nPlatform Name  Acme OpenCL\nDevice Name  Anvil\nDevice Type  Accelerator\n";
+    assert_eq!(import(&format!("{list}{CLINFO}{quotation}")).platforms, import(CLINFO).platforms);
+}
+
+#[test]
+fn rocminfo_beside_amd_clinfo_adds_nothing() {
+    let rocminfo = "$ rocminfo\nHSA Agents\nAgent 1\nNode: 0\n  Name: Ryzen\n  Profile: BASE_PROFILE\n  Device Type: CPU\n";
+    assert_eq!(import(&format!("{rocminfo}{AMD}{rocminfo}")), import(AMD));
+    let cut = &AMD[..AMD.find("  Name:").unwrap()];
+    assert_has(&first_device(&format!("{cut}{rocminfo}")), json!({ "NAME": null, "PROFILE": null }));
+}
+
+#[test]
+fn failures_without_devices_are_read_as_such() {
+    let profile =
+        import("Number of platforms: 1\n Platform Name: A\n\n Platform Name: A\nERROR: clGetDeviceIDs(-1)\n");
+    assert_eq!(outline(&profile), [("A", vec![])]);
+    assert_eq!(profile.warnings, ["line 5: the dump stops with ERROR: clGetDeviceIDs(-1)"]);
+    for none in ["Number of platforms    0\n", "#PLATFORMS 0", "{ \"platforms\" : [ ] }"] {
+        assert_eq!(import(none).platforms, []);
+    }
+}
+
+#[test]
+fn gzip_is_unpacked_and_progress_reaches_its_end() {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(CLINFO.as_bytes()).unwrap();
+    let (packed, progress) = (packer.finish().unwrap(), Progress::default());
+    assert_eq!(crate::import::profile(&packed, &progress).unwrap(), import(CLINFO));
+    assert_eq!(progress.get(), 1.0);
+    assert!(matches!(try_import(&packed[..packed.len() / 2]), Err(Error::Gzip(_))));
+}
+
+#[test]
+fn a_profile_is_found_in_a_message_and_is_not_cleaned() {
+    let mut profile = import(CLINFO);
+    profile.notes = Some("**R&amp;D** <b>".into());
+    let saved = profile.to_json();
+    for pasted in
+        [saved.clone(), format!("Mine {{sic}}:\n```json\n{saved}```\nThanks"), format!("$ cat x\n{saved}$ ")]
+    {
+        assert_eq!(import(&pasted), profile);
+    }
+    let quoted: String = saved.lines().map(|line| format!("> {line}\n")).collect();
+    assert_eq!(import(&quoted).platforms, profile.platforms);
+}
