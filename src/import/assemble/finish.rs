@@ -1,0 +1,99 @@
+//! At the end of the text: drops what says nothing, and warns of what is missing.
+
+use std::collections::HashMap;
+
+use super::{Assembled, Assembler, Draft, UNREAD_LIMIT, is_complete};
+use crate::catalog::Prop;
+use crate::import::values;
+use crate::profile::{Certainty, Reading, Record, Value};
+use crate::text::counted;
+
+impl Assembler<'_> {
+    pub(super) fn finish(mut self) -> Assembled {
+        if self.list.is_some_and(|list| list.open_ended) {
+            self.list_reading(|_, value, certainty| {
+                if *certainty == Certainty::Exact {
+                    let is_list = !matches!(value, Value::QueueFamilies(_));
+                    *certainty = if is_list { Certainty::PARTIAL } else { Certainty::PossiblyCut };
+                }
+                true
+            });
+        }
+        self.end_run();
+        drop_excerpts(&mut self.drafts);
+        let profile = &mut self.result.profile;
+        for Draft { mut platform, announced, .. } in self.drafts {
+            drop_blank_lists(&mut platform.properties);
+            platform.devices.iter_mut().for_each(|device| drop_blank_lists(&mut device.properties));
+            platform.devices.retain(|device| !device.properties.is_empty());
+            let found = platform.devices.len();
+            if let Some(announced) = announced.filter(|announced| *announced > found) {
+                let (name, announced) = (platform.name(), counted(announced, "device"));
+                profile.warnings.push(format!("{name} announces {announced} and the dump describes {found}"));
+            }
+            for device in &mut platform.devices {
+                if announced.is_some() && !is_complete(&device.properties) {
+                    let name = device.name();
+                    profile
+                        .warnings
+                        .push(format!("the dump of {name} is incomplete; what it lacks is unknown"));
+                }
+                if device.unread_lines.len() > UNREAD_LIMIT {
+                    device.unread_lines.truncate(UNREAD_LIMIT);
+                    let name = device.name();
+                    profile
+                        .warnings
+                        .push(format!("only the first {UNREAD_LIMIT} unread lines of {name} were kept"));
+                }
+            }
+            if found > 0 || !platform.properties.is_empty() {
+                profile.platforms.push(platform);
+            }
+        }
+        self.result
+    }
+}
+
+/// A list that is empty and partial says nothing.
+fn drop_blank_lists(record: &mut Record) {
+    let is_blank = |prop, reading: &Reading| matches!(reading, Reading::Known(value, Certainty::PARTIAL) if Some(value) == values::empty(prop).as_ref());
+    let blank: Vec<Prop> =
+        record.iter().filter(|(prop, reading)| is_blank(*prop, reading)).map(|(prop, _)| prop).collect();
+    for prop in blank {
+        record.remove(prop);
+    }
+}
+
+/// People quote lines of a dump beside it. Those are beyond its count of devices, and add nothing to it.
+fn drop_excerpts(drafts: &mut Vec<Draft>) {
+    let is_excerpt = |part: &Record, whole: &Record| {
+        part.iter().all(|(prop, _)| {
+            part.certainty(prop) != Some(Certainty::Exact) || part.get(prop) == whole.get(prop)
+        }) && part.iter().count() < whole.iter().count()
+    };
+    let (mut platforms, mut devices) = (HashMap::new(), HashMap::new());
+    for Draft { platform, announced, .. } in drafts.iter() {
+        let Some(announced) = announced else { continue };
+        platforms.entry(platform.name().to_owned()).or_insert_with(|| platform.properties.clone());
+        for device in platform.devices.iter().take(*announced) {
+            devices.entry(device.name().to_owned()).or_insert_with(|| device.properties.clone());
+        }
+    }
+    if devices.is_empty() {
+        return;
+    }
+    drafts.retain_mut(|Draft { platform, announced, .. }| {
+        let mut position = 0..;
+        platform.devices.retain(|device| {
+            let record = &device.properties;
+            let is_quoted = match record.get(Prop::CL_DEVICE_NAME) {
+                Some(_) => devices.get(device.name()).is_some_and(|whole| is_excerpt(record, whole)),
+                None => record.iter().count() < 10,
+            };
+            position.next() < *announced || !(is_quoted || record.iter().count() < 2)
+        });
+        let is_quoted =
+            platforms.get(platform.name()).is_some_and(|whole| is_excerpt(&platform.properties, whole));
+        announced.is_some() || !platform.devices.is_empty() || !is_quoted
+    });
+}

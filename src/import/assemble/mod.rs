@@ -1,0 +1,255 @@
+//! Sorts the fields of a text dump into platforms and devices.
+
+mod finish;
+mod readings;
+mod structure;
+mod unlabelled;
+
+use super::Progress;
+use super::labels::{Found, Meaning};
+use super::names::first_word;
+use super::scan::{self, Field, Place};
+use super::values;
+use crate::catalog::Prop;
+use crate::json::Extra;
+use crate::profile::{Platform, Profile, Record, UnreadLine, Value};
+use crate::text::{parse_integer, shortened};
+
+/// The most lines that one device keeps as not understood.
+const UNREAD_LIMIT: usize = 1000;
+/// How many lines of chatter may interrupt something that then goes on.
+const CHATTER_LIMIT: usize = 3;
+
+/// How a dialect arranges a device.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// It starts with `first` and ends with the extensions.
+    Fixed { first: Prop, lists_span_lines: bool },
+    /// Any order, and the same for each device.
+    HomeMade,
+}
+
+/// What one dialect made of a text.
+#[derive(Default)]
+pub struct Assembled {
+    pub profile: Profile,
+    /// The dump gave a count of zero or an error, so having no device is its answer.
+    pub explains_absence: bool,
+    /// How many lines after the last label were not understood.
+    pub trailing_lines: usize,
+    /// How many labels had a value that could not be read.
+    pub unreadable_values: usize,
+}
+
+pub fn assemble(
+    text: &str,
+    layout: Layout,
+    find: impl Fn(&str, Place) -> Option<Found>,
+    progress: &Progress,
+) -> Assembled {
+    let mut assembler = Assembler {
+        layout,
+        result: Assembled::default(),
+        drafts: Vec::new(),
+        run: Run::default(),
+        current: None,
+        device: None,
+        list: None,
+        pending: Vec::new(),
+        skipping: Skipping::Nothing,
+    };
+    scan::fields(text, find, progress, |field| assembler.take(field));
+    assembler.finish()
+}
+
+pub fn unread_line(line: u64, text: &str) -> UnreadLine {
+    UnreadLine { line, text: shortened(text.trim(), 2000).into(), extra: Extra::new() }
+}
+
+#[derive(Default)]
+struct Draft {
+    platform: Platform,
+    /// What "Number of devices" said.
+    announced: Option<usize>,
+    /// The dump has come to this platform's devices.
+    entered: bool,
+}
+
+/// One run of the printing program.
+#[derive(Default)]
+struct Run<'a> {
+    first_platform: usize,
+    announced: Option<usize>,
+    /// Whether its platform numbers start at 0 or 1.
+    first_number: Option<usize>,
+    named_platform: Option<usize>,
+    /// The suffix and device index on the last raw line.
+    tag: Option<(&'a str, &'a str)>,
+}
+
+/// The device being read, which is the last one of the current platform.
+#[derive(Default)]
+struct OpenDevice {
+    first: Option<Prop>,
+    last: Option<Prop>,
+}
+
+/// The last value, where following lines may add to it.
+#[derive(Clone, Copy)]
+struct OpenList {
+    prop: Prop,
+    /// Only another label shows that it is complete.
+    open_ended: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Skipping {
+    Nothing,
+    OfflineDevices,
+    RepeatedNames { platform: bool, devices: u64 },
+}
+
+struct Assembler<'a> {
+    layout: Layout,
+    result: Assembled,
+    drafts: Vec<Draft>,
+    run: Run<'a>,
+    current: Option<usize>,
+    device: Option<OpenDevice>,
+    list: Option<OpenList>,
+    /// Lines that are part of the device only if more of it follows.
+    pending: Vec<UnreadLine>,
+    skipping: Skipping,
+}
+
+impl<'a> Assembler<'a> {
+    fn take(&mut self, field: Field<'a>) {
+        let Some(meaning) = field.meaning else { return self.unlabelled(field) };
+        if self.skips(meaning) {
+            return;
+        }
+        let count =
+            || parse_integer(first_word(field.value).0).filter(|_| !field.cut).map(|count| count as usize);
+        match meaning {
+            Meaning::Common(_) if !self.is_amid_device() => return self.unlabelled(field),
+            Meaning::Value(prop) | Meaning::Common(prop) => self.value(prop, field),
+            Meaning::Numbers(props) => self.several(props[0], field, |text| {
+                let (numbers, rest) = values::numbers(text, &['x', '/', '.']);
+                let parts = props.iter().copied().zip(numbers.iter().map(|number| Value::Int(*number)));
+                (numbers.len() == props.len()).then(|| (parts.collect(), rest.trim_start_matches("pixels")))
+            }),
+            Meaning::Split(prop, split) => self.several(prop, field, split),
+            Meaning::Heading(prop) if values::failure(field.value).is_some() => self.value(prop, field),
+            Meaning::Flag(prop, bit) => match values::boolean(field.value).zip(self.device_record()) {
+                Some(((is_set, rest), record)) => {
+                    values::set_flag(record, prop, bit, is_set);
+                    self.understood(field, rest);
+                }
+                None => self.unreadable(field),
+            },
+            Meaning::Dimension(index) => {
+                let (sizes, rest) = values::numbers(field.value, &[]);
+                let set = |(size, record): (&u64, _)| values::set_dimension(record, index, *size, field.cut);
+                match sizes.first().zip(self.device_record()).is_some_and(set) {
+                    true => self.understood(field, rest),
+                    false => self.unreadable(field),
+                }
+            }
+            Meaning::Heading(_) | Meaning::Group(_) => {
+                self.understood(field, values::after_remark(field.value))
+            }
+            Meaning::Nothing => self.understood(field, ""),
+            Meaning::Unknown => self.keep_unread(field.line, field.whole),
+            Meaning::PlatformCount => {
+                self.end_run();
+                self.run.announced = count();
+                self.result.explains_absence |= first_word(field.value).0 == "0";
+            }
+            Meaning::DeviceCount => {
+                self.close_device();
+                let index = self.enter_platform(true);
+                self.drafts[index].announced = count();
+                self.result.explains_absence |= count() == Some(0);
+                if let Some((failure, _)) = values::failure(field.value) {
+                    self.abort(field.line, &format!("the devices could not be listed: {failure}"));
+                }
+            }
+            Meaning::OfflineDeviceCount => {
+                self.close_device();
+                self.skipping = Skipping::OfflineDevices;
+                self.result.profile.warn("AMD's offline devices are compiler targets and were left out");
+            }
+            Meaning::PlatformNumber => {
+                self.close_device();
+                let first = *self.run.first_number.get_or_insert(count().unwrap_or(0).min(1));
+                self.run.named_platform = count().and_then(|number| number.checked_sub(first));
+            }
+            Meaning::Tag => return self.tag(field),
+            Meaning::Loader(part) => {
+                self.close_device();
+                if !field.cut && values::failure(field.value).is_none() {
+                    part.set(&mut self.result.profile.origin.loader, field.value);
+                }
+            }
+            Meaning::TrialContext => {
+                self.close_device();
+                let found =
+                    field.value.split_once("Success (").and_then(|(_, n)| parse_integer(first_word(n).0));
+                self.skipping =
+                    Skipping::RepeatedNames { platform: found.is_some(), devices: found.unwrap_or(0) };
+            }
+            Meaning::End => self.close_device(),
+            Meaning::Abort => {
+                self.abort(field.line, &format!("the dump stops with {}", shortened(field.whole, 200)))
+            }
+        }
+        self.result.trailing_lines = 0;
+    }
+
+    fn skips(&mut self, meaning: Meaning) -> bool {
+        use Skipping::{Nothing, OfflineDevices, RepeatedNames};
+        let (skipping, skips) = match (self.skipping, meaning) {
+            (RepeatedNames { platform: true, devices }, Meaning::Value(Prop::CL_PLATFORM_NAME)) => {
+                (RepeatedNames { platform: false, devices }, true)
+            }
+            (RepeatedNames { devices: devices @ 1.., .. }, Meaning::Value(Prop::CL_DEVICE_NAME)) => {
+                (RepeatedNames { platform: false, devices: devices - 1 }, true)
+            }
+            (OfflineDevices, Meaning::Value(Prop::CL_PLATFORM_NAME) | Meaning::PlatformCount) => {
+                (Nothing, false)
+            }
+            (OfflineDevices, Meaning::Loader(_) | Meaning::End) => (Nothing, false),
+            (OfflineDevices, _) => (OfflineDevices, true),
+            _ => (Nothing, false),
+        };
+        self.skipping = skipping;
+        skips
+    }
+
+    fn abort(&mut self, line: u64, why: &str) {
+        self.close_device();
+        self.result.explains_absence = true;
+        self.result.profile.warnings.push(format!("line {line}: {why}"));
+    }
+
+    fn tag(&mut self, field: Field<'a>) {
+        let tag = field.label.trim_matches(['[', ']']).rsplit_once('/').unwrap_or_default();
+        let previous = self.run.tag.replace(tag);
+        if previous != Some(tag) {
+            self.close_device();
+        }
+        // With `--prop`, the suffix alone shows that another platform's devices begin.
+        let is_only_platform = previous.is_none() && self.drafts.len() == self.run.first_platform + 1;
+        if tag.1 != "*" && previous.is_none_or(|(suffix, _)| suffix != tag.0) && !is_only_platform {
+            self.open_platform();
+        }
+        if !field.value.is_empty() {
+            self.keep_unread(field.line, field.value);
+        }
+    }
+}
+
+/// Both clinfo programs print the extensions last.
+fn is_complete(record: &Record) -> bool {
+    record.get(Prop::CL_DEVICE_EXTENSIONS).is_some()
+}

@@ -1,0 +1,134 @@
+//! Reads a field's value, and puts it in its platform or device.
+
+use super::{Assembler, Draft, Layout, OpenList};
+use crate::catalog::{Kind, Prop, Scope};
+use crate::import::names::first_word;
+use crate::import::scan::Field;
+use crate::import::values::{self, End};
+use crate::profile::{Certainty, Reading, Value};
+use crate::text::{parse_integer, shortened};
+
+impl Assembler<'_> {
+    pub(super) fn value(&mut self, prop: Prop, field: Field) {
+        if matches!(self.layout, Layout::Fixed { first, .. } if first == prop) {
+            self.close_device();
+            self.open_device();
+        }
+        let is_home_made = self.layout == Layout::HomeMade;
+        let is_list = !matches!(prop.kind, Kind::Text(_)) && values::empty(prop).is_some();
+        let read = match values::empty(prop) {
+            _ if is_home_made && (is_source_code(prop, field.value) || is_misfiled_version(prop, field)) => {
+                None
+            }
+            // The items may follow on lines of their own.
+            Some(blank) if is_home_made && is_list && field.value.is_empty() => {
+                Some((Reading::Known(blank, Certainty::PARTIAL), ""))
+            }
+            _ => values::read(prop, field.value, field.cut),
+        };
+        let Some((reading, rest)) = read else {
+            return match prop.scope() {
+                _ if field.value.is_empty() => {}
+                Scope::Platform if !field.cut && !is_home_made => {
+                    let text = shortened(field.whole, 100);
+                    self.result
+                        .profile
+                        .warnings
+                        .push(format!("line {}: \"{text}\" was not understood", field.line));
+                }
+                _ => self.unreadable(field),
+            };
+        };
+        let open_ended = match (&reading, self.layout) {
+            (_, Layout::Fixed { lists_span_lines: false, .. }) => false,
+            (Reading::Known(Value::Words(words), _), _) => is_home_made && words.len() < 2,
+            (Reading::Known(Value::Flags(_) | Value::Ints(_), _), _) => is_home_made,
+            _ => true,
+        };
+        if self.place(prop, reading, field) {
+            self.understood(field, rest);
+            self.list = is_list.then_some(OpenList { prop, open_ended });
+        }
+    }
+
+    pub(super) fn several(
+        &mut self,
+        blamed: Prop,
+        field: Field,
+        split: impl Fn(&str) -> Option<(Vec<(Prop, Value)>, &str)>,
+    ) {
+        if values::failure(field.value).is_some() {
+            return self.value(blamed, field);
+        }
+        let (text, end) = End::of(field.value, field.cut);
+        let Some((parts, rest)) = split(text) else { return self.unreadable(field) };
+        for (prop, value) in parts {
+            self.place(prop, Reading::Known(value, end.certainty()), field);
+        }
+        self.understood(field, rest);
+    }
+
+    /// Puts a reading in its platform or device. A property that comes again starts the next one.
+    fn place(&mut self, prop: Prop, reading: Reading, field: Field) -> bool {
+        if prop.scope() == Scope::Platform {
+            return self.place_in_platform(prop, reading, field.cut);
+        }
+        let (first, last) = self.device.as_ref().map_or((None, None), |device| (device.first, device.last));
+        let is_home_made = self.layout == Layout::HomeMade;
+        let reading = match (self.open_record().and_then(|record| record.get(prop)), reading) {
+            (None, reading) => reading,
+            // Some printers give each flag a line of its own.
+            (
+                Some(Reading::Known(Value::Flags(earlier), _)),
+                Reading::Known(Value::Flags(bits), certainty),
+            ) if is_home_made && last == Some(prop) => Reading::Known(
+                Value::Flags(earlier | bits),
+                if certainty == Certainty::PARTIAL && bits == 0 { Certainty::Exact } else { certainty },
+            ),
+            // This may be the start of a longer label.
+            (Some(_), _) if field.cut => return false,
+            (Some(earlier), reading) => {
+                let leads = first == Some(prop) || prop == Prop::CL_DEVICE_NAME;
+                if !leads && *earlier == reading {
+                    return true;
+                }
+                if leads || !is_home_made {
+                    self.close_device();
+                } else {
+                    self.unreadable(field);
+                    return false;
+                }
+                reading
+            }
+        };
+        self.device_record().map(|record| record.insert(prop, reading));
+        if let Some(device) = &mut self.device {
+            (device.first, device.last) = (device.first.or(Some(prop)), Some(prop));
+        }
+        true
+    }
+
+    fn place_in_platform(&mut self, prop: Prop, reading: Reading, cut: bool) -> bool {
+        self.close_device();
+        self.run.named_platform = None;
+        let takes_it = |draft: &Draft| !draft.entered && draft.platform.properties.get(prop).is_none();
+        let index = match self.current {
+            Some(index) if takes_it(&self.drafts[index]) => index,
+            Some(_) if cut => return false,
+            _ => self.open_platform(),
+        };
+        self.drafts[index].platform.properties.insert(prop, reading);
+        true
+    }
+}
+
+/// A format string or a constant's definition, in the source of a printer rather than its output.
+fn is_source_code(prop: Prop, value: &str) -> bool {
+    parse_integer(first_word(value).0) == Some(prop.code.into())
+        || ["%s", "\\n", "<<", ");", "\","].iter().any(|code| value.contains(code))
+}
+
+/// A device's version starts with "OpenCL"; under a loosely worded label, anything else is the driver's.
+fn is_misfiled_version(prop: Prop, field: Field) -> bool {
+    prop == Prop::CL_DEVICE_VERSION && !field.label.starts_with("CL_") && !field.value.starts_with("OpenCL")
+}

@@ -1,0 +1,77 @@
+//! Text without a known label: it goes on with the list before it, or is kept as not understood.
+
+use super::{Assembler, CHATTER_LIMIT, OpenList, UNREAD_LIMIT, unread_line};
+use crate::catalog::{Prop, Scope};
+use crate::import::scan::Field;
+use crate::import::values;
+use crate::profile::{Certainty, Reading, Value};
+
+impl Assembler<'_> {
+    pub(super) fn list_reading(
+        &mut self,
+        change: impl FnOnce(Prop, &mut Value, &mut Certainty) -> bool,
+    ) -> bool {
+        let (Some(OpenList { prop, .. }), Some(index)) = (self.list, self.current) else { return false };
+        let record = match prop.scope() {
+            Scope::Platform => Some(&mut self.drafts[index].platform.properties),
+            _ => self.open_record(),
+        };
+        let Some((mut reading, record)) = record.and_then(|record| Some((record.remove(prop)?, record)))
+        else {
+            return false;
+        };
+        let changed = match &mut reading {
+            Reading::Known(value, certainty) => change(prop, value, certainty),
+            Reading::Failed(_) => false,
+        };
+        record.insert(prop, reading);
+        changed
+    }
+
+    pub(super) fn unlabelled(&mut self, field: Field) {
+        let gap = self.result.trailing_lines;
+        let extended = gap <= CHATTER_LIMIT
+            && self.list_reading(|prop, value, certainty| {
+                let extended = values::extend(prop, value, certainty, field.whole, field.cut);
+                if !extended && gap == 0 {
+                    values::doubt_extensions(prop, value, certainty, field.whole);
+                }
+                extended
+            });
+        if extended {
+            self.list = self.list.map(|list| OpenList { open_ended: true, ..list });
+            self.keep_pending();
+            self.result.trailing_lines = 0;
+            return;
+        }
+        self.result.trailing_lines += 1;
+        if self.device.is_some() && self.pending.len() <= UNREAD_LIMIT {
+            self.pending.push(unread_line(field.line, field.whole));
+        }
+    }
+
+    pub(super) fn understood(&mut self, field: Field, rest: &str) {
+        self.list = None;
+        self.keep_pending();
+        if rest.contains(char::is_alphanumeric) {
+            self.keep_unread(field.line, rest);
+        }
+    }
+
+    pub(super) fn unreadable(&mut self, field: Field) {
+        self.result.unreadable_values += 1;
+        self.keep_unread(field.line, field.whole);
+    }
+
+    pub(super) fn keep_unread(&mut self, line: u64, text: &str) {
+        self.pending.push(unread_line(line, text));
+        self.keep_pending();
+    }
+
+    fn keep_pending(&mut self) {
+        let pending = std::mem::take(&mut self.pending);
+        if let Some(device) = self.open().filter(|device| device.unread_lines.len() <= UNREAD_LIMIT) {
+            device.unread_lines.extend(pending);
+        }
+    }
+}
