@@ -103,8 +103,8 @@ pub fn leading<'a>(names: &'static Names, text: &'a str) -> Option<(u64, &'a str
     let synonyms =
         SYNONYMS.iter().filter(|(table, _)| std::ptr::eq(*table, names)).flat_map(|(_, words)| *words);
     longest(own.chain(synonyms.copied()), text).or_else(|| {
-        if let Some((code, rest)) = text.strip_prefix("by <unknown> (").and_then(|rest| rest.split_once(')'))
-        {
+        let unnamed = text.trim_start_matches("by ").strip_prefix("<unknown> (");
+        if let Some((code, rest)) = unnamed.and_then(|rest| rest.split_once(')')) {
             return Some((parse_integer(code)?, rest));
         }
         let (word, rest) = first_word(text);

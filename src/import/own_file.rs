@@ -6,10 +6,9 @@ use super::clean::clean;
 use super::{Error, Progress, loose};
 use crate::json::Document;
 use crate::profile::{self, Profile};
+use crate::tailor;
 
-const TAILORING_FORMAT: &str = "clscope-tailoring";
-
-/// `None` where the text does not claim to be one of clscope's files.
+/// `None` where the text does not claim to be a profile.
 pub fn read(text: &str, progress: &Progress) -> Option<Result<Profile, Error>> {
     let claim = format_key(text)?;
     // Cleaning would change names that hold `&amp;` or `**`, so it is the second try.
@@ -24,10 +23,9 @@ pub fn read(text: &str, progress: &Progress) -> Option<Result<Profile, Error>> {
     }))
 }
 
-/// Where a `format` key names one of clscope's formats.
+/// Where a `format` key names the profile format.
 fn format_key(text: &str) -> Option<usize> {
-    let names =
-        AhoCorasick::builder().ascii_case_insensitive(true).build([profile::FORMAT, TAILORING_FORMAT]);
+    let names = AhoCorasick::builder().ascii_case_insensitive(true).build([profile::FORMAT]);
     names.ok()?.find_iter(text).map(|found| found.start()).find(|start| {
         let before = &text.as_bytes()[start.saturating_sub(40)..*start];
         String::from_utf8_lossy(before).to_ascii_lowercase().contains("format")
@@ -47,16 +45,16 @@ fn document_around(text: &str, claim: usize) -> std::borrow::Cow<'_, str> {
 }
 
 fn read_document(text: &str) -> Result<Profile, Error> {
-    let document = Document::parse(text)?;
-    let format = document.root().member("format").and_then(|node| node.scalar());
-    if format.is_some_and(|format| format.trim().eq_ignore_ascii_case(TAILORING_FORMAT)) {
-        return Err(Error::TailoringSet);
-    }
-    Ok(Profile::from_node(document.root())?)
+    Ok(Profile::from_node(Document::parse(text)?.root())?)
 }
 
-/// Why JSON that has a profile's shape, but not its `format`, is not a profile.
+/// Why a tailoring set, or JSON that has a profile's shape but not its `format`, is not a profile.
 pub fn complaint(text: &str) -> Option<Error> {
+    // Also where it stands in a message.
+    let braced = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
+    if tailor::is_set(braced.unwrap_or(text)) {
+        return Some(Error::TailoringSet);
+    }
     let shaped = ["\"platforms\"", "\"properties\"", "\"CL_"].iter().all(|key| text.contains(key));
     (shaped && text.trim_start().starts_with('{')).then(|| read_document(text).err()).flatten()
 }

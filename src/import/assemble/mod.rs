@@ -83,6 +83,7 @@ struct Run<'a> {
     /// Whether its platform numbers start at 0 or 1.
     first_number: Option<usize>,
     named_platform: Option<usize>,
+    aborted: bool,
     /// The suffix and device index on the last raw line.
     tag: Option<(&'a str, &'a str)>,
 }
@@ -228,6 +229,7 @@ impl<'a> Assembler<'a> {
 
     fn abort(&mut self, line: u64, why: &str) {
         self.close_device();
+        self.run.aborted = true;
         self.result.explains_absence = true;
         self.result.profile.warnings.push(format!("line {line}: {why}"));
     }

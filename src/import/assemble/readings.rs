@@ -29,6 +29,9 @@ impl Assembler<'_> {
         let Some((reading, rest)) = read else {
             return match prop.scope() {
                 _ if field.value.is_empty() => {}
+                _ if field.value.trim_matches(['(', ')']).eq_ignore_ascii_case("n/a") => {
+                    self.understood(field, "")
+                }
                 Scope::Platform if !field.cut && !is_home_made => {
                     let text = shortened(field.whole, 100);
                     self.result

@@ -52,6 +52,12 @@ impl Assembler<'_> {
             let announced = counted(announced, "platform");
             self.result.profile.warn(format!("the dump announces {announced} and describes {found}"));
         }
+        // Such a platform must not pass for one that has no devices.
+        let described = self.drafts[self.run.first_platform..].iter().take(self.run.announced.unwrap_or(0));
+        for draft in described.filter(|draft| !draft.entered && !self.run.aborted) {
+            let warning = format!("the dump does not say which devices {} has", draft.platform.name());
+            self.result.profile.warnings.push(warning);
+        }
         self.run = Run { first_platform: self.drafts.len(), ..Run::default() };
         self.current = None;
     }

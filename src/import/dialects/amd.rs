@@ -167,7 +167,11 @@ pub fn read(text: &str, progress: &Progress) -> Option<Profile> {
     let profile = read.profile;
     let is_own = match profile.devices().next() {
         // Without devices, the dump must say why or end there; else they are in some other dialect.
-        None => read.explains_absence || (!profile.platforms.is_empty() && read.trailing_lines <= 2),
+        None => {
+            let ends_here = read.trailing_lines <= 2
+                || (has_whole_platform(&profile) && !text.contains("Number of devices"));
+            read.explains_absence || (!profile.platforms.is_empty() && ends_here)
+        }
         Some(first) => {
             let is_cut_early = first.device.properties.get(CL_DEVICE_TYPE).is_some()
                 && first.device.unread_lines.len() <= 1
@@ -176,6 +180,14 @@ pub fn read(text: &str, progress: &Progress) -> Option<Profile> {
         }
     };
     is_own.then_some(profile)
+}
+
+fn has_whole_platform(profile: &Profile) -> bool {
+    profile.platforms.iter().any(|platform| {
+        [CL_PLATFORM_PROFILE, CL_PLATFORM_EXTENSIONS]
+            .iter()
+            .all(|prop| platform.properties.get(*prop).is_some())
+    })
 }
 
 fn find(text: &str, place: Place) -> Option<Found> {

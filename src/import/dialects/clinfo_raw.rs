@@ -1,11 +1,12 @@
 //! `clinfo --raw`, whose labels are the registry's names.
 
 use crate::catalog::Prop;
+use crate::catalog::names::{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, FP_CONFIG};
 use crate::import::Progress;
 use crate::import::assemble::{Layout, assemble};
 use crate::import::labels::{Found, LoaderField, Meaning};
 use crate::import::scan::{Place, word_length};
-use crate::profile::Profile;
+use crate::profile::{Certainty, Profile, Reading, Record, Value};
 
 pub const SIGNS: &[&str] = &["#PLATFORMS", "/*]", "/0]", "/1]", "/2]", "/3]"];
 
@@ -17,8 +18,23 @@ pub fn read(text: &str, progress: &Progress) -> Option<Profile> {
             || (is_tag(word) && words.peek().is_some_and(|next| next.starts_with("CL_")));
     }
     let layout = Layout::Fixed { first: Prop::CL_DEVICE_NAME, lists_span_lines: false };
-    let read = has_own_line.then(|| assemble(text, layout, find, progress))?;
+    let mut read = has_own_line.then(|| assemble(text, layout, find, progress))?;
+    for device in read.profile.platforms.iter_mut().flat_map(|platform| &mut platform.devices) {
+        doubt_correct_rounding(&mut device.properties);
+    }
     (read.explains_absence || !read.profile.platforms.is_empty()).then_some(read.profile)
+}
+
+/// clinfo prints this flag for single precision only, so its absence from the others says nothing.
+fn doubt_correct_rounding(record: &mut Record) {
+    for prop in [Prop::CL_DEVICE_HALF_FP_CONFIG, Prop::CL_DEVICE_DOUBLE_FP_CONFIG] {
+        if let Some(&Reading::Known(Value::Flags(bits), Certainty::Exact)) = record.get(prop)
+            && bits & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT == 0
+        {
+            let absent = FP_CONFIG.mask() & !(bits | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+            record.insert(prop, Reading::Known(Value::Flags(bits), Certainty::Partial { absent }));
+        }
+    }
 }
 
 fn find(text: &str, _: Place) -> Option<Found> {

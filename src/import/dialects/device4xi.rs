@@ -11,6 +11,7 @@ use crate::import::loose::{self, Node};
 use crate::import::scan::LineCounter;
 use crate::import::{Error, values};
 use crate::profile::{self, Class, Device, Platform, Profile, Record};
+use crate::tailor;
 
 const STATE: &str = "GOT DEVICE";
 const TYPE: &str = "TYPE";
@@ -121,14 +122,21 @@ fn only_dictionary(text: &str) -> Result<Option<Node<'_>>, Error> {
         return Ok(None);
     }
     let written = &text[first.start..first.end];
+    // A tailoring set's short form has the same shape, but is JSON and lacks the tracer's own keys.
+    if !keys().any(is_tracer_key) && tailor::is_set(written) {
+        return Ok(None);
+    }
     if let Some(other) = starts.find(|start| *start >= first.end && !text[*start..].starts_with(written)) {
         let mut lines = LineCounter::new(text);
         return Err(Error::SeveralDictionaries { first: lines.at(first.start), other: lines.at(other) });
     }
-    // A tailoring set's short form has the same shape, but is JSON and lacks the tracer's keys.
-    let is_set =
-        !written.contains('\'') && keys().all(|key| key == "ID" || key == TYPE || key.starts_with("CL_"));
-    if is_set { Err(Error::TailoringSet) } else { Ok(Some(first)) }
+    Ok(Some(first))
+}
+
+/// The tracer joins words with 2 and 4, as no OpenCL name does.
+fn is_tracer_key(key: &str) -> bool {
+    key.contains(['2', '4'])
+        && (KEPT_AS_WRITTEN.contains(&key) || FIELDS.iter().any(|(_, known)| *known == key))
 }
 
 fn read_device(text: &str, slot: Class, fields: &Node, lines: &mut LineCounter) -> Device {

@@ -1,8 +1,8 @@
 //! Each dialect's own way of writing things.
 
 use super::*;
-use crate::catalog::names::{CL_FLOAT, CL_FP_DENORM, CL_MEM_OBJECT_IMAGE2D, CL_RGBA};
-use crate::profile::ImageFormat;
+use crate::catalog::names::*;
+use crate::profile::{ImageFormat, Support};
 
 fn queue_families() -> serde_json::Value {
     let (out_of_order, profiling) = ("CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE", "CL_QUEUE_PROFILING_ENABLE");
@@ -217,4 +217,41 @@ fn device4xi_takes_the_only_dictionary() {
         &first_device("{'ZPU': {'ID': 9, 'MAX2UNITS4COMPUTE': 3}}"),
         json!({ "MAX_COMPUTE_UNITS": 3 }),
     );
+}
+
+#[test]
+fn clinfo_words_for_nothing_and_for_unnamed_constants_are_understood() {
+    let device = first_device(
+        "Device Name    Anvil\nDevice Topology (AMD)    (n/a)\nSupported partition types    none specified\n\
+         Supported affinity domains (ext)    <unknown> (0x77)\nLocal memory syze    1024 (1KiB)\n",
+    );
+    assert_has(
+        &device,
+        json!({
+            "TOPOLOGY_AMD": null, "PARTITION_PROPERTIES": [], "AFFINITY_DOMAINS_EXT": ["0x77"], "LOCAL_MEM_SIZE": 1024,
+        }),
+    );
+    assert_eq!(unread(&device), []);
+}
+
+#[test]
+fn clinfo_does_not_say_whether_doubles_round_correctly() {
+    let rows = [
+        "Denormals",
+        "Infinity and NANs",
+        "Round to nearest",
+        "Round to zero",
+        "Round to infinity",
+        "IEEE754-2008 fused multiply-add",
+    ];
+    let plain = format!(
+        "Device Name    A\nDouble-precision Floating-point support    (cl_khr_fp64)\n{}Support is emulated in software    No\n",
+        rows.map(|row| format!("{row}    Yes\n")).concat()
+    );
+    for dump in [plain, RAW.replace("SINGLE_FP_CONFIG", "DOUBLE_FP_CONFIG")] {
+        let record = first_device(&dump).properties;
+        let has = |flag| record.has_any_flag(Prop::CL_DEVICE_DOUBLE_FP_CONFIG, flag);
+        let answers = [CL_FP_FMA, CL_FP_SOFT_FLOAT, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT].map(has);
+        assert_eq!(answers, [Support::Yes, Support::No, Support::Unknown], "{dump}");
+    }
 }

@@ -112,3 +112,27 @@ fn a_profile_is_found_in_a_message_and_is_not_cleaned() {
     let quoted: String = saved.lines().map(|line| format!("> {line}\n")).collect();
     assert_eq!(import(&quoted).platforms, profile.platforms);
 }
+
+#[test]
+fn a_pager_clips_with_a_bracket() {
+    assert_has(
+        &first_device(&RAW.replace("Rocket 9000", "Rocket 9>")),
+        json!({ "NAME": { "possibly cut": "Rocket 9" } }),
+    );
+    assert_has(&first_device(&RAW.replace("Rocket 9000", "Rocket <9>")), json!({ "NAME": "Rocket <9>" }));
+}
+
+#[test]
+fn a_prompt_after_the_extensions_is_no_more_of_them() {
+    for prompt in ["./vector_copy", "me@big_box:~$"] {
+        assert_eq!(import(&format!("{AMD}{prompt}\n")), import(AMD));
+    }
+}
+
+#[test]
+fn a_platform_whose_devices_were_not_reached_is_warned_of() {
+    let hung = "Number of platforms: 1\n Platform Profile: FULL_PROFILE\n Platform Name: A\n Platform Extensions: cl_khr_icd\n";
+    let profile = import(&format!("{hung}^C\nIt hangs here.\nMy system:\nFedora\n"));
+    assert_eq!(outline(&profile), [("A", vec![])]);
+    assert_eq!(profile.warnings, ["the dump does not say which devices A has"]);
+}

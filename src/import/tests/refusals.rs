@@ -39,9 +39,21 @@ fn a_damaged_profile_gets_its_line() {
 
 #[test]
 fn a_tailoring_set_is_named_as_one() {
-    for set in [r#"{"format": "clscope-tailoring", "version": 1, "rules": []}"#, r#"{"CPU": {"ID": 4102}}"#] {
-        assert!(matches!(try_import(set), Err(Error::TailoringSet)), "{set}");
+    for set in [
+        r#"{"format": "clscope-tailoring", "version": 1, "rules": []}"#,
+        r#"{"CPU": {"ID": 4102}}"#,
+        r#"{"GPU": {"ID": 1, "NAME": "Stand-in", "CL_DEVICE_IMAGE2D_MAX_WIDTH": 64}}"#,
+        r#"{"accelerator": {"max_compute_units": 2}}"#,
+    ] {
+        for saved in [set.to_owned(), format!("Try:\n```json\n{set}\n```\n")] {
+            assert!(matches!(try_import(&saved), Err(Error::TailoringSet)), "{saved}");
+        }
+        assert_eq!(import(&format!("{set}\n{CLINFO}")), import(CLINFO));
     }
+    assert_has(
+        &first_device(r#"{"CPU": {"ID": 1, "MAX2UNITS4COMPUTE": 3}}"#),
+        json!({ "MAX_COMPUTE_UNITS": 3 }),
+    );
 }
 
 #[test]

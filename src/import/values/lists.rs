@@ -92,7 +92,10 @@ pub(super) fn named_items<'a>(
     let between = |c: char| c.is_whitespace() || matches!(c, ',' | '|' | '[' | ']');
     let none = |text: &'a str| {
         let (word, rest) = first_word(text);
-        ["none", "cl_none"].iter().any(|none| none.eq_ignore_ascii_case(word)).then_some((0, rest))
+        ["none", "cl_none"]
+            .iter()
+            .any(|none| none.eq_ignore_ascii_case(word))
+            .then(|| (0, rest.trim_start_matches(" specified")))
     };
     let (mut items, mut rest) = (Vec::new(), text.trim_start_matches(between));
     while let Some((item, after)) = none(rest).or_else(|| names::leading(names, rest)) {

@@ -30,7 +30,8 @@ impl End {
     /// Takes off the mark that an editor or a person leaves where a line was clipped.
     pub fn of(text: &str, cut: bool) -> (&str, Self) {
         let kept = ["$", "[...]", "(...)", "[…]", "...", "…"].iter().find_map(|mark| text.strip_suffix(mark));
-        match kept {
+        // `less -S` and nano mark it with a bracket that nothing opened.
+        match kept.or_else(|| text.strip_suffix('>').filter(|kept| !kept.contains('<'))) {
             Some(kept) if kept.ends_with(' ') => (kept.trim_end(), Self::Elided),
             Some(kept) => (kept, Self::Broken),
             None => (text, if cut { Self::Broken } else { Self::Whole }),

@@ -47,7 +47,7 @@ pub fn doubt_extensions(prop: Prop, value: &mut Value, certainty: &mut Certainty
     let is_tail = first.chars().all(is_word_part) && !is_extension(first);
     let goes_on = match rest.split_whitespace().next() {
         Some(second) => is_extension(first) || is_extension(second),
-        None => first.contains('_'),
+        None => first.contains('_') && first.chars().all(is_word_part),
     };
     if let (Value::Words(words), true) = (value, lists_extensions(prop) && goes_on) {
         words.truncate(words.len().saturating_sub(is_tail.into()));
@@ -57,10 +57,10 @@ pub fn doubt_extensions(prop: Prop, value: &mut Value, certainty: &mut Certainty
 
 /// Notes one yes-or-no row of a flag set. The set is exact once every bit that it can have was given.
 pub fn set_flag(record: &mut Record, prop: Prop, bit: u64, is_set: bool) {
-    let possible = match prop {
-        Prop::CL_DEVICE_HALF_FP_CONFIG | Prop::CL_DEVICE_DOUBLE_FP_CONFIG => 0x7F,
-        _ if prop.kind.names().is_some_and(|names| std::ptr::eq(names, &QUEUE_PROPERTIES)) => 0b11,
-        _ => prop.kind.names().map_or(0, Names::mask),
+    let possible = match prop.kind.names() {
+        // The other bits are for creating a queue, and the specification gives a device only these.
+        Some(names) if std::ptr::eq(names, &QUEUE_PROPERTIES) => 0b11,
+        names => names.map_or(0, Names::mask),
     };
     let (mut bits, mut absent) = match record.get(prop) {
         Some(Reading::Known(Value::Flags(bits), Certainty::Partial { absent })) => (*bits, *absent),

@@ -39,6 +39,7 @@ const OTHERS: &[(Meaning, &str)] = &[
         "NVIDIA Compute Capability",
     ),
     (Numbers(&[CL_DEVICE_GFXIP_MAJOR_AMD, CL_DEVICE_GFXIP_MINOR_AMD]), "Graphics IP (AMD)"),
+    (Numbers(&[CL_DEVICE_GFXIP_MAJOR_AMD, CL_DEVICE_GFXIP_MINOR_AMD]), "GFXIP (AMD)"),
     (Numbers(&[CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT]), "Max 2D image size"),
     (
         Numbers(&[CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH]),

@@ -179,4 +179,10 @@ pub const OLD_VALUES: &[(Prop, &str)] = &[
     (CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, "Global Memory cache line"),
     (CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD, "Local memory syze per CU (AMD)"),
     (CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM, "Externa memory padding (QCOM)"),
+    (CL_DEVICE_LOCAL_MEM_SIZE, "Local memory syze"),
+    (CL_DEVICE_TERMINATE_CAPABILITY_KHR, "Terminate capability"),
+    (CL_DEVICE_TERMINATE_CAPABILITY_KHR, "Terminate capability (2.x define)"),
+    (CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL, "Number of simulataneous interops (Intel)"),
+    (CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL, "Simulataneous interops"),
+    (CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV, "Number of async copy engines (NV)"),
 ];
