@@ -23,14 +23,19 @@ const NEVER_RIGHT: [Prop; 6] = [
 
 pub fn read(text: &str, root: &Node, lines: &mut LineCounter) -> Option<Profile> {
     let report = root.get("device")?;
-    let identifier = report.get("identifier").filter(|identifier| identifier.get("devicename").is_some());
+    let identifier =
+        report.get("identifier").filter(|it| it.get("devicename").or(it.get("gpuname")).is_some());
     if identifier.is_none() && !report.list("info").iter().any(|info| info.get("enumvalue").is_some()) {
         return None;
     }
     let (properties, unread_lines) = read_record(text, report, Scope::Device, lines);
     let mut device = Device::new(properties);
     device.unread_lines = unread_lines;
-    device.image_formats = report.get("imageformats").and_then(image_formats);
+    match report.get("imageformats").map(image_formats) {
+        Some(Ok(formats)) => device.image_formats = Some(formats),
+        Some(Err(culprit)) => device.unread_lines.push(unread_node(text, culprit, lines)),
+        None => {}
+    }
     // On Android, "devicename" is the phone's.
     let repeated = [
         (Prop::CL_DEVICE_NAME, "gpuname"),
@@ -72,16 +77,18 @@ fn read_record(text: &str, node: &Node, scope: Scope, lines: &mut LineCounter) -
         }
         match prop.filter(|_| !info.cut).and_then(|prop| Some((prop, reading(prop, info)?))) {
             Some((prop, reading)) => drop(record.insert(prop, reading)),
-            None => {
-                let words: Vec<&str> = text[info.start..info.end].split_whitespace().collect();
-                unread.push(unread_line(lines.at(info.start), &words.join(" ")));
-            }
+            None => unread.push(unread_node(text, info, lines)),
         }
     }
     if let Some(list) = node.get("extensions") {
         add_extensions(&mut record, scope, list);
     }
     (record, unread)
+}
+
+fn unread_node(text: &str, node: &Node, lines: &mut LineCounter) -> UnreadLine {
+    let words: Vec<&str> = text[node.start..node.end].split_whitespace().collect();
+    unread_line(lines.at(node.start), &words.join(" "))
 }
 
 fn add_extensions(record: &mut Record, scope: Scope, list: &Node) {
@@ -164,11 +171,11 @@ fn reading(prop: Prop, info: &Node) -> Option<Reading> {
     Some(value.into())
 }
 
-/// A table that was cut would call the formats that it lost unsupported, so it is not used.
-fn image_formats(list: &Node) -> Option<ImageFormats> {
+/// A table that lost rows would call their formats unsupported, so it gives the part at fault instead.
+fn image_formats<'a>(list: &'a Node<'a>) -> Result<ImageFormats, &'a Node<'a>> {
     let mut formats = ImageFormats::default();
     for row in list.items() {
-        let number = |key| row.get(key)?.integer();
+        let number = |key| row.get(key).and_then(Node::integer).ok_or(row);
         let format = ImageFormat {
             image_type: number("type")?,
             order: number("channelorder")?,
@@ -176,5 +183,5 @@ fn image_formats(list: &Node) -> Option<ImageFormats> {
         };
         formats.add(format, number("flags")?);
     }
-    (!list.cut).then_some(formats)
+    if list.cut { Err(list) } else { Ok(formats) }
 }

@@ -255,3 +255,10 @@ fn clinfo_does_not_say_whether_doubles_round_correctly() {
         assert_eq!(answers, [Support::Yes, Support::No, Support::Unknown], "{dump}");
     }
 }
+
+#[test]
+fn capsviewer_image_formats_with_a_bad_row_are_unknown_and_the_row_is_kept() {
+    let device = first_device(&CAPSVIEWER.replacen("\"channelorder\"", "\"channelorder\": null, \"was\"", 1));
+    assert_eq!(device.image_formats, None);
+    assert!(unread(&device).iter().any(|(_, text)| text.contains("\"channelorder\": null")));
+}
