@@ -3,9 +3,8 @@
 //! Every line stays on its line number, and a text that lacks its final newline still lacks it.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
-use super::{Progress, Stage};
+use super::{Progress, Stage, wrapping};
 
 pub fn clean(text: &str, progress: &Progress) -> String {
     let plain = without_controls(text);
@@ -35,10 +34,7 @@ pub fn clean(text: &str, progress: &Progress) -> String {
         cleaned.push_str(without_frame(content));
     }
     drop(plain);
-    match terminal_width(&cleaned) {
-        Some(width) => unwrapped(&cleaned, width),
-        None => cleaned,
-    }
+    wrapping::undo(cleaned)
 }
 
 /// One kind of newline and one kind of blank; no colour codes, and backspaces carried out.
@@ -192,44 +188,4 @@ fn without_frame(line: &str) -> &str {
         line = line.trim_start().trim_start_matches('`');
     }
     line.trim_end_matches('`').trim_end()
-}
-
-/// The width at which a terminal broke or clipped the lines: several different ones fill it exactly.
-fn terminal_width(text: &str) -> Option<usize> {
-    let (mut width, mut full) = (0, HashSet::new());
-    for line in text.lines() {
-        if line.len() > 320 {
-            return None;
-        }
-        if line.len() > width {
-            (width, full) = (line.len(), HashSet::new());
-        }
-        // Rows of clinfo's versioned lists, and ruled lines, are all one length by design.
-        if line.len() == width && full.len() < 3 && line.ends_with(|c: char| c.is_alphanumeric() || c == '_')
-        {
-            full.insert(line);
-        }
-    }
-    (width >= 72 && full.len() >= 3).then_some(width)
-}
-
-/// Rejoins broken lines, and marks with `$` those whose end is nowhere to be found.
-fn unwrapped(text: &str, width: usize) -> String {
-    let mut joined = String::with_capacity(text.len());
-    let mut lines = text.split('\n').peekable();
-    let mut owed_newlines = 0;
-    while let Some(line) = lines.next() {
-        joined.push_str(line);
-        let Some(next) = lines.peek() else { break };
-        owed_newlines += 1;
-        let starts_afresh = next.is_empty() || next.starts_with("  ") || next.starts_with('[');
-        if line.len() == width && !starts_afresh {
-            continue;
-        }
-        if line.len() == width && !line.ends_with([')', '$']) {
-            joined.push('$');
-        }
-        joined.extend(std::iter::repeat_n('\n', std::mem::take(&mut owed_newlines)));
-    }
-    joined
 }

@@ -13,6 +13,7 @@ mod names;
 mod own_file;
 mod scan;
 mod values;
+mod wrapping;
 
 use std::io::Read;
 use std::path::Path;

@@ -43,6 +43,8 @@ impl Assembler<'_> {
             };
         };
         let open_ended = match (&reading, self.layout) {
+            // A copy that stops at the label gains a newline from the editor that saves it.
+            (Reading::Known(Value::Words(_), _), _) if field.value.is_empty() => true,
             (_, Layout::Fixed { lists_span_lines: false, .. }) => false,
             (Reading::Known(Value::Words(words), _), _) => is_home_made && words.len() < 2,
             (Reading::Known(Value::Flags(_) | Value::Ints(_), _), _) => is_home_made,

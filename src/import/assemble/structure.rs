@@ -50,7 +50,10 @@ impl Assembler<'_> {
         let found = self.drafts.len() - self.run.first_platform;
         if let Some(announced) = self.run.announced.filter(|announced| *announced > found) {
             let announced = counted(announced, "platform");
-            self.result.profile.warn(format!("the dump announces {announced} and describes {found}"));
+            self.result
+                .profile
+                .warnings
+                .push(format!("the dump announces {announced} and describes {found}"));
         }
         // Such a platform must not pass for one that has no devices.
         let described = self.drafts[self.run.first_platform..].iter().take(self.run.announced.unwrap_or(0));

@@ -32,7 +32,12 @@ impl Assembler<'_> {
         let gap = self.result.trailing_lines;
         let extended = gap <= CHATTER_LIMIT
             && self.list_reading(|prop, value, certainty| {
+                // The lines in between may have held members too.
+                let stays_partial = gap > 0 && *certainty == Certainty::PARTIAL;
                 let extended = values::extend(prop, value, certainty, field.whole, field.cut);
+                if stays_partial {
+                    *certainty = Certainty::PARTIAL;
+                }
                 if !extended && gap == 0 {
                     values::doubt_extensions(prop, value, certainty, field.whole);
                 }

@@ -41,6 +41,12 @@ fn a_list_that_was_shortened_or_broken_is_partial() {
 }
 
 #[test]
+fn a_list_that_lost_its_start_stays_partial() {
+    let broken = RAW.replace("cl_khr_fp64 cl_khr_spirv_queries ", "cl_khr_fp\n64 cl_khr_spirv_queries\n");
+    assert_has(&first_device(&broken), json!({ "EXTENSIONS": { "known in part": ["cl_khr_icd"] } }));
+}
+
+#[test]
 fn an_extension_list_may_go_on_over_lines() {
     let folded = CLINFO.replace("cl_khr_fp64 cl_khr_spirv", "cl_khr_fp64\ncl_khr_spirv");
     assert_eq!(import(&folded), import(CLINFO));
@@ -48,9 +54,11 @@ fn an_extension_list_may_go_on_over_lines() {
 
 #[test]
 fn a_dump_that_ends_at_a_label_does_not_say_the_list_is_empty() {
-    let profile = import(&AMD[..AMD.find("\t\t\t cl_khr_fp64").unwrap()]);
-    assert_has(&profile.platforms[0].devices[0], json!({ "NAME": "rkt9", "EXTENSIONS": null }));
-    assert_eq!(profile.warnings.len(), 2, "{:?}", profile.warnings);
+    for ending in ["", "\n", "\n```\n"] {
+        let profile = import(&format!("{}{ending}", &AMD[..AMD.find("\t\t\t cl_khr_fp64").unwrap()]));
+        assert_has(&profile.platforms[0].devices[0], json!({ "NAME": "rkt9", "EXTENSIONS": null }));
+        assert_eq!(profile.warnings.len(), 2, "{:?}", profile.warnings);
+    }
 }
 
 #[test]
@@ -135,4 +143,33 @@ fn a_platform_whose_devices_were_not_reached_is_warned_of() {
     let profile = import(&format!("{hung}^C\nIt hangs here.\nMy system:\nFedora\n"));
     assert_eq!(outline(&profile), [("A", vec![])]);
     assert_eq!(profile.warnings, ["the dump does not say which devices A has"]);
+}
+
+#[test]
+fn lines_broken_by_a_terminal_or_by_mail_are_rejoined() {
+    let rows = [
+        ("Device Name", "Acme Rocket 9000 Professional Edition (rkt9, LLVM 15.0.7)"),
+        ("Device Vendor", "Acme Consolidated Semiconductors, Incorporated"),
+        ("Device Version", "OpenCL 3.0 Acme experimental development snapshot"),
+        ("Device UUID", "00112233-4455-6677-8899-aabbccddeeff"),
+        ("Device Extensions", "cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_icd cl_khr_3d_image_writes"),
+        ("Max compute units", "48"),
+    ];
+    let lines = rows.map(|(label, value)| format!("  {label:<48}{value}"));
+    let wrapped = |break_at: fn(&str) -> usize| {
+        let mut text = "A line of prose that is much longer than any row of the dump. ".repeat(3) + "\n";
+        for mut line in lines.iter().map(String::as_str) {
+            while line.len() > 80 {
+                let (head, rest) = line.split_at(break_at(line));
+                text.extend([head, "\n"]);
+                line = rest;
+            }
+            text.extend([line, "\n"]);
+        }
+        text
+    };
+    let whole = import(&(lines.join("\n") + "\n"));
+    for text in [wrapped(|_| 80), wrapped(|line| line[..=80].rfind(' ').unwrap() + 1)] {
+        assert_eq!(import(&text), whole, "{text}");
+    }
 }
