@@ -37,7 +37,7 @@ pub(super) fn words(prop: Prop, text: &str, end: End) -> (Value, Certainty, &str
         let is_name = word.chars().all(|c| is_word_part(c) || matches!(c, '.' | '-'))
             && (by_semicolons || word.contains('_') || word.contains(|c: char| c.is_ascii_digit()));
         let is_joined = !by_semicolons || words.is_empty() || usable[..at].trim_end().ends_with([';', ',']);
-        if !word.is_empty() && !(is_name && is_joined) {
+        if !(word.is_empty() || (is_name && is_joined)) {
             if lists_extensions(prop) {
                 words.truncate(last_extension.0);
                 at = last_extension.1;
