@@ -5,6 +5,7 @@
 
 mod catalog;
 mod cli;
+mod compare;
 #[cfg(feature = "gui")]
 mod gui;
 mod import;

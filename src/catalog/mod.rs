@@ -275,6 +275,32 @@ impl Prop {
         std::iter::once(row.name).chain(row.aliases.iter().copied())
     }
 
+    /// Tells one unit from another of the same model: its identifiers and where it is plugged in.
+    pub fn is_per_unit(self) -> bool {
+        matches!(
+            self,
+            Self::CL_DEVICE_UUID
+                | Self::CL_DEVICE_LUID
+                | Self::CL_DEVICE_NODE_MASK
+                | Self::CL_DEVICE_PCI_BUS_INFO_KHR
+                | Self::CL_DEVICE_TOPOLOGY_AMD
+                | Self::CL_DEVICE_PCI_DOMAIN_ID_NV
+                | Self::CL_DEVICE_PCI_BUS_ID_NV
+                | Self::CL_DEVICE_PCI_SLOT_ID_NV
+                | Self::CL_DEVICE_P2P_DEVICES_AMD
+        )
+    }
+
+    /// No device has a 0 here; a driver that answers 0 does not know.
+    pub fn zero_is_no_answer(self) -> bool {
+        matches!(self, Self::CL_DEVICE_MAX_CLOCK_FREQUENCY | Self::CL_DEVICE_PROFILING_TIMER_RESOLUTION)
+    }
+
+    /// A versioned list that names the same thing once for each version of it that is supported.
+    pub fn lists_each_version(self) -> bool {
+        matches!(self, Self::CL_DEVICE_OPENCL_C_ALL_VERSIONS | Self::CL_DEVICE_ILS_WITH_VERSION)
+    }
+
     pub fn scope(self) -> Scope {
         match self.panel {
             Panel::Platform => Scope::Platform,

@@ -7,14 +7,14 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::{
-    Certainty, Device, Failure, ImageFormats, Loader, Origin, Platform, Profile, Reading, Receipt, Record,
-    UnreadLine, Value,
+    Certainty, Device, Failure, ImageFormats, Loader, Merged, Origin, Platform, Profile, Reading, Receipt,
+    Record, UnreadLine, Value,
 };
 use crate::catalog::{Prop, Scope};
 use crate::json::{self, Document, Extra, Fields, Node};
 
 pub const FORMAT: &str = "clscope-profile";
-const VERSION: u64 = 1;
+pub const VERSION: u64 = 1;
 
 // The sections of a record. Each maps property names to something about that property.
 const PROPERTIES: &str = "properties";
@@ -22,7 +22,7 @@ const CAVEATS: &str = "caveats";
 const ABSENT_FLAGS: &str = "absent_flags";
 const FAILURES: &str = "failures";
 
-const CAVEAT_NAMES: [(&str, Certainty); 3] = [
+pub const CAVEAT_NAMES: [(&str, Certainty); 3] = [
     ("approximate", Certainty::Approximate),
     ("possibly_cut", Certainty::PossiblyCut),
     ("partial", Certainty::PARTIAL),
@@ -97,6 +97,7 @@ fn read_device(node: Node) -> json::Result<Device> {
         image_formats: fields.optional("image_formats", ImageFormats::from_json)?,
         tailored: fields.optional("tailored", Node::boolean)?.unwrap_or(false),
         planned: fields.optional("planned", Node::boolean)?.unwrap_or(false),
+        merged: fields.optional("merged", Merged::from_json)?,
         unread_lines: fields.list("unread_lines", read_line)?,
         extra: fields.extra(),
     };
@@ -242,6 +243,7 @@ impl Serialize for Device {
         write_some(&mut map, "planned", self.planned.then_some(true))?;
         write_record(&mut map, &self.properties)?;
         write_some(&mut map, "image_formats", self.image_formats.as_ref())?;
+        write_some(&mut map, "merged", self.merged.as_ref())?;
         write_some(&mut map, "unread_lines", Some(&self.unread_lines).filter(|lines| !lines.is_empty()))?;
         end_with(map, &self.extra)
     }

@@ -1,9 +1,11 @@
 //! The one type for live, imported and tailored devices.
 
+mod anonymous;
 mod class;
 pub mod display;
 mod file;
 mod images;
+mod merged;
 mod receipt;
 mod record;
 mod value;
@@ -14,8 +16,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 pub use class::Class;
-pub use file::FORMAT;
+pub use file::{CAVEAT_NAMES, FORMAT, VERSION};
 pub use images::{ImageFormat, ImageFormats, access_words};
+pub use merged::{Bound, Limit, Limits, Merged, MergedDevice};
 pub use receipt::{Change, Outcome, Receipt};
 pub use record::{Certainty, Failure, Reading, Record, Support};
 pub use value::{NamedVersion, PciAddress, QueueFamily, Value, Version, spell};
@@ -38,7 +41,7 @@ pub struct Profile {
 /// Where the values came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Origin {
-    /// `live`, `sample`, or the name of the dump format that was imported.
+    /// `live`, `sample`, `merge`, or the name of the dump format that was imported.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,6 +55,7 @@ pub struct Origin {
 impl Origin {
     pub const LIVE: &str = "live";
     pub const SAMPLE: &str = "sample";
+    pub const MERGE: &str = "merge";
 
     pub fn is(&self, source: &str) -> bool {
         self.source.as_deref().is_some_and(|own| own.eq_ignore_ascii_case(source))
@@ -95,6 +99,8 @@ pub struct Device {
     pub tailored: bool,
     /// A tailoring set made it up; no hardware stands behind it.
     pub planned: bool,
+    /// It is the common floor or the union of other devices, and no real one.
+    pub merged: Option<Merged>,
     pub unread_lines: Vec<UnreadLine>,
     pub extra: Extra,
 }

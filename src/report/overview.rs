@@ -2,7 +2,7 @@
 
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Scope;
-use crate::profile::{Device, Loader, Located, Origin, Platform, Profile};
+use crate::profile::{Bound, Device, Loader, Located, Origin, Platform, Profile};
 use crate::text::printable;
 
 /// The figures that people look at first.
@@ -24,10 +24,14 @@ pub fn opencl_version(device: &Device) -> Option<String> {
 
 /// What a reader must know before trusting the figures.
 pub fn marks(at: Located) -> Vec<&'static str> {
+    let bound = at.device.merged.as_ref().map(|merged| merged.bound);
     let marks = [
         (at.profile.origin.is(Origin::SAMPLE), "sample"),
         (at.device.tailored, "tailored"),
         (at.device.planned, "planned"),
+        (bound == Some(Bound::Floor), "common floor"),
+        (bound == Some(Bound::Union), "union"),
+        (bound.is_some(), "not a real device"),
     ];
     marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark).collect()
 }

@@ -1,0 +1,123 @@
+//! Groups the identical devices of many machines, and finds the odd ones.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::Difference;
+use super::difference::Aspect;
+use super::identity::model;
+use super::known::Known;
+use crate::catalog::{Better, Kind, Prop};
+use crate::profile::Located;
+use crate::report::overview::marks;
+
+/// Devices of one model, no two of which are known to differ.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cluster {
+    /// Indexes into the devices given, rising.
+    pub members: Vec<usize>,
+    pub odd: Option<Oddity>,
+}
+
+/// How a group differs from a larger one of the same model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Oddity {
+    /// The larger group's index.
+    pub usual: usize,
+    /// From the usual value to the odd one.
+    pub differences: Vec<Difference>,
+}
+
+fn counts(prop: Prop) -> bool {
+    !prop.is_per_unit() && prop.better != Better::Varies
+}
+
+/// Capabilities follow from the properties, so they would add nothing.
+fn aspects() -> impl Iterator<Item = Aspect> {
+    Aspect::all().filter(|aspect| match aspect {
+        Aspect::Property(prop) => counts(*prop),
+        other => *other != Aspect::Capabilities,
+    })
+}
+
+/// Largest first. Identifiers of the unit, and values that vary from run to run, are ignored. Marked
+/// devices, such as tailored ones, are never grouped with real ones.
+pub fn clusters(devices: &[Located]) -> Vec<Cluster> {
+    let mut groups = compatible_groups(devices, equal_sets(devices));
+    groups.sort_by_key(|sets| Reverse(sets.iter().map(Vec::len).sum::<usize>()));
+    let sizes: Vec<usize> = groups.iter().map(|sets| sets.iter().map(Vec::len).sum()).collect();
+    let faces = |group: usize| groups[group].iter().map(|set| devices[set[0]]);
+    let oddity = |group: usize| {
+        let own = faces(group).next()?;
+        let mut larger = (0..group).take_while(|other| sizes[*other] > sizes[group]);
+        let usual =
+            larger.find(|other| faces(*other).next().is_some_and(|usual| should_match(own, usual)))?;
+        // Where some sources say less than others, only some pairs show the difference.
+        let mut pairs = faces(usual).flat_map(|usual| faces(group).map(move |odd| (usual, odd)));
+        pairs.find_map(|(before, after)| {
+            let differences: Vec<_> =
+                aspects().flat_map(|aspect| aspect.differences(before, after)).collect();
+            (!differences.is_empty()).then_some(Oddity { usual, differences })
+        })
+    };
+    let cluster = |group: usize| {
+        let mut members = groups[group].concat();
+        members.sort_unstable();
+        Cluster { members, odd: oddity(group) }
+    };
+    (0..groups.len()).map(cluster).collect()
+}
+
+/// The same model, unless the machine has it under both drivers, which is no oddity.
+fn should_match(own: Located, usual: Located) -> bool {
+    let stands_in =
+        |at: Located| at.platform.name() == usual.platform.name() && model(at.device) == model(usual.device);
+    model(own.device).is_some()
+        && model(own.device) == model(usual.device)
+        && (stands_in(own) || !own.profile.devices().any(stands_in))
+}
+
+/// The devices with the very same readings, largest set first.
+fn equal_sets(devices: &[Located]) -> Vec<Vec<usize>> {
+    let mut sets: HashMap<_, Vec<usize>> = HashMap::new();
+    for (index, at) in devices.iter().enumerate() {
+        let readings = at.device.properties.iter().chain(at.platform.properties.iter());
+        let readings: Vec<_> = readings.filter(|(prop, _)| counts(*prop)).collect();
+        sets.entry((readings, at.device.class(), &at.device.image_formats, marks(*at)))
+            .or_default()
+            .push(index);
+    }
+    let mut sets: Vec<Vec<usize>> = sets.into_values().collect();
+    sets.sort_by_key(|set| (Reverse(set.len()), set[0]));
+    sets
+}
+
+/// Joins the sets that differ only in how much their sources say, or in the order of lists.
+fn compatible_groups(devices: &[Located], sets: Vec<Vec<usize>>) -> Vec<Vec<Vec<usize>>> {
+    let mut groups: Vec<Vec<Vec<usize>>> = Vec::new();
+    let mut by_model: HashMap<_, Vec<usize>> = HashMap::new();
+    // What told the last pair apart mostly tells the next pair apart too.
+    let mut telling = Aspect::Class;
+    let mut differ = |a: Located, b: Located| {
+        let tells = |aspect: &Aspect| match *aspect {
+            Aspect::Property(prop) if matches!(prop.kind, Kind::Int(_) | Kind::Text(_)) => {
+                Known::of(a, prop).conflicts(Known::of(b, prop), prop)
+            }
+            other => !other.differences(a, b).is_empty(),
+        };
+        std::iter::once(telling).chain(aspects()).find(tells).map(|aspect| telling = aspect).is_some()
+    };
+    for set in sets {
+        let own = devices[set[0]];
+        let peers = by_model.entry((model(own.device), marks(own))).or_default();
+        let fits = |group: &&usize| groups[**group].iter().all(|other| !differ(devices[other[0]], own));
+        match peers.iter().filter(|_| model(own.device).is_some()).find(fits) {
+            Some(group) => groups[*group].push(set),
+            None => {
+                peers.push(groups.len());
+                groups.push(vec![set]);
+            }
+        }
+    }
+    groups
+}

@@ -1,0 +1,127 @@
+//! What is known of one property of one device, and when two such findings conflict.
+
+use std::ops::RangeInclusive;
+
+use crate::catalog::{Better, Prop, Unit};
+use crate::profile::{Certainty, Failure, Located, Reading, Support, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Known<'a> {
+    Value(&'a Value, Certainty),
+    /// The driver's way of saying that it does not know.
+    ReportedAsZero,
+    Failed(&'a Failure),
+    NotApplicable,
+    Unknown,
+}
+
+impl<'a> Known<'a> {
+    pub fn of(at: Located<'a>, prop: Prop) -> Self {
+        let record = at.record(prop);
+        match record.get(prop) {
+            Some(Reading::Known(Value::Int(0), _)) if prop.zero_is_no_answer() => Self::ReportedAsZero,
+            Some(Reading::Known(value, certainty)) => Self::Value(value, *certainty),
+            Some(Reading::Failed(failure)) => Self::Failed(failure),
+            None if record.applies(prop) == Support::No => Self::NotApplicable,
+            None => Self::Unknown,
+        }
+    }
+
+    pub fn value(self) -> Option<&'a Value> {
+        if let Self::Value(value, _) = self { Some(value) } else { None }
+    }
+
+    /// A number that is whole, though perhaps rounded.
+    pub fn number(self) -> Option<u64> {
+        match self {
+            Self::Value(Value::Int(number), Certainty::Exact | Certainty::Approximate) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// Whether the two cannot both be true of one device.
+    pub fn conflicts(self, other: Self, prop: Prop) -> bool {
+        match (self, other) {
+            _ if prop.better == Better::Varies => false,
+            (Self::Value(a, how_a), Self::Value(b, how_b)) => !agree(prop, (a, how_a), (b, how_b)),
+            (Self::Value(value, _), Self::NotApplicable) | (Self::NotApplicable, Self::Value(value, _)) => {
+                !is_nothing(value)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Zero, false or empty: what a driver answers for a feature that it lacks.
+pub fn is_nothing(value: &Value) -> bool {
+    match value {
+        Value::Bool(yes) => !yes,
+        Value::Int(number) | Value::Flags(number) | Value::Choice(number) => *number == 0,
+        Value::Ints(items) | Value::Choices(items) => items.is_empty(),
+        Value::Text(text) => text.is_empty(),
+        Value::Words(words) => words.is_empty(),
+        Value::Versioned(items) => items.is_empty(),
+        Value::QueueFamilies(families) => families.is_empty(),
+    }
+}
+
+/// Agreement is not transitive, as two sizes can round to the same third, so every pair counts.
+pub fn any_conflict(prop: Prop, findings: &[Known]) -> bool {
+    let mut distinct: Vec<Known> = Vec::new();
+    for finding in findings {
+        if !distinct.contains(finding) {
+            if distinct.iter().any(|earlier| earlier.conflicts(*finding, prop)) {
+                return true;
+            }
+            distinct.push(*finding);
+        }
+    }
+    false
+}
+
+fn agree(prop: Prop, (a, how_a): (&Value, Certainty), (b, how_b): (&Value, Certainty)) -> bool {
+    let [open_a, open_b] =
+        [how_a, how_b].map(|how| matches!(how, Certainty::PossiblyCut | Certainty::Partial { .. }));
+    let start_alike = |a: &str, b: &str| a == b || open_a && b.starts_with(a) || open_b && a.starts_with(b);
+    match (a, b) {
+        (Value::Text(a), Value::Text(b)) => start_alike(a, b),
+        (Value::Int(a), Value::Int(b)) if !open_a && !open_b => {
+            let (a, b) = (span(*a, how_a, prop.unit), span(*b, how_b, prop.unit));
+            a.start() <= b.end() && b.start() <= a.end()
+        }
+        // Only a plain count is sure to have been written in decimal digits with no unit after them.
+        (Value::Int(a), Value::Int(b))
+            if prop.unit == Unit::Plain && how_a != Certainty::PARTIAL && how_b != Certainty::PARTIAL =>
+        {
+            start_alike(&a.to_string(), &b.to_string())
+        }
+        _ if open_a || open_b => true,
+        (Value::QueueFamilies(a), Value::QueueFamilies(b)) => {
+            a.len() == b.len()
+                && a.iter().zip(b).all(|(a, b)| {
+                    (&a.name, a.count, a.properties) == (&b.name, b.count, b.properties)
+                        && a.capabilities.zip(b.capabilities).is_none_or(|(a, b)| a == b)
+                })
+        }
+        _ => a == b,
+    }
+}
+
+/// The numbers that `number` may stand for. A rounded one is taken to have had no more digits than it
+/// needs, but to be within a tenth: `1 GiB` was more likely `1024 MB` than 1.4 GiB.
+fn span(number: u64, certainty: Certainty, unit: Unit) -> RangeInclusive<u64> {
+    if certainty == Certainty::Exact {
+        return number..=number;
+    }
+    let scales: &[u64] = match unit {
+        Unit::Bytes | Unit::Kibibytes => &[1 << 40, 1 << 30, 1 << 20, 1 << 10],
+        _ => &[1000],
+    };
+    let steps = (scales.iter().filter(|scale| **scale <= number))
+        .flat_map(|scale| [1.0, 10.0, 100.0, 1000.0].map(|parts| *scale as f64 / parts));
+    let fits = |step: &f64| (((number as f64 / step).round() * step) - number as f64).abs() <= 0.5;
+    let step = steps.filter(fits).reduce(f64::max).map_or(number / 100, |step| step.ceil() as u64);
+    let slack = step.div_ceil(2).min(number / 10);
+    // Some tools cut off the fraction instead of rounding it.
+    number - slack..=number.saturating_add(slack.max(step.min(number / 50)))
+}
