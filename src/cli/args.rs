@@ -7,7 +7,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::source::Source;
 use crate::catalog::Prop;
-use crate::profile::Position;
+use crate::profile::{Position, Profile};
+use crate::report::Format;
 
 /// Inspect OpenCL devices, in a window or in the terminal.
 #[derive(Parser)]
@@ -28,7 +29,8 @@ pub struct Arguments {
 const AFTER_HELP: &str = "\
 With no command, clscope opens its window.
 A SOURCE is `live` (this machine), a file, or `-` for standard input.
-Exit status: 0 fine; 1 a negative answer, such as no device; 2 a wrong call or unreadable input.";
+`compare` and `merge` also take a folder of files.
+Exit status: 0 fine; 1 a negative answer, such as no device or a difference; 2 a wrong call or unreadable input.";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -55,8 +57,58 @@ pub enum Command {
         #[arg(required = true, value_name = "SET")]
         sets: Vec<PathBuf>,
         #[command(flatten)]
-        output: Output,
+        output: ReportOutput,
     },
+    /// Print devices side by side, or what changed on a machine
+    Compare(Compare),
+    /// Print what all the devices offer, as one made-up device; as JSON, its profile
+    Merge {
+        /// `live`, a file, a folder, or `-`
+        #[arg(default_value = "live", value_name = "SOURCE")]
+        sources: Vec<Source>,
+        /// What at least one of them offers
+        #[arg(long)]
+        union: bool,
+        #[command(flatten)]
+        output: ReportOutput,
+    },
+    /// Print the JSON Schema of one of clscope's files
+    Schema {
+        #[arg(value_enum, ignore_case = true)]
+        kind: FileKind,
+        #[command(flatten)]
+        to: Destination,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FileKind {
+    Profile,
+    Tailoring,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// `live`, a file, a folder, or `-`
+    #[arg(default_value = "live", value_name = "SOURCE")]
+    pub sources: Vec<Source>,
+    /// Hide the rows in which no two devices are known to differ
+    #[arg(long)]
+    pub diff: bool,
+    /// Exit with 1 if there is a difference
+    #[arg(long)]
+    pub exit_code: bool,
+    /// The device that ratios refer to: its number from 1, or a part of its name or source
+    #[arg(long, value_name = "DEVICE")]
+    pub baseline: Option<String>,
+    /// Give identical devices one column, and name the odd ones
+    #[arg(long)]
+    pub group: bool,
+    /// Say what changed from the first SOURCE to the second, or to this machine if there is no second
+    #[arg(long, conflicts_with_all = ["baseline", "group"])]
+    pub changes: bool,
+    #[command(flatten)]
+    pub output: ReportOutput,
 }
 
 #[derive(Args)]
@@ -71,24 +123,49 @@ pub struct Show {
     #[arg(long = "prop", value_name = "NAME", value_parser = properties_named)]
     pub props: Vec<Vec<Prop>>,
     #[command(flatten)]
-    pub output: Output,
+    pub output: ReportOutput,
 }
 
 #[derive(Args, Default)]
-pub struct Output {
-    /// How to print the result
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub format: Format,
+pub struct Destination {
     /// Write to this file in place of standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }
 
+#[derive(Args)]
+pub struct Output {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: PlainFormat,
+    #[command(flatten)]
+    pub to: Destination,
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum PlainFormat {
     #[default]
     Text,
     Json,
+}
+
+#[derive(Args)]
+pub struct ReportOutput {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+    /// Leave out UUIDs, serial numbers, host names, users' paths and the names of files
+    #[arg(long)]
+    pub anonymous: bool,
+    #[command(flatten)]
+    pub to: Destination,
+}
+
+impl ReportOutput {
+    /// As much of the profile as may be printed.
+    pub fn shown(&self, profile: Profile) -> Profile {
+        if self.anonymous { profile.anonymous() } else { profile }
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::args::{Format, Show};
-use super::source::{Source, load_set};
+use super::args::{FileKind, PlainFormat, ReportOutput, Show};
+use super::source::{Source, load_set, one_standard_input};
 use super::{Answer, Error, tell};
 use crate::catalog::{Prop, Scope};
 use crate::probe::Options;
-use crate::profile::{Located, Position, Profile, Record};
-use crate::report::{overview, text};
+use crate::profile::{Located, Profile};
+use crate::report::{self, Format, Selection, overview, schema, text};
 use crate::{json, tailor};
 
 /// Explains an empty profile on standard error.
-fn has_devices(profile: &Profile) -> bool {
+pub fn has_devices(profile: &Profile) -> bool {
     let Some(why) = overview::why_no_devices(profile) else { return true };
     tell(why);
     for platform in profile.platforms.iter().filter(|_| profile.receipts.is_empty()) {
@@ -24,7 +24,7 @@ fn has_devices(profile: &Profile) -> bool {
     false
 }
 
-pub fn list(sources: &[Source], timeout: Duration, format: Format) -> Result<Answer, Error> {
+pub fn list(sources: &[Source], timeout: Duration, format: PlainFormat) -> Result<Answer, Error> {
     let load = |source: &Source| source.load(Options { timeout, contexts: false });
     let profiles: Vec<Profile> = sources.iter().map(load).collect::<Result<_, _>>()?;
     let entry = |at: Located| {
@@ -38,8 +38,8 @@ pub fn list(sources: &[Source], timeout: Duration, format: Format) -> Result<Ans
         })
     };
     let text = match format {
-        Format::Text => profiles.iter().map(text::list).collect(),
-        Format::Json => {
+        PlainFormat::Text => profiles.iter().map(text::list).collect(),
+        PlainFormat::Json => {
             json::to_text(&profiles.iter().flat_map(Profile::devices).map(entry).collect::<Vec<_>>())
         }
     };
@@ -49,54 +49,18 @@ pub fn list(sources: &[Source], timeout: Duration, format: Format) -> Result<Ans
 pub fn show(show: &Show, timeout: Duration) -> Result<Answer, Error> {
     let props = show.props.concat();
     let contexts = props.is_empty() || props.iter().any(|prop| prop.scope() == Scope::Kernel);
-    let profile = show.source.load(Options { timeout, contexts })?;
+    let profile = show.output.shown(show.source.load(Options { timeout, contexts })?);
     if let Some(missing) = show.devices.iter().find(|position| profile.device(**position).is_none()) {
         let there: Vec<String> = profile.devices().map(|at| at.position.to_string()).collect();
         let there = if there.is_empty() { "no devices".into() } else { there.join(", ") };
         return Err(Error::Usage(format!("there is no device {missing}; this source has {there}")));
     }
-    let chosen =
-        profile.devices().filter(|at| show.devices.is_empty() || show.devices.contains(&at.position));
-    let text = match show.output.format {
-        Format::Json => narrowed(&profile, &show.devices, &props).to_json(),
-        Format::Text if !props.is_empty() => text::chosen_properties(chosen, &props),
-        Format::Text => {
-            let mut parts: Vec<String> = chosen.map(text::device).collect();
-            let empty = profile
-                .platforms
-                .iter()
-                .enumerate()
-                .filter(|(_, it)| it.devices.is_empty() && show.devices.is_empty());
-            parts.extend(empty.map(|(index, platform)| text::empty_platform(&profile, index, platform)));
-            parts.extend(profile.receipts.iter().map(text::receipt));
-            parts.join("\n\n")
-        }
-    };
+    let text =
+        Selection { profile: &profile, devices: &show.devices, props: &props }.report(show.output.format);
     Ok(Answer { text, positive: has_devices(&profile) })
 }
 
-fn narrowed(profile: &Profile, devices: &[Position], props: &[Prop]) -> Profile {
-    let mut profile = if devices.is_empty() { profile.clone() } else { profile.only(devices) };
-    let keep = |record: &Record| {
-        let mut kept = Record::default();
-        for (prop, reading) in record.iter().filter(|(prop, _)| props.contains(prop)) {
-            kept.insert(prop, reading.clone());
-        }
-        kept
-    };
-    for platform in profile.platforms.iter_mut().filter(|_| !props.is_empty()) {
-        platform.properties = keep(&platform.properties);
-        for device in &mut platform.devices {
-            let class = device.class();
-            (device.properties, device.image_formats) = (keep(&device.properties), None);
-            device.unread_lines.clear();
-            device.set_class(class);
-        }
-    }
-    profile
-}
-
-pub fn properties(format: Format) -> Answer {
+pub fn properties(format: PlainFormat) -> Answer {
     let entry = |prop: Prop| {
         let names = prop.kind.names().map(|names| names.0.iter().map(|named| (named.name, named.value)));
         json!({
@@ -120,38 +84,51 @@ pub fn properties(format: Format) -> Answer {
         format!("{name}  {code:#06X}  {}  ({applies})\n    {label}: {help}\n", prop.kind.type_name())
     };
     let text = match format {
-        Format::Text => Prop::all().map(paragraph).collect(),
-        Format::Json => json::to_text(&Prop::all().map(entry).collect::<Vec<_>>()),
+        PlainFormat::Text => Prop::all().map(paragraph).collect(),
+        PlainFormat::Json => json::to_text(&Prop::all().map(entry).collect::<Vec<_>>()),
     };
     Answer { text, positive: true }
 }
 
-pub fn tailor(source: &Source, sets: &[PathBuf], timeout: Duration, format: Format) -> Result<Answer, Error> {
-    if sets.iter().filter(|path| path.as_os_str() == "-").count() + usize::from(*source == Source::Stdin) > 1
-    {
-        return Err(Error::Usage("standard input can stand for only one file".into()));
-    }
+pub fn schema(kind: FileKind) -> Answer {
+    let schema = match kind {
+        FileKind::Profile => schema::profile(),
+        FileKind::Tailoring => schema::tailoring(),
+    };
+    Answer { text: json::to_text(&schema), positive: true }
+}
+
+pub fn tailor(
+    source: &Source,
+    sets: &[PathBuf],
+    timeout: Duration,
+    output: &ReportOutput,
+) -> Result<Answer, Error> {
+    one_standard_input(
+        sets.iter().filter(|path| path.as_os_str() == "-").count() + usize::from(*source == Source::Stdin),
+    )?;
+    let format = output.format;
     let sets: Vec<_> = sets.iter().map(|path| load_set(path)).collect::<Result<_, _>>()?;
-    let base = source.load(Options { timeout, contexts: format == Format::Json })?;
+    let base = source.load(Options { timeout, contexts: format != Format::Text })?;
     let earlier = base.receipts.len();
-    let tailored = sets.iter().fold(base, |profile, set| tailor::apply(&profile, set));
+    let tailored = output.shown(sets.iter().fold(base, |profile, set| tailor::apply(&profile, set)));
     let receipts = &tailored.receipts[earlier..];
     let text = match format {
         Format::Text => {
             receipts.iter().map(|receipt| text::receipt(receipt) + "\n").collect::<String>()
                 + &text::list(&tailored)
         }
-        Format::Json => {
+        _ => {
             for receipt in
                 receipts.iter().filter(|receipt| receipt.refusals() + receipt.unmatched_rules.len() > 0)
             {
                 let (refused, unmatched) = (receipt.refusals(), receipt.unmatched_rules.len());
                 tell(&format!(
-                    "{}: {refused} NACK, and {unmatched} of its rules matched nothing; see \"receipts\"",
+                    "{}: {refused} NACK, and {unmatched} of its rules matched nothing; see the receipts",
                     receipt.set
                 ));
             }
-            tailored.to_json()
+            report::machine(&tailored, format)
         }
     };
     Ok(Answer { text, positive: has_devices(&tailored) })

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod comparing;
 mod source;
 
 use std::io::{self, Write};
@@ -11,7 +12,7 @@ use clap::Parser;
 
 use crate::store;
 use crate::text::printable;
-use args::{Arguments, Command, Output};
+use args::{Arguments, Command, Destination};
 
 /// What a command has to say. A negative answer still comes with complete output.
 struct Answer {
@@ -47,20 +48,25 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
     let timeout = arguments.timeout;
     let (answer, output) = match arguments.command {
         Some(Command::List { source, output }) => {
-            (commands::list(&[source], timeout, output.format)?, output)
+            (commands::list(&[source], timeout, output.format)?, output.to)
         }
-        Some(Command::Show(show)) => (commands::show(&show, timeout)?, show.output),
-        Some(Command::Properties { output }) => (commands::properties(output.format), output),
+        Some(Command::Show(show)) => (commands::show(&show, timeout)?, show.output.to),
+        Some(Command::Properties { output }) => (commands::properties(output.format), output.to),
         Some(Command::Tailor { source, sets, output }) => {
-            (commands::tailor(&source, &sets, timeout, output.format)?, output)
+            (commands::tailor(&source, &sets, timeout, &output)?, output.to)
         }
+        Some(Command::Compare(compare)) => (comparing::compare(&compare, timeout)?, compare.output.to),
+        Some(Command::Merge { sources, union, output }) => {
+            (comparing::merge(&sources, union, timeout, &output)?, output.to)
+        }
+        Some(Command::Schema { kind, to }) => (commands::schema(kind), to),
         None => match open_window(&arguments.files, timeout) {
             Ok(()) => return Ok(true),
             Err(why) => {
                 tell(&format!("{why}, so here are the devices as text. `clscope show` prints more."));
                 let live = [source::Source::Live];
                 let sources = if arguments.files.is_empty() { &live[..] } else { &arguments.files };
-                (commands::list(sources, timeout, args::Format::Text)?, Output::default())
+                (commands::list(sources, timeout, args::PlainFormat::Text)?, Destination::default())
             }
         },
     };
@@ -83,7 +89,7 @@ fn open_window(_: &[source::Source], _: std::time::Duration) -> Result<(), Strin
     Err("this build has no window".into())
 }
 
-fn deliver(text: &str, output: &Output) -> Result<(), Error> {
+fn deliver(text: &str, output: &Destination) -> Result<(), Error> {
     if let Some(path) = output.output.as_ref().filter(|path| path.as_os_str() != "-") {
         return Ok(store::write(path, text.as_bytes())?);
     }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::Difference;
 use super::difference::Aspect;
 use super::identity::model;
 use super::known::Known;
+use super::{Column, Comparison, Difference, Labelled};
 use crate::catalog::{Better, Kind, Prop};
 use crate::profile::Located;
 use crate::report::overview::marks;
@@ -26,6 +26,56 @@ pub struct Oddity {
     pub usual: usize,
     /// From the usual value to the odd one.
     pub differences: Vec<Difference>,
+}
+
+/// The devices behind one column of [`Comparison::of_clusters`].
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Peers {
+    /// The source and position of each.
+    pub members: Vec<String>,
+    /// How they differ from a larger group of the same model; empty unless they are odd.
+    pub oddities: Vec<String>,
+}
+
+impl Peers {
+    pub(super) fn remark(&self, column: &Column) -> Option<String> {
+        const SHOWN: usize = 5;
+        let shown = self.oddities[..self.oddities.len().min(SHOWN)].join("; ");
+        let end = if self.oddities.len() > SHOWN { "; …" } else { "." };
+        (!shown.is_empty())
+            .then(|| format!("Odd: {} in {}. {shown}{end}", column.marked_name(), column.place()))
+    }
+}
+
+impl Comparison {
+    /// One column for each of the [`clusters`], and no rows for what tells units apart. `baseline` is an
+    /// index into `devices`, and picks the group that holds that device.
+    pub fn of_clusters(devices: &[Labelled], baseline: Option<usize>) -> Self {
+        let found = clusters(&devices.iter().map(|(_, at)| *at).collect::<Vec<_>>());
+        let best_known = |cluster: &Cluster| {
+            let members = cluster.members.iter().rev().map(|index| devices[*index]);
+            members.max_by_key(|(_, at)| at.device.properties.iter().count())
+        };
+        let baseline = baseline.and_then(|index| found.iter().position(|it| it.members.contains(&index)));
+        let faces: Vec<Labelled> = found.iter().filter_map(best_known).collect();
+        let mut comparison = Self::new(&faces, baseline.unwrap_or(0));
+        for (column, cluster) in comparison.columns.iter_mut().zip(&found) {
+            column.cluster = Some(Peers {
+                members: cluster.members.iter().map(|index| Column::new(devices[*index]).place()).collect(),
+                oddities: cluster
+                    .odd
+                    .iter()
+                    .flat_map(|odd| &odd.differences)
+                    .map(Difference::describe)
+                    .collect(),
+            });
+        }
+        for group in &mut comparison.groups {
+            group.rows.retain(|row| row.prop.is_none_or(counts));
+        }
+        comparison.groups.retain(|group| !group.rows.is_empty());
+        comparison
+    }
 }
 
 fn counts(prop: Prop) -> bool {

@@ -16,14 +16,14 @@ mod summary;
 use serde::Serialize;
 
 pub use changes::{Changes, DeviceChange, Fate};
-pub use cluster::{Cluster, clusters};
+pub use cluster::{Cluster, Peers, clusters};
 pub use difference::Difference;
 pub use identity::{PairedBy, twins};
 pub use merge::merge;
 pub use summary::Summary;
 
 use crate::catalog::{Panel, Prop};
-use crate::profile::{Class, Located, Position, Support};
+use crate::profile::{Class, Located, Position, Receipt, Support};
 use crate::report::overview;
 use crate::text::printable;
 
@@ -52,6 +52,12 @@ pub struct Column {
     pub subline: String,
     /// From [`overview::marks`].
     pub marks: Vec<&'static str>,
+    /// How a tailored device came to be so.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub receipts: Vec<Receipt>,
+    /// In a comparison of clusters, the devices that the column stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<Peers>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,6 +107,8 @@ pub struct Number {
     /// In the unit of the row's property.
     pub value: u64,
     pub text: String,
+    /// The source gave only a rounded figure.
+    pub approximate: bool,
     /// From 0 to 1, which is the row's largest.
     pub bar: f32,
     /// To the baseline, where both are above zero and differ. [`ratio_text`] spells it.
@@ -130,6 +138,12 @@ impl Comparison {
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.groups.iter().flat_map(|group| &group.rows)
+    }
+
+    /// The sentences that go above the table: the odd ones of a cluster, and the summary of two.
+    pub fn remarks(&self) -> Vec<String> {
+        let odd = self.columns.iter().filter_map(|column| column.cluster.as_ref()?.remark(column));
+        odd.chain(self.summary.iter().flat_map(|summary| summary.lines(&self.columns))).collect()
     }
 
     pub fn differs(&self) -> bool {
@@ -174,6 +188,8 @@ impl Column {
             class: at.device.class(),
             subline: overview::joined([driver, overview::opencl_version(at.device)]),
             marks: overview::marks(at),
+            receipts: if at.device.tailored { at.profile.receipts.clone() } else { Vec::new() },
+            cluster: None,
         }
     }
 
@@ -182,9 +198,11 @@ impl Column {
         self.marks.iter().fold(self.name.clone(), |name, mark| format!("{name} [{mark}]"))
     }
 
-    /// `rack.txt 0:1`.
+    /// `rack.txt 0:1`, or `rack.txt 0:1 and 7 more` for a cluster.
     pub fn place(&self) -> String {
-        format!("{} {}", self.source, self.position).trim_start().into()
+        let more = self.cluster.as_ref().map_or(0, |peers| peers.members.len().saturating_sub(1));
+        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+        format!("{} {}{more}", self.source, self.position).trim_start().into()
     }
 }
 

@@ -7,7 +7,6 @@ use super::members::{Member, Members, all_members, is_set};
 use super::{Cell, Number, Row, Topic};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::badges::{BADGES, Badge, OPTIONAL_IN_3};
-use crate::catalog::names::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_TYPES};
 use crate::catalog::{Better, Panel, Scope, Unit, extensions};
 use crate::profile::{Certainty, Device, ImageFormat, Located, Reading, Support, Value, access_words};
 use crate::text::printable;
@@ -95,6 +94,7 @@ impl Table<'_> {
             (Cell::Text(text), Some(value)) if measures => Cell::Number(Number {
                 value,
                 text,
+                approximate: matches!(known, Known::Value(_, Certainty::Approximate)),
                 bar: (value as f64 / largest.map_or(1, |(largest, _)| largest.max(1)) as f64) as f32,
                 ratio: (baseline
                     .number()
@@ -181,15 +181,9 @@ impl Table<'_> {
                     Cell::Yes(Some(words.entry(access).or_insert_with(|| access_words(access)).clone()))
                 }
             };
-            let parts = [
-                (&IMAGE_TYPES, format.image_type),
-                (&CHANNEL_ORDERS, format.order),
-                (&CHANNEL_TYPES, format.channel_type),
-            ];
-            let label = parts.map(|(names, value)| names.label(value)).join(" · ");
             let help = "Access: r read, w write, rw either, krw both in one kernel.";
-            let row = matrix_row(label, help, self.devices.iter().map(cell).collect());
-            Row { member: Some(parts.map(|(names, value)| names.name(value)).join(" ")), ..row }
+            let row = matrix_row(format.label(), help, self.devices.iter().map(cell).collect());
+            Row { member: Some(format.name()), ..row }
         };
         formats.into_iter().map(row).collect()
     }

@@ -15,6 +15,22 @@ pub struct ImageFormat {
     pub channel_type: u64,
 }
 
+impl ImageFormat {
+    fn parts(self) -> [(&'static Names, u64); 3] {
+        [(&IMAGE_TYPES, self.image_type), (&CHANNEL_ORDERS, self.order), (&CHANNEL_TYPES, self.channel_type)]
+    }
+
+    /// `2D · RGBA · float`.
+    pub fn label(self) -> String {
+        self.parts().map(|(names, value)| names.label(value)).join(" · ")
+    }
+
+    /// The three registry names.
+    pub fn name(self) -> String {
+        self.parts().map(|(names, value)| names.name(value)).join(" ")
+    }
+}
+
 /// Each supported format, with the `IMAGE_ACCESS` flags that it is supported for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ImageFormats(BTreeMap<ImageFormat, u64>);

@@ -1,6 +1,95 @@
-//! Profiles put into words, for the terminal and the window alike.
+//! Profiles put into words, for the terminal and the window alike. `docs/reports.md` describes the formats.
+//!
+//! What people read is laid out once as a [`page`], which each of those formats spells in its own way.
+//! CSV, JSON and RDF are for programs, and are written from the data.
 
+mod csv;
+mod data;
+mod html;
+mod markdown;
 pub mod overview;
+mod page;
+mod plain;
+mod rdf;
 pub mod receipt;
+pub mod schema;
 pub mod sections;
+mod selection;
 pub mod text;
+
+pub use selection::Selection;
+
+use crate::compare::{Changes, Comparison};
+use crate::json;
+use crate::profile::{Located, Profile};
+use page::Page;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Html,
+    Csv,
+    Json,
+    Rdf,
+}
+
+impl Format {
+    pub const ALL: [Self; 6] = [Self::Text, Self::Markdown, Self::Html, Self::Csv, Self::Json, Self::Rdf];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Text => "Text",
+            Self::Markdown => "Markdown",
+            Self::Html => "HTML",
+            Self::Csv => "CSV",
+            Self::Json => "JSON",
+            Self::Rdf => "RDF/XML",
+        }
+    }
+
+    /// Without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Text => "txt",
+            Self::Markdown => "md",
+            Self::Html => "html",
+            Self::Csv => "csv",
+            Self::Json => "json",
+            Self::Rdf => "rdf",
+        }
+    }
+}
+
+pub fn device(at: Located, format: Format) -> String {
+    Selection { profile: at.profile, devices: &[at.position], props: &[] }.report(format)
+}
+
+pub fn machine(profile: &Profile, format: Format) -> String {
+    Selection { profile, devices: &[], props: &[] }.report(format)
+}
+
+/// For fewer rows, pass [`Comparison::filtered`].
+pub fn comparison(comparison: &Comparison, format: Format) -> String {
+    match format {
+        Format::Text => plain::render(&Page::of_comparison(comparison)),
+        Format::Markdown => markdown::render(&Page::of_comparison(comparison)),
+        Format::Html => html::render(&Page::of_comparison(comparison)),
+        Format::Csv => csv::comparison(comparison),
+        Format::Json => json::to_text(&data::comparison(comparison)),
+        Format::Rdf => rdf::comparison(comparison),
+    }
+}
+
+pub fn changes(changes: &Changes, format: Format) -> String {
+    match format {
+        Format::Text => plain::render(&Page::of_changes(changes)),
+        Format::Markdown => markdown::render(&Page::of_changes(changes)),
+        Format::Html => html::render(&Page::of_changes(changes)),
+        Format::Csv => csv::changes(changes),
+        Format::Json => json::to_text(&data::changes(changes)),
+        Format::Rdf => rdf::changes(changes),
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Scope;
-use crate::profile::{Bound, Device, Loader, Located, Origin, Platform, Profile};
+use crate::profile::{Bound, Device, Loader, Located, Merged, Origin, Platform, Profile};
 use crate::text::printable;
 
 /// The figures that people look at first.
@@ -34,6 +34,21 @@ pub fn marks(at: Located) -> Vec<&'static str> {
         (bound.is_some(), "not a real device"),
     ];
     marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark).collect()
+}
+
+/// What a floor or a union is, then one line for each device that went into it.
+pub fn merged_lines(merged: &Merged) -> Vec<String> {
+    let opening = match merged.bound {
+        Bound::Floor => "No real device: what all of these are known to offer.",
+        Bound::Union => "No real device: what at least one of these is known to offer.",
+    };
+    let line = |index: usize| {
+        joined([
+            Some(merged.name(index)),
+            merged.devices[index].source.as_deref().map(|it| printable(it).into()),
+        ])
+    };
+    [opening.into()].into_iter().chain((0..merged.devices.len()).map(line)).collect()
 }
 
 /// Vendor, version, driver and platform, as far as they are known.

@@ -1,9 +1,37 @@
 //! A receipt's lines in the words that people read.
 
 use crate::json::Document;
-use crate::profile::{Change, Outcome, Value};
+use crate::profile::{Change, Outcome, Receipt, Value};
 use crate::tailor::Field;
 use crate::text::printable;
+
+pub fn receipt_title(receipt: &Receipt) -> String {
+    format!("Receipt for {}", printable(&receipt.set))
+}
+
+pub const CHANGE_COLUMNS: [&str; 6] = ["Status", "Rule", "Position", "Device", "Field", "Change"];
+
+/// One row of [`CHANGE_COLUMNS`] for each change.
+pub fn change_rows(receipt: &Receipt) -> Vec<Vec<String>> {
+    let row = |change: &Change| {
+        let (status, detail) = status_and_detail(change);
+        let position = change.position.map_or_else(|| "-".into(), |position| position.to_string());
+        let (rule, device) = (format!("rule {}", change.rule), printable(&change.device).into());
+        vec![status.into(), rule, position, device, field_label(change), detail]
+    };
+    receipt.changes.iter().map(row).collect()
+}
+
+pub fn status_and_detail(change: &Change) -> (&'static str, String) {
+    match (&change.outcome, before_and_after(change)) {
+        (Outcome::Nack { reason }, _) => ("NACK", printable(reason).into()),
+        (_, values) => ("ACK", values.map(|(old, new)| format!("{old} → {new}")).unwrap_or_default()),
+    }
+}
+
+pub fn unmatched_rules(receipt: &Receipt) -> Vec<String> {
+    receipt.unmatched_rules.iter().map(|rule| format!("Rule {rule} matched no device.")).collect()
+}
 
 pub fn field_label(change: &Change) -> String {
     match (Field::named(&change.field), change.field.as_str()) {

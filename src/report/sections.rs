@@ -1,13 +1,18 @@
 //! A device as panels of rows, each panel with a summary of itself.
 
+use std::collections::BTreeMap;
+
 use super::overview::{describe_loader, joined};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::extensions::{self, Group};
 use crate::catalog::names::{
-    CL_DEVICE_ATOMIC_ORDER_ACQ_REL, CL_DEVICE_ATOMIC_ORDER_SEQ_CST, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+    CHANNEL_ORDERS, CHANNEL_TYPES, CL_DEVICE_ATOMIC_ORDER_ACQ_REL, CL_DEVICE_ATOMIC_ORDER_SEQ_CST,
+    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, IMAGE_TYPES,
 };
 use crate::catalog::{Panel, Scope};
-use crate::profile::{Located, Platform, Profile, Reading, Record, Support, Value, Version};
+use crate::profile::{
+    ImageFormats, Located, Platform, Profile, Reading, Record, Support, Value, Version, access_words,
+};
 use crate::text::{counted, printable};
 
 /// The readings that belong in a panel, in catalogue order.
@@ -21,6 +26,45 @@ pub fn platform_facts(profile: &Profile, platform: &Platform) -> Vec<(&'static s
     let library = platform.library.as_deref().map(|library| ("Driver library", printable(library).into()));
     let loader = profile.origin.loader.as_ref().map(|loader| ("Loader", describe_loader(loader)));
     library.into_iter().chain(loader).collect()
+}
+
+pub const LIMITS_TITLE: &str = "Who sets each limit";
+
+/// For a floor or a union, each property's limit and the devices that set it.
+pub fn limits(at: Located) -> Vec<(Prop, String)> {
+    let Some(merged) = &at.device.merged else { return Vec::new() };
+    let line = |prop: &Prop| {
+        let limit = match at.record(*prop).get(*prop) {
+            Some(Reading::Known(value, _)) if value.members(*prop).len() > 3 => {
+                counted(value.members(*prop).len(), "item")
+            }
+            Some(reading) => reading.brief(*prop),
+            None => "nothing in common is known".into(),
+        };
+        Some((*prop, format!("{limit}: {}", merged.explain(*prop)?)))
+    };
+    merged.limits.known.keys().filter_map(line).collect()
+}
+
+/// For each set of image types with the same formats: the types, and for each channel order and access
+/// its channel types.
+pub fn image_formats(formats: &ImageFormats) -> Vec<(String, Vec<[String; 2]>)> {
+    let mut by_type: Vec<(String, Vec<[String; 2]>)> = Vec::new();
+    for image_type in formats.distinct(|format| format.image_type) {
+        let mut lines = BTreeMap::<(u64, u64), Vec<String>>::new();
+        for (format, access) in formats.iter().filter(|(format, _)| format.image_type == image_type) {
+            lines.entry((format.order, access)).or_default().push(CHANNEL_TYPES.label(format.channel_type));
+        }
+        let line = |((order, access), types): ((u64, u64), Vec<String>)| {
+            [format!("{} ({})", CHANNEL_ORDERS.label(order), access_words(access)), types.join(", ")]
+        };
+        let (label, body) = (IMAGE_TYPES.label(image_type), lines.into_iter().map(line).collect());
+        match by_type.iter_mut().find(|(_, same)| *same == body) {
+            Some((types, _)) => *types += &format!(", {label}"),
+            None => by_type.push((label, body)),
+        }
+    }
+    by_type
 }
 
 pub struct Extension<'a> {

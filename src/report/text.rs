@@ -1,14 +1,13 @@
 //! Plain text, for the terminal and the clipboard. Everything from a driver or file is made printable.
 
 use super::overview::{self, byline, figure, joined, marks, opencl_version};
-use super::receipt::{before_and_after, field_label};
+use super::page::badge_lines;
+use super::receipt::{change_rows, receipt_title, unmatched_rules};
 use super::sections::{self, device_extensions, platform_facts};
-use crate::catalog::badges::{BADGES, Badge, OPTIONAL_IN_3};
-use crate::catalog::names::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_TYPES};
+use crate::catalog::badges::{BADGES, Badge, OPTIONAL_IN_3, Verdict};
 use crate::catalog::{Panel, Prop, Scope};
 use crate::profile::{
-    Certainty, ImageFormats, Located, Outcome, Platform, Profile, Reading, Receipt, Record, Support,
-    access_words,
+    Certainty, ImageFormats, Located, Platform, Profile, Reading, Receipt, Record, Support,
 };
 use crate::text::printable;
 
@@ -33,9 +32,12 @@ fn row(label: &str, value: &str) -> String {
     format!("  {label:LABEL_WIDTH$} {value}\n")
 }
 
+fn bracketed_marks(at: Located) -> String {
+    marks(at).iter().map(|mark| format!(" [{mark}]")).collect()
+}
+
 fn marked_name(at: Located) -> String {
-    let marks: String = marks(at).iter().map(|mark| format!(" [{mark}]")).collect();
-    format!("{}{marks}", printable(at.device.name()))
+    format!("{}{}", printable(at.device.name()), bracketed_marks(at))
 }
 
 fn class(at: Located) -> String {
@@ -61,12 +63,19 @@ pub fn list(profile: &Profile) -> String {
 pub fn device(at: Located) -> String {
     let record = &at.device.properties;
     let mut text = format!("{}  {}  {}\n{}\n", at.position, class(at), marked_name(at), byline(at));
+    if let Some(merged) = &at.device.merged {
+        text.extend(overview::merged_lines(merged).iter().map(|line| format!("  {line}\n")));
+    }
     text += &badges("Capabilities", BADGES, record);
     if record.is_at_least(Scope::Device, (3, 0)) == Support::Yes {
         text += &optional_features(record);
     }
     for body in Panel::ALL.iter().map(|which| panel(at, *which)).filter(|body| !body.is_empty()) {
         text += &format!("\n{body}");
+    }
+    let limits: String = sections::limits(at).iter().map(|(prop, why)| row(prop.label, why)).collect();
+    if !limits.is_empty() {
+        text += &format!("\n{}\n{limits}", sections::LIMITS_TITLE);
     }
     if !at.device.unread_lines.is_empty() {
         text += &format!("\n{}", unread_lines(at));
@@ -88,19 +97,12 @@ pub fn unread_lines(at: Located) -> String {
 }
 
 fn badges(title: &str, badges: &[Badge], record: &Record) -> String {
-    let line = |support: Support| {
-        let labels: Vec<&str> = badges
-            .iter()
-            .filter(|badge| badge.verdict(record).support == support)
-            .map(|badge| badge.label)
-            .collect();
-        if labels.is_empty() {
-            String::new()
-        } else {
-            format!("  {:8} {}\n", support.word(), labels.join(", "))
-        }
-    };
-    format!("\n{title}\n{}", [Support::Yes, Support::No, Support::Unknown].map(line).concat())
+    badge_rows(title, &badges.iter().map(|badge| (badge.label, badge.verdict(record))).collect::<Vec<_>>())
+}
+
+pub(super) fn badge_rows(title: &str, verdicts: &[(&str, Verdict)]) -> String {
+    let line = |(support, labels): (Support, String)| format!("  {:8} {labels}\n", support.word());
+    format!("\n{title}\n{}", badge_lines(verdicts).into_iter().map(line).collect::<String>())
 }
 
 /// A panel with its title, or nothing if it has no rows.
@@ -132,24 +134,12 @@ fn extensions(record: &Record) -> String {
     table(&rows, "  ")
 }
 
-/// One line for each set of formats that share image types, channel order and access.
 fn image_formats(formats: &ImageFormats) -> String {
-    let mut by_type: Vec<(Vec<String>, String)> = Vec::new();
-    for image_type in formats.distinct(|format| format.image_type) {
-        let mut lines = std::collections::BTreeMap::<(u64, u64), Vec<String>>::new();
-        for (format, access) in formats.iter().filter(|(format, _)| format.image_type == image_type) {
-            lines.entry((format.order, access)).or_default().push(CHANNEL_TYPES.label(format.channel_type));
-        }
-        let line = |((order, access), types): ((u64, u64), Vec<String>)| {
-            row(&format!("  {} ({})", CHANNEL_ORDERS.label(order), access_words(access)), &types.join(", "))
-        };
-        let body: String = lines.into_iter().map(line).collect();
-        match by_type.iter_mut().find(|(_, same)| *same == body) {
-            Some((types, _)) => types.push(IMAGE_TYPES.label(image_type)),
-            None => by_type.push((vec![IMAGE_TYPES.label(image_type)], body)),
-        }
-    }
-    by_type.iter().map(|(types, body)| format!("  Formats for {}\n{body}", types.join(", "))).collect()
+    let part = |(types, lines): (String, Vec<[String; 2]>)| {
+        let body: String = lines.iter().map(|[order, kinds]| row(&format!("  {order}"), kinds)).collect();
+        format!("  Formats for {types}\n{body}")
+    };
+    sections::image_formats(formats).into_iter().map(part).collect()
 }
 
 pub fn empty_platform(profile: &Profile, index: usize, platform: &Platform) -> String {
@@ -172,26 +162,15 @@ pub fn state(at: Located, prop: Prop) -> String {
 
 pub fn chosen_properties<'a>(devices: impl Iterator<Item = Located<'a>>, props: &[Prop]) -> String {
     let lines = |at: Located<'a>| {
-        let tailored = if at.device.tailored { " [tailored]" } else { "" };
+        let marks = bracketed_marks(at);
         props
             .iter()
-            .map(move |prop| vec![format!("{}{tailored}", at.position), prop.name.into(), state(at, *prop)])
+            .map(move |prop| vec![format!("{}{marks}", at.position), prop.name.into(), state(at, *prop)])
     };
     table(&devices.flat_map(lines).collect::<Vec<_>>(), "")
 }
 
 pub fn receipt(receipt: &Receipt) -> String {
-    let mut rows = Vec::new();
-    for change in &receipt.changes {
-        let (status, detail) = match (&change.outcome, before_and_after(change)) {
-            (Outcome::Nack { reason }, _) => ("NACK", printable(reason).into()),
-            (_, values) => ("ACK", values.map(|(old, new)| format!("{old} → {new}")).unwrap_or_default()),
-        };
-        let position = change.position.map_or_else(|| "-".into(), |position| position.to_string());
-        let (rule, device) = (format!("rule {}", change.rule), printable(&change.device).into());
-        rows.push(vec![status.into(), rule, position, device, field_label(change), detail]);
-    }
-    let unmatched: String =
-        receipt.unmatched_rules.iter().map(|rule| format!("  Rule {rule} matched no device.\n")).collect();
-    format!("Receipt for {}\n{}{unmatched}", printable(&receipt.set), table(&rows, "  "))
+    let unmatched: String = unmatched_rules(receipt).iter().map(|line| format!("  {line}\n")).collect();
+    format!("{}\n{}{unmatched}", receipt_title(receipt), table(&change_rows(receipt), "  "))
 }

@@ -7,7 +7,7 @@ use crate::json::{self, Document, Extra, Node};
 use crate::profile::{self, Class};
 
 pub const FORMAT: &str = "clscope-tailoring";
-const VERSION: u64 = 1;
+pub const VERSION: u64 = 1;
 
 /// Whether a file is meant as a set, well-formed or not, so that it gets a set's error messages.
 pub fn is_set(text: &str) -> bool {

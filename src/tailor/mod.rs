@@ -7,7 +7,7 @@ mod selector;
 
 pub use apply::{apply, apply_traced};
 pub use field::{Field, Override};
-pub use file::{FORMAT, is_set};
+pub use file::{FORMAT, VERSION, is_set};
 pub use selector::{Condition, Selector};
 
 use crate::json::Extra;

@@ -1,0 +1,105 @@
+//! The commands that take several sources: `compare` and `merge`.
+
+use std::time::Duration;
+
+use super::args::{Compare, ReportOutput};
+use super::source::{Source, one_standard_input};
+use super::{Answer, Error, tell};
+use crate::compare::{self, Changes, Comparison, Labelled};
+use crate::probe::Options;
+use crate::profile::{Bound, Profile};
+use crate::report::{self, overview};
+use crate::text::{contains_ignoring_case, counted};
+
+type Loaded = Vec<(String, Profile)>;
+
+fn load(sources: &[Source], timeout: Duration, output: &ReportOutput) -> Result<Loaded, Error> {
+    one_standard_input(sources.iter().filter(|source| **source == Source::Stdin).count())?;
+    let mut loaded = Loaded::new();
+    for source in sources {
+        for (name, profile) in source.load_all(Options { timeout, contexts: true })? {
+            if let Some(why) = overview::why_no_devices(&profile) {
+                tell(&format!("{name}: {why}"));
+            }
+            // Dumps are mostly named after their hosts.
+            let name = if output.anonymous { format!("source {}", loaded.len() + 1) } else { name };
+            loaded.push((name, output.shown(profile)));
+        }
+    }
+    Ok(loaded)
+}
+
+fn devices(loaded: &Loaded) -> Vec<Labelled<'_>> {
+    loaded.iter().flat_map(|(name, profile)| profile.devices().map(|at| (name.as_str(), at))).collect()
+}
+
+pub fn compare(arguments: &Compare, timeout: Duration) -> Result<Answer, Error> {
+    if arguments.changes {
+        return changes(arguments, timeout);
+    }
+    let loaded = load(&arguments.sources, timeout, &arguments.output)?;
+    let devices = devices(&loaded);
+    let baseline = arguments.baseline.as_deref().map(|wanted| baseline(&devices, wanted)).transpose()?;
+    let comparison = match arguments.group {
+        true => Comparison::of_clusters(&devices, baseline),
+        false => Comparison::new(&devices, baseline.unwrap_or(0)),
+    };
+    // A source that has lost all its devices is not the same as one that has some.
+    let differs =
+        comparison.differs() || loaded.iter().any(|(_, profile)| profile.devices().next().is_none());
+    let shown = if arguments.diff { comparison.filtered("", true) } else { comparison };
+    Ok(Answer {
+        text: report::comparison(&shown, arguments.output.format),
+        positive: !(devices.is_empty() || arguments.exit_code && differs),
+    })
+}
+
+fn baseline(devices: &[Labelled], wanted: &str) -> Result<usize, Error> {
+    let number = wanted.parse::<usize>().ok().filter(|number| (1..=devices.len()).contains(number));
+    let by_source = || devices.iter().position(|(source, _)| *source == wanted);
+    // A small number that is out of range is a slip, not a part of a name such as "GTX 1080".
+    let by_part = || {
+        let fits = |(source, at): &Labelled| {
+            [at.device.name(), source].iter().any(|text| contains_ignoring_case(text, wanted))
+        };
+        devices.iter().position(fits).filter(|_| wanted.parse::<u8>().ok().is_none_or(|number| number > 99))
+    };
+    number.map(|number| number - 1).or_else(by_source).or_else(by_part).ok_or_else(|| {
+        let there = counted(devices.len(), "device");
+        Error::Usage(format!(
+            "the baseline \"{wanted}\" is none of the {there}; give its number from 1, or a part of its name or source"
+        ))
+    })
+}
+
+fn changes(arguments: &Compare, timeout: Duration) -> Result<Answer, Error> {
+    let wrong = || Error::Usage("--changes takes an old and a new source, and no folder".into());
+    let sources = match &arguments.sources[..] {
+        [old] if *old != Source::Live => [old.clone(), Source::Live],
+        [old, new] => [old.clone(), new.clone()],
+        _ => return Err(wrong()),
+    };
+    if sources.iter().any(|source| matches!(source, Source::File(path) if path.is_dir())) {
+        return Err(wrong());
+    }
+    let loaded = load(&sources, timeout, &arguments.output)?;
+    let [(old_name, old), (new_name, new)] = &loaded[..] else { return Err(wrong()) };
+    let mut changes = Changes::new((old_name, old), (new_name, new));
+    changes.devices.retain(|device| device.is_changed() || !arguments.diff);
+    Ok(Answer {
+        text: report::changes(&changes, arguments.output.format),
+        positive: !(arguments.exit_code && changes.any()),
+    })
+}
+
+pub fn merge(
+    sources: &[Source],
+    union: bool,
+    timeout: Duration,
+    output: &ReportOutput,
+) -> Result<Answer, Error> {
+    let loaded = load(sources, timeout, output)?;
+    let devices = devices(&loaded);
+    let merged = compare::merge(&devices, if union { Bound::Union } else { Bound::Floor });
+    Ok(Answer { text: report::machine(&merged, output.format), positive: !devices.is_empty() })
+}

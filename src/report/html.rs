@@ -1,0 +1,181 @@
+//! A page as one HTML file that needs nothing else: no script, font or picture.
+
+use html_escape::encode_quoted_attribute as escape;
+
+use super::page::{Block, Page, QUERY, Table, column_place};
+use crate::catalog::Panel;
+use crate::compare::{Cell, Comparison, Group, Number, Row, Topic, ratio_text};
+use crate::profile::{Class, Support};
+use crate::text::counted;
+
+const STYLE: &str = include_str!("report.css");
+
+pub fn render(page: &Page) -> String {
+    let (title, subtitle) = (escape(&page.title), escape(&page.subtitle));
+    let body: String = page.blocks.iter().map(block).collect();
+    let wide = page.blocks.iter().any(|block| matches!(block, Block::Matrix(it) if it.columns.len() > 4));
+    format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n\
+         <title>{title} · clscope</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n\
+         <main class=\"{}\">\n<header><h1>{title}</h1><p class=\"dim\">{subtitle}</p></header>\n{body}\
+         <footer>Made by clscope {}</footer>\n</main>\n</body>\n</html>\n",
+        if wide { "wide" } else { "narrow" },
+        env!("CARGO_PKG_VERSION"),
+    )
+}
+
+fn titled(title: &str) -> String {
+    if title.is_empty() { String::new() } else { format!("<h3>{title}</h3>") }
+}
+
+fn block(block: &Block) -> String {
+    match block {
+        Block::Heading { name, class, marks, subline } => {
+            format!(
+                "<h2>{}</h2>\n<p class=\"dim\">{}</p>\n",
+                device_name(name, *class, marks),
+                escape(subline)
+            )
+        }
+        Block::Lines(title, lines) => {
+            let items: String = lines.iter().map(|line| format!("<li>{}</li>", escape(line))).collect();
+            format!("{}<ul class=\"card\">{items}</ul>\n", titled(title))
+        }
+        Block::Badges(title, badges) => {
+            let pills: String =
+                badges.iter().map(|(label, it)| pill(it.support, label, &it.reason)).collect();
+            format!("{}<p class=\"pills\">{pills}</p>\n", titled(title))
+        }
+        Block::Tiles(tiles) => {
+            let tile = |(label, figure): &(&str, String)| {
+                format!("<div><dt>{}</dt><dd>{}</dd></div>", escape(label), escape(figure))
+            };
+            format!("<dl class=\"tiles\">{}</dl>\n", tiles.iter().map(tile).collect::<String>())
+        }
+        Block::Table(it) => table(it),
+        Block::Matrix(comparison) => matrix(comparison),
+    }
+}
+
+fn device_name(name: &str, class: Option<Class>, marks: &[&str]) -> String {
+    let hue = if class == Some(Class::CPU) { "cpu" } else { "gpu" };
+    let class = class.map(|class| format!("<span class=\"class {hue}\">{class}</span> ")).unwrap_or_default();
+    let marks: String =
+        marks.iter().map(|mark| format!(" <span class=\"pill mark\">{mark}</span>")).collect();
+    format!("{class}{}{marks}", escape(name))
+}
+
+fn pill(support: Support, label: &str, hint: &str) -> String {
+    let sign = match support {
+        Support::Yes => '✓',
+        Support::No => '×',
+        Support::Unknown => '?',
+    };
+    format!("<span class=\"pill {}\"{}>{sign} {}</span>", support.word(), hint_attribute(hint), escape(label))
+}
+
+fn hint_attribute(hint: &str) -> String {
+    if hint.is_empty() { String::new() } else { format!(" title=\"{}\"", escape(hint)) }
+}
+
+fn details(title: &str, summary: &str, open: bool, body: &str) -> String {
+    let open = if open { " open=\"open\"" } else { "" };
+    let (title, summary) = (escape(title), escape(summary));
+    format!(
+        "<details{open}><summary><b>{title}</b><span class=\"dim\">{summary}</span></summary>\n{body}</details>\n"
+    )
+}
+
+fn table(table: &Table) -> String {
+    let row = |row: &Vec<String>| {
+        let cell = |(text, title): (&String, &&str)| match (*title, text.as_str()) {
+            (QUERY, name) => format!("<td><code>{}</code></td>", escape(name)),
+            ("Value", "Yes") | ("Before" | "After", "yes") => {
+                format!("<td>{}</td>", pill(Support::Yes, "yes", ""))
+            }
+            ("Value", "No") | ("Before" | "After", "no") => {
+                format!("<td>{}</td>", pill(Support::No, "no", ""))
+            }
+            (_, text) => format!("<td>{}</td>", escape(text)),
+        };
+        format!("<tr>{}</tr>\n", row.iter().zip(table.header).map(cell).collect::<String>())
+    };
+    let header: String = table.header.iter().map(|title| format!("<th scope=\"col\">{title}</th>")).collect();
+    let rows: String = table.rows.iter().map(row).collect();
+    let body = format!("<table><thead><tr>{header}</tr></thead><tbody>\n{rows}</tbody></table>");
+    details(&table.title, &table.summary, !table.folded, &body)
+}
+
+/// A grid and not a table, so that groups can fold under one sticky header without a script.
+fn matrix(comparison: &Comparison) -> String {
+    let head = |index: usize| {
+        let column = &comparison.columns[index];
+        let (name, place) =
+            (device_name(&column.name, column.class, &column.marks), column_place(comparison, index));
+        format!(
+            "<div role=\"columnheader\"><b>{name}</b><small>{}</small><small>{}</small></div>",
+            escape(&place),
+            escape(&column.subline)
+        )
+    };
+    let group = |group: &Group| {
+        let differing = group.rows.iter().filter(|row| row.differs).count();
+        let summary =
+            if differing == 0 { "no known difference".into() } else { counted(differing, "difference") };
+        let is_long =
+            matches!(group.topic, Topic::ImageFormats | Topic::Panel(Panel::Extensions | Panel::Platform))
+                && group.rows.len() > 20;
+        details(
+            group.topic.title(),
+            &summary,
+            !is_long,
+            &group.rows.iter().map(matrix_row).collect::<String>(),
+        )
+    };
+    let toggle = match comparison.rows().any(|row| !row.differs) {
+        true => "<label class=\"toggle\"><input type=\"checkbox\" id=\"diff\"/> Differences only</label>",
+        false => "",
+    };
+    format!(
+        "<div class=\"matrix\" role=\"table\" style=\"--columns:{}\">\n\
+         <div class=\"row head\" role=\"row\"><div role=\"columnheader\">{toggle}</div>{}</div>\n{}</div>\n",
+        comparison.columns.len(),
+        (0..comparison.columns.len()).map(head).collect::<String>(),
+        comparison.groups.iter().map(group).collect::<String>(),
+    )
+}
+
+fn matrix_row(row: &Row) -> String {
+    let hint = row.prop.map_or_else(|| row.help.into(), |prop| format!("{} {}", prop.name, row.help));
+    let cells: String = row.cells.iter().map(|it| format!("<div role=\"cell\">{}</div>", cell(it))).collect();
+    let class = if row.differs { "differs" } else { "same" };
+    format!(
+        "<div class=\"row {class}\" role=\"row\"><div role=\"rowheader\"{}>{}</div>{cells}</div>\n",
+        hint_attribute(&hint),
+        escape(&row.label)
+    )
+}
+
+fn cell(cell: &Cell) -> String {
+    match cell {
+        Cell::Yes(None) => pill(Support::Yes, "yes", ""),
+        Cell::Yes(Some(note)) => pill(Support::Yes, note, ""),
+        Cell::No => pill(Support::No, "no", ""),
+        Cell::Unknown => pill(Support::Unknown, "unknown", ""),
+        Cell::Failed(why) => format!("<span class=\"pill mark\"{}>failed</span>", hint_attribute(why)),
+        Cell::NotApplicable => format!("<span class=\"dim\">{}</span>", cell.text()),
+        Cell::Text(text) => escape(text).into(),
+        Cell::Number(Number { text, bar, ratio, best, .. }) => {
+            let class = if *best { "best" } else { "rest" };
+            let ratio =
+                ratio.map(|ratio| format!(" <span class=\"ratio {class}\">{}</span>", ratio_text(ratio)));
+            let width = bar * 100.0;
+            format!(
+                "{}{}<span class=\"bar {class}\" style=\"width:{width:.1}%\"></span>",
+                escape(text),
+                ratio.unwrap_or_default()
+            )
+        }
+    }
+}
