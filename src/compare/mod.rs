@@ -179,8 +179,12 @@ impl Comparison {
 impl Column {
     pub fn new((source, at): Labelled) -> Self {
         let text = |prop| at.record(prop).text(prop).filter(|text| !text.is_empty()).map(printable);
-        let driver = [Prop::CL_PLATFORM_NAME, Prop::CL_DRIVER_VERSION].into_iter().filter_map(text);
-        let driver = Some(driver.collect::<Vec<_>>().join(" ")).filter(|driver| !driver.is_empty());
+        let driver = match (text(Prop::CL_PLATFORM_NAME), text(Prop::CL_DRIVER_VERSION)) {
+            (Some(platform), Some(version)) if !version.starts_with(&*platform) => {
+                Some(format!("{platform} {version}"))
+            }
+            (platform, version) => version.or(platform).map(String::from),
+        };
         Self {
             name: printable(at.device.name()).into(),
             source: printable(source).into(),

@@ -100,6 +100,10 @@ impl Scrubber {
         for (prop, reading) in record.iter().filter(|(prop, _)| !is_identifier(*prop)) {
             let mut reading = reading.clone();
             match &mut reading {
+                // Hex in a version names a build of the driver, which a bug report needs.
+                Reading::Known(Value::Text(text), _) if prop.name.ends_with("_VERSION") => {
+                    replace_words(text, |word| is_private_path(word) || is_address(word));
+                }
                 Reading::Known(Value::Text(text), _) => self.scrub(text),
                 Reading::Known(..) => {}
                 Reading::Failed(failure) => {

@@ -14,7 +14,7 @@ pub fn render(page: &Page) -> String {
     let (title, subtitle) = (escape(&page.title), escape(&page.subtitle));
     let body: String = page.blocks.iter().map(block).collect();
     let wide = page.blocks.iter().any(|block| matches!(block, Block::Matrix(it) if it.columns.len() > 4));
-    format!(
+    let html = format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n\
          <title>{title} · clscope</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n\
@@ -22,7 +22,13 @@ pub fn render(page: &Page) -> String {
          <footer>Made by clscope {}</footer>\n</main>\n</body>\n</html>\n",
         if wide { "wide" } else { "narrow" },
         env!("CARGO_PKG_VERSION"),
-    )
+    );
+    spell_noncharacters(&html)
+}
+
+/// Neither HTML nor XML can hold these, even as references.
+pub fn spell_noncharacters(text: &str) -> String {
+    text.replace('\u{FFFE}', "\\u{fffe}").replace('\u{FFFF}', "\\u{ffff}")
 }
 
 fn titled(title: &str) -> String {
@@ -111,12 +117,15 @@ fn table(table: &Table) -> String {
 fn matrix(comparison: &Comparison) -> String {
     let head = |index: usize| {
         let column = &comparison.columns[index];
-        let (name, place) =
-            (device_name(&column.name, column.class, &column.marks), column_place(comparison, index));
+        // Long text is clipped, to keep the sticky header low. The marks never are.
+        let clipped =
+            |tag: &str, text: &str| format!("<{tag}{}>{}</{tag}>", hint_attribute(text), escape(text));
         format!(
-            "<div role=\"columnheader\"><b>{name}</b><small>{}</small><small>{}</small></div>",
-            escape(&place),
-            escape(&column.subline)
+            "<div role=\"columnheader\">{}{}{}{}</div>",
+            device_name("", column.class, &column.marks),
+            clipped("b", &column.name),
+            clipped("small", &column_place(comparison, index)),
+            clipped("small", &column.subline),
         )
     };
     let group = |group: &Group| {

@@ -274,7 +274,7 @@ fn property_row((prop, reading): (Prop, &Reading)) -> Vec<String> {
 /// Where the column's device is from, and whether ratios refer to it.
 pub fn column_place(comparison: &Comparison, index: usize) -> String {
     let is_baseline = index == comparison.baseline && comparison.columns.len() > 1;
-    joined([Some(comparison.columns[index].place()), is_baseline.then(|| "baseline".into())])
+    joined([is_baseline.then(|| "baseline".into()), Some(comparison.columns[index].place())])
 }
 
 /// A cell in words, a number with its ratio.

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::Selection;
 use super::data::{bare, cell_state, items, reading_state};
+use super::html::spell_noncharacters;
 use crate::compare::{Cell, Changes, Column, Comparison, Fate, Row, Topic};
 use crate::profile::{Change, Located, Outcome, Reading, Receipt, Value, access_words};
 use crate::text::printable;
@@ -17,9 +18,8 @@ const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
 struct Node(Vec<String>);
 
 impl Node {
-    /// XML cannot hold control characters, U+FFFE or U+FFFF even as references, so they are spelled out.
     fn text(mut self, predicate: &str, text: &str) -> Self {
-        let text = printable(text).replace('\u{FFFE}', "\\u{fffe}").replace('\u{FFFF}', "\\u{ffff}");
+        let text = spell_noncharacters(&printable(text));
         self.0.push(format!("<{predicate}>{}</{predicate}>", encode_text(&text)));
         self
     }

@@ -39,7 +39,10 @@ pub fn limits(at: Located) -> Vec<(Prop, String)> {
                 counted(value.members(*prop).len(), "item")
             }
             Some(reading) => reading.brief(*prop),
-            None => "nothing in common is known".into(),
+            None if merged.limits.known[prop].set_by.is_empty() => {
+                return Some((*prop, merged.explain(*prop)?));
+            }
+            None => "not offered".into(),
         };
         Some((*prop, format!("{limit}: {}", merged.explain(*prop)?)))
     };
