@@ -31,7 +31,7 @@ pub enum Fate {
     Removed,
     /// It is in both, and altered if there are differences.
     Kept {
-        old: Column,
+        old: Box<Column>,
         paired_by: PairedBy,
         differences: Vec<Difference>,
     },
@@ -70,7 +70,7 @@ impl Changes {
         let present = new.devices().map(|at| {
             let fate =
                 pairs.remove(&at.position).map_or(Fate::Added, |Pair { old, paired_by, differences }| {
-                    Fate::Kept { old: Column::new((old_source, old)), paired_by, differences }
+                    Fate::Kept { old: Box::new(Column::new((old_source, old))), paired_by, differences }
                 });
             entry(new_source, at, fate)
         });

@@ -48,7 +48,7 @@ pub struct Version(pub u32);
 impl Version {
     pub fn new(major: u32, minor: u32, patch: u32) -> Option<Self> {
         (major < 1 << 10 && minor < 1 << 10 && patch < 1 << 12)
-            .then(|| Self(major << 22 | minor << 12 | patch))
+            .then_some(Self(major << 22 | minor << 12 | patch))
     }
 
     pub fn major_minor(self) -> (u32, u32) {

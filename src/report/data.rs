@@ -94,7 +94,7 @@ pub fn changes(changes: &Changes) -> Value {
         let (old, new, paired_by) = match &change.fate {
             Fate::Added => (None, Some(&change.device), None),
             Fate::Removed => (Some(&change.device), None, None),
-            Fate::Kept { old, paired_by, .. } => (Some(old), Some(&change.device), Some(paired_by)),
+            Fate::Kept { old, paired_by, .. } => (Some(&**old), Some(&change.device), Some(paired_by)),
         };
         json!({
             "status": change.status(),

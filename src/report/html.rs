@@ -67,8 +67,10 @@ fn block(block: &Block) -> String {
 fn device_name(name: &str, class: Option<Class>, marks: &[&str]) -> String {
     let hue = if class == Some(Class::CPU) { "cpu" } else { "gpu" };
     let class = class.map(|class| format!("<span class=\"class {hue}\">{class}</span> ")).unwrap_or_default();
-    let marks: String =
-        marks.iter().map(|mark| format!(" <span class=\"pill mark\">{mark}</span>")).collect();
+    let mark = |mark: &&str| {
+        format!(" <span class=\"pill {}\">{mark}</span>", if *mark == "unchanged" { "no" } else { "mark" })
+    };
+    let marks: String = marks.iter().map(mark).collect();
     format!("{class}{}{marks}", escape(name))
 }
 
@@ -120,11 +122,17 @@ fn matrix(comparison: &Comparison) -> String {
         // Long text is clipped, to keep the sticky header low. The marks never are.
         let clipped =
             |tag: &str, text: &str| format!("<{tag}{}>{}</{tag}>", hint_attribute(text), escape(text));
+        // The end of a path is what tells sources apart.
+        let place = column_place(comparison, index);
+        let tail = column.source.rmatch_indices(['/', '\\']).nth(1).map(|(at, _)| &column.source[at..]);
+        let short =
+            tail.map_or_else(|| place.clone(), |tail| place.replacen(&column.source, &format!("…{tail}"), 1));
         format!(
-            "<div role=\"columnheader\">{}{}{}{}</div>",
+            "<div role=\"columnheader\">{}{}<small{}>{}</small>{}</div>",
             device_name("", column.class, &column.marks),
             clipped("b", &column.name),
-            clipped("small", &column_place(comparison, index)),
+            hint_attribute(&place),
+            escape(&short),
             clipped("small", &column.subline),
         )
     };
