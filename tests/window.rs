@@ -79,7 +79,7 @@ fn a_live_device_is_saved_from_the_real_window() {
     command
         .env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/dev/null/no-bus")
         .env("PATH", machine.path("no programs"));
-    command.env("XDG_DATA_HOME", machine.path("data")).env("XDG_CONFIG_HOME", machine.path("config"));
+    command.env("CLSCOPE_DATA_DIR", machine.path("data"));
     let mut window = Running(command.spawn().unwrap());
     let focus = ["search", "--onlyvisible", "--name", "^clscope$", "windowfocus"];
     eventually("the window", || screen.xdotool(&focus).then_some(()));

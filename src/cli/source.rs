@@ -1,16 +1,16 @@
 //! Where a command's devices and sets come from.
 
 use std::ffi::OsString;
-use std::panic::resume_unwind;
+
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use super::{Error, tell};
 use crate::import::{self, Progress};
 use crate::probe;
 use crate::profile::Profile;
 use crate::tailor::TailoringSet;
-use crate::text;
+use crate::{store, text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
@@ -68,52 +68,19 @@ fn read_profile(path: &Path) -> Result<Profile, Error> {
     parse_input(path, |bytes| import::profile(bytes, &Progress::default()))
 }
 
-/// A file that cannot be read is a warning, so that one bad node does not hide a cluster.
 fn read_folder(folder: &Path) -> Result<Vec<(String, Profile)>, Error> {
-    let files = files_under(folder)?;
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let results: Vec<Result<Profile, Error>> = std::thread::scope(|scope| {
-        let share = |files: &[PathBuf]| files.iter().map(|path| read_profile(path)).collect::<Vec<_>>();
-        let shares = files.chunks(files.len().div_ceil(threads).max(1));
-        let readers: Vec<_> = shares.map(|files| scope.spawn(move || share(files))).collect();
-        readers
-            .into_iter()
-            .flat_map(|reader| reader.join().unwrap_or_else(|panic| resume_unwind(panic)))
-            .collect()
-    });
-    let mut loaded = Vec::new();
-    for (path, result) in files.iter().zip(results) {
-        match result {
-            Ok(profile) => loaded.push((path.display().to_string(), profile)),
-            Err(error) => tell(&format!("warning: {error}")),
-        }
+    let unreadable = |path: &Path, cause| Error::Read { name: path.display().to_string(), cause };
+    let dumps = store::folder::read(folder, &Progress::default())
+        .map_err(|cause| unreadable(folder, cause.into()))?;
+    for (path, cause) in dumps.skipped {
+        tell(&format!("warning: {}", unreadable(&path, cause)));
     }
-    match loaded.is_empty() {
+    match dumps.read.is_empty() {
         true => Err(Error::Usage(format!("the folder {} holds no dump that can be read", folder.display()))),
-        false => Ok(loaded),
-    }
-}
-
-/// In order of name, subfolders included. Hidden entries are passed over, as are links to folders, which
-/// can form a loop, and pipes, which would block.
-fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-    let mut entries =
-        entries.map_err(|cause| Error::Read { name: folder.display().to_string(), cause: cause.into() })?;
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(fs::DirEntry::file_name);
-    let mut files = Vec::new();
-    for path in entries.iter().map(fs::DirEntry::path) {
-        if path.is_dir() && !path.is_symlink() {
-            match files_under(&path) {
-                Ok(more) => files.extend(more),
-                Err(error) => tell(&format!("warning: {error}")),
-            }
-        } else if path.is_file() || !path.exists() {
-            files.push(path);
+        false => {
+            Ok(dumps.read.into_iter().map(|(path, profile)| (path.display().to_string(), profile)).collect())
         }
     }
-    Ok(files)
 }
 
 pub(super) fn load_set(path: &Path) -> Result<TailoringSet, Error> {

@@ -3,20 +3,24 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{CentralPanel, Context, Frame, Ui, ViewportCommand};
+use egui::{CentralPanel, Context, Event, Frame, Ui, ViewportCommand};
 
 use super::choose_path::Asking;
 use super::commands::{Command, Request, Requests, View};
-use super::host::Host;
+use super::compare::Compare;
+use super::host::{Host, Wanted};
 use super::inspect::Inspect;
 use super::jobs::Jobs;
+use super::library::{LibraryView, Shelf};
 use super::notices::Notices;
-use super::opening::{Input, Load};
+use super::opening::{Arrival, Input, Load};
+use super::settings::Keeper;
 use super::sidebar::Sidebar;
 use super::tailor::{Dropping, Tailor};
 use super::theme::{self, Palette};
 use super::workspace::{Place, Workspace};
 use super::{status_bar, top_bar};
+use crate::compare::merge;
 use crate::profile::Profile;
 
 pub struct App {
@@ -32,17 +36,37 @@ pub struct App {
     pub asking: Option<Asking>,
     /// Where the next file dialog starts.
     pub last_folder: Option<PathBuf>,
+    /// Reports leave out what would identify the machine.
+    pub anonymous: bool,
     pub sidebar: Sidebar,
     pub inspect: Inspect,
+    pub compare: Compare,
     pub tailor: Tailor,
+    pub shelf: Shelf,
+    pub library: LibraryView,
+    pub keeper: Keeper,
+}
+
+/// What a view needs from the app.
+pub struct Scene<'a> {
+    pub workspace: &'a mut Workspace,
+    pub jobs: &'a mut Jobs,
+    pub query: &'a str,
+    pub anonymous: &'a mut bool,
+    pub requests: &'a mut Requests,
 }
 
 impl App {
-    pub fn new(ctx: &Context, host: Host, inputs: Vec<Input>) -> Self {
+    pub fn new(ctx: &Context, host: Host, keeper: Keeper, inputs: Vec<Input>) -> Self {
         theme::install(ctx);
         let mut app = Self {
             ctx: ctx.clone(),
+            shelf: Shelf::within(host.data_folder.as_deref()),
             host,
+            keeper,
+            anonymous: false,
+            compare: Compare::default(),
+            library: LibraryView::default(),
             jobs: Jobs::new(ctx.clone()),
             notices: Notices::default(),
             workspace: Workspace::default(),
@@ -57,16 +81,23 @@ impl App {
             tailor: Tailor::default(),
         };
         app.refresh();
-        app.open(inputs);
+        app.scan_library();
+        app.restore_settings();
+        app.open(inputs, Arrival::Asked);
         app
     }
 
     pub fn frame(&mut self, ui: &mut Ui) {
+        let was_in_library = self.view == View::Library;
         while let Some(update) = self.jobs.next_update() {
             update(self);
         }
+        self.restore_choices();
+        if self.ctx.input(|input| input.events.contains(&Event::WindowFocused(true))) {
+            self.scan_library();
+        }
         let mut requests = Requests::default();
-        if self.asking.is_none() && !self.tailor.is_asking() {
+        if self.asking.is_none() && !self.tailor.is_asking() && !self.library.is_asking() {
             self.take_shortcuts(&mut requests);
             self.take_drops_and_pastes();
         }
@@ -75,10 +106,7 @@ impl App {
         self.sidebar.show(ui, &self.workspace, self.probing, &mut requests);
         CentralPanel::default().frame(Frame::NONE.fill(Palette::of(ui).page)).show(ui, |ui| {
             self.notices.show_failures(ui);
-            match self.view {
-                View::Inspect => self.inspect.show(ui, &self.workspace, &self.query, &mut requests),
-                View::Tailor => self.tailor.show(ui, &self.workspace, &mut requests),
-            }
+            self.show_view(ui, &mut requests);
         });
         self.show_drop_target(ui);
         self.show_unsaved_question();
@@ -86,6 +114,22 @@ impl App {
         for request in requests.take() {
             self.act(request);
             self.ctx.request_repaint();
+        }
+        // A search of the library means nothing among properties, nor the other way round.
+        if was_in_library != (self.view == View::Library) {
+            self.query.clear();
+        }
+        self.keep_settings();
+    }
+
+    fn show_view(&mut self, ui: &mut Ui, requests: &mut Requests) {
+        let Self { workspace, jobs, query, anonymous, .. } = self;
+        let scene = Scene { workspace, jobs, query, anonymous, requests };
+        match self.view {
+            View::Inspect => self.inspect.show(ui, scene),
+            View::Compare => self.compare.show(ui, scene),
+            View::Tailor => self.tailor.show(ui, scene.workspace, scene.requests),
+            View::Library => self.library.show(ui, &self.shelf, scene.workspace, scene.query, scene.requests),
         }
     }
 
@@ -101,28 +145,71 @@ impl App {
         match request {
             Request::Run(command) => self.run(command),
             Request::Select(selection) => self.workspace.select(selection),
+            Request::Visit(selection) => {
+                self.workspace.select(selection);
+                if self.view != View::Tailor {
+                    self.view = View::Inspect;
+                }
+            }
+            Request::Reveal(source) => self.workspace.reveal(source),
+            Request::Tick(key, ticked) => {
+                self.keeper.stop_restoring();
+                self.workspace.tick(key, ticked);
+            }
             Request::Close(source) => self.workspace.close(source),
-            Request::Copy(what, text) => {
-                self.ctx.copy_text(text);
-                self.notices.tell(format!("Copied {what}"));
+            Request::CloseFolder(folder) => self.workspace.close_folder(folder),
+            Request::Library(request) => self.change_library(request),
+            Request::ChangesSince(source) => {
+                self.compare.show_changes_since(source);
+                self.view = View::Compare;
             }
-            Request::Keep(title, profile) => {
-                let id = self.workspace.put(Place::Made, &title, Arc::unwrap_or_clone(profile));
-                self.workspace.reveal(id);
-                self.view = View::Inspect;
+            Request::Merge(bound) => {
+                let devices = self.workspace.ticked_devices();
+                self.jobs.run(
+                    move || merge(&devices.labelled(), bound),
+                    move |app, merged| app.keep(bound.title(), merged),
+                );
             }
+            Request::Export(subject, destination) => self.export(subject, destination),
+            Request::SavePicture(part) => self.save_picture(part),
+            Request::Copy(what, text) => self.copy(what, text),
+            Request::Keep(title, profile) => self.keep(&title, Arc::unwrap_or_clone(profile)),
             Request::SaveProfile(name, profile) => self.save_profile(&name, profile),
         }
+    }
+
+    pub fn copy(&mut self, what: &str, text: String) {
+        self.ctx.copy_text(text);
+        self.notices.tell(format!("Copied {what}"));
+    }
+
+    fn keep(&mut self, title: &str, profile: Profile) {
+        let id = self.workspace.put(Place::Made, title, profile);
+        self.workspace.reveal(id);
+        self.view = View::Inspect;
     }
 
     fn run(&mut self, command: Command) {
         match command {
             Command::Show(view) => self.view = view,
-            Command::Open => self.ask_what_to_open(),
+            Command::Open => self.ask_what_to_open("Open a profile, dump or tailoring set", Wanted::Files),
+            Command::OpenFolder => self.ask_what_to_open("Open a folder of dumps", Wanted::Folder),
+            Command::TickAll => {
+                for key in self.sidebar.listed_devices(&self.workspace) {
+                    self.act(Request::Tick(key, true));
+                }
+            }
+            Command::TickNone => {
+                self.keeper.stop_restoring();
+                self.workspace.ticked.clear();
+            }
             Command::Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Command::SaveDevice => self.save_selected_device(),
             Command::SaveMachine => self.save_selected_source(),
-            Command::Refresh => self.refresh(),
+            Command::Refresh => {
+                self.refresh();
+                self.scan_library();
+            }
             Command::ShowSamples => self.show_samples(true),
             Command::Search => self.ctx.memory_mut(|memory| memory.request_focus(top_bar::search_id())),
             Command::NewSet => self.drop_set(Dropping::ForNew),
@@ -178,5 +265,9 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.frame(ui);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.keep_settings_at_exit();
     }
 }

@@ -2,20 +2,27 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
+use egui::{Button, Key, KeyboardShortcut, Modifiers, Rect, ThemePreference, Ui};
+use serde::{Deserialize, Serialize};
 
-use super::workspace::{Selection, SourceId};
-use crate::profile::Profile;
+use super::export::{Destination, Subject};
+use super::library::LibraryRequest;
+use super::workspace::{DeviceKey, FolderId, Selection, SourceId};
+use crate::profile::{Bound, Profile};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum View {
-    #[default]
-    Inspect,
+    Compare,
     Tailor,
+    Library,
+    #[default]
+    #[serde(other)]
+    Inspect,
 }
 
 impl View {
-    pub const ALL: [Self; 2] = [Self::Inspect, Self::Tailor];
+    pub const ALL: [Self; 4] = [Self::Inspect, Self::Compare, Self::Tailor, Self::Library];
 }
 
 /// A request that needs no argument, and so can stand in a menu and have a shortcut.
@@ -23,7 +30,10 @@ impl View {
 pub enum Command {
     Show(View),
     Open,
+    OpenFolder,
     Paste,
+    TickAll,
+    TickNone,
     SaveDevice,
     SaveMachine,
     Refresh,
@@ -41,7 +51,19 @@ pub enum Command {
 pub enum Request {
     Run(Command),
     Select(Selection),
+    /// Selects it, and turns to a view that shows the selection.
+    Visit(Selection),
+    Reveal(SourceId),
+    Tick(DeviceKey, bool),
     Close(SourceId),
+    CloseFolder(FolderId),
+    Library(LibraryRequest),
+    ChangesSince(SourceId),
+    /// Of the ticked devices.
+    Merge(Bound),
+    Export(Subject, Destination),
+    /// Of this part of the window.
+    SavePicture(Rect),
     /// What it is, for the status bar, and the text.
     Copy(&'static str, String),
     /// Lists a profile that a view made in the sidebar, under this title.
@@ -59,7 +81,12 @@ impl Command {
         match self {
             Self::Show(View::Inspect) => "Inspect",
             Self::Show(View::Tailor) => "Tailor",
+            Self::Show(View::Compare) => "Compare",
+            Self::Show(View::Library) => "Library",
             Self::Open => "Open…",
+            Self::OpenFolder => "Open a folder…",
+            Self::TickAll => "Tick all listed devices",
+            Self::TickNone => "Untick all",
             Self::Paste => "Paste a dump",
             Self::SaveDevice => "Save this device…",
             Self::SaveMachine => "Save the whole machine…",
@@ -95,6 +122,7 @@ impl Command {
             }
         };
         let everywhere = [
+            (Self::OpenFolder, COMMAND_SHIFT, Key::O),
             (Self::Open, Modifiers::COMMAND, Key::O),
             (Self::Search, Modifiers::COMMAND, Key::F),
             (Self::Refresh, Modifiers::NONE, Key::F5),
@@ -146,5 +174,11 @@ impl Requests {
 impl From<Command> for Request {
     fn from(command: Command) -> Self {
         Self::Run(command)
+    }
+}
+
+impl From<LibraryRequest> for Request {
+    fn from(request: LibraryRequest) -> Self {
+        Self::Library(request)
     }
 }

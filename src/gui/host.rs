@@ -18,6 +18,8 @@ pub struct Host {
     /// Reads the devices, passing on the profile so far as it grows.
     pub probe: Arc<Probe>,
     pub dialog: Arc<Dialog>,
+    /// For the library and the settings.
+    pub data_folder: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +49,7 @@ impl Host {
         Self {
             probe: Arc::new(move |on_update| probe::probe(options, on_update)),
             dialog: Arc::new(system_dialog),
+            data_folder: crate::store::data_folder(),
         }
     }
 }

@@ -4,13 +4,18 @@ mod app;
 mod cached;
 mod choose_path;
 mod commands;
+mod compare;
+mod export;
+mod folders;
 mod host;
 mod inspect;
 mod jobs;
+mod library;
 mod notices;
 mod opening;
 mod samples;
 mod saving;
+mod settings;
 mod sidebar;
 mod status_bar;
 mod tailor;
@@ -23,11 +28,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use egui::ViewportBuilder;
+use egui::{Vec2, ViewportBuilder, vec2};
 
 use app::App;
 use host::Host;
 pub use opening::Input;
+use settings::Keeper;
+
+const SMALLEST: Vec2 = vec2(860.0, 520.0);
+const LARGEST: Vec2 = vec2(7680.0, 4320.0);
 
 /// Runs the window until it is closed. An error says why there can be none.
 pub fn run(inputs: Vec<Input>, timeout: Duration) -> Result<(), String> {
@@ -37,17 +46,19 @@ pub fn run(inputs: Vec<Input>, timeout: Duration) -> Result<(), String> {
     {
         return Err("there is no display".into());
     }
+    let host = Host::real(timeout);
+    let keeper = Keeper::load(host.data_folder.as_deref());
     let viewport = ViewportBuilder::default()
         .with_title("clscope")
         .with_app_id("clscope")
-        .with_inner_size([1280.0, 820.0])
-        .with_min_inner_size([820.0, 520.0])
+        .with_inner_size(Vec2::from(keeper.kept.window_size.map(f32::from)).clamp(SMALLEST, LARGEST))
+        .with_min_inner_size(SMALLEST)
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let opened = AtomicBool::new(false);
     let create = Box::new(|context: &eframe::CreationContext| {
         opened.store(true, Ordering::Relaxed);
-        Ok(Box::new(App::new(&context.egui_ctx, Host::real(timeout), inputs)) as Box<dyn eframe::App>)
+        Ok(Box::new(App::new(&context.egui_ctx, host, keeper, inputs)) as Box<dyn eframe::App>)
     });
     // The windowing crates panic where a system library is missing.
     match catch_unwind(AssertUnwindSafe(|| eframe::run_native("clscope", options, create))) {

@@ -7,11 +7,12 @@ use egui::{Align2, Event, Id, LayerId, Order, Stroke, StrokeKind, Ui};
 
 use super::app::App;
 use super::commands::View;
+use super::folders::{self, ReadFolder};
 use super::host::Wanted;
 use super::tailor::Dropping;
 use super::theme::{Palette, RADIUS, font};
 use super::top_bar;
-use super::workspace::Place;
+use super::workspace::{Place, Selection};
 use crate::import::{self, Progress};
 use crate::profile::Profile;
 use crate::tailor::{self, TailoringSet};
@@ -30,11 +31,20 @@ pub enum Input {
 pub struct Load {
     pub title: String,
     pub progress: Arc<Progress>,
+    pub arrival: Arrival,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arrival {
+    Asked,
+    /// It was open in the last run, and comes back without taking the stage.
+    Restored,
 }
 
 enum Content {
     Devices(Box<Profile>),
     Set(TailoringSet),
+    Folder(ReadFolder),
 }
 
 pub fn file_title(path: &Path) -> String {
@@ -53,6 +63,9 @@ impl Input {
     fn read(self, progress: &Progress) -> Result<Content, import::Error> {
         let bytes = match self {
             Self::Stdin => import::read_stream(std::io::stdin().lock(), progress)?,
+            Self::File(path) if path.is_dir() => {
+                return Ok(Content::Folder(folders::read(&std::path::absolute(path)?, progress)?));
+            }
             Self::File(path) => import::read_file(&path, progress)?,
             Self::Pasted(text) => text.into_bytes(),
         };
@@ -67,30 +80,36 @@ impl Input {
 }
 
 impl App {
-    pub fn ask_what_to_open(&mut self) {
-        self.ask_path("Open a profile, dump or tailoring set", Wanted::Files, |app, paths| {
-            app.open(paths.into_iter().map(Input::File).collect());
+    pub fn ask_what_to_open(&mut self, title: &'static str, wanted: Wanted) {
+        self.ask_path(title, wanted, |app, paths| {
+            app.open(paths.into_iter().map(Input::File).collect(), Arrival::Asked);
         });
     }
 
     /// Reads the inputs one after another, so that they are listed in the order given.
-    pub fn open(&mut self, inputs: Vec<Input>) {
+    pub fn open(&mut self, inputs: Vec<Input>, arrival: Arrival) {
         let mut queue = Vec::new();
         for input in inputs {
             let progress = Arc::new(Progress::default());
-            self.loads.push(Load { title: input.title(), progress: progress.clone() });
+            self.loads.push(Load { title: input.title(), progress: progress.clone(), arrival });
             queue.push((input, progress));
         }
         let post = self.jobs.post();
         let read_all = move || {
             for (input, progress) in queue {
                 let title = input.title();
-                let path = if let Input::File(path) = &input { std::path::absolute(path).ok() } else { None };
+                // A pipe, as from a shell's `<(…)`, cannot be opened a second time.
+                let is_lasting = |path: &PathBuf| path.is_file() || path.is_dir();
+                let path = if let Input::File(path) = &input {
+                    std::path::absolute(path).ok().filter(is_lasting)
+                } else {
+                    None
+                };
                 let content = input.read(&progress);
                 post.send(move |app| {
                     app.loads.retain(|load| !Arc::ptr_eq(&load.progress, &progress));
                     match content {
-                        Ok(content) => app.receive(&title, path, content),
+                        Ok(content) => app.receive(&title, path, content, arrival),
                         Err(error) => app.notices.fail(format!("Cannot open {title}: {error}")),
                     }
                 });
@@ -99,18 +118,28 @@ impl App {
         self.jobs.run(read_all, |_, ()| {});
     }
 
-    fn receive(&mut self, title: &str, path: Option<PathBuf>, content: Content) {
-        match content {
-            Content::Set(set) => self.drop_set(Dropping::ForOpened(set, path)),
-            Content::Devices(profile) => {
-                self.notices
-                    .tell(format!("Read {} from {title}", counted(profile.devices().count(), "device")));
-                let id = self.workspace.put(path.map_or(Place::Text, Place::File), title, *profile);
-                self.workspace.reveal(id);
-                if self.view != View::Tailor {
-                    self.view = View::Inspect;
-                }
+    fn receive(&mut self, title: &str, path: Option<PathBuf>, content: Content, arrival: Arrival) {
+        let is_asked = arrival == Arrival::Asked;
+        let (page, read) = match content {
+            Content::Set(set) if is_asked => return self.drop_set(Dropping::ForOpened(set, path)),
+            Content::Set(set) => return self.tailor.resume(set, path),
+            Content::Folder(folder) => {
+                let id = self.put_folder(path.unwrap_or_default(), folder);
+                (
+                    Some(Selection::Folder(id)),
+                    self.workspace.folder(id).map_or(0, |folder| folder.devices.len()),
+                )
             }
+            Content::Devices(profile) => {
+                let count = profile.devices().count();
+                let id = self.workspace.put(path.map_or(Place::Text, Place::File), title, *profile);
+                (self.workspace.source(id).map(|source| source.front_page()), count)
+            }
+        };
+        if let Some(page) = page.filter(|_| is_asked) {
+            self.notices.tell(format!("Read {} from {title}", counted(read, "device")));
+            self.workspace.select(page);
+            self.view = View::Inspect;
         }
     }
 
@@ -127,7 +156,7 @@ impl App {
             texts.map(Input::Pasted).chain(drops).collect()
         });
         if !inputs.is_empty() {
-            self.open(inputs);
+            self.open(inputs, Arrival::Asked);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Bundled profiles, so that there is something to try on a machine without OpenCL.
 
 use super::app::App;
+use super::commands::View;
 use super::workspace::Place;
 use crate::profile::Profile;
 
@@ -19,14 +20,17 @@ fn samples() -> Vec<Profile> {
 impl App {
     pub fn show_samples(&mut self, reveal: bool) {
         self.jobs.run(samples, move |app, samples| {
-            if app.workspace.at(&Place::Sample).is_none() {
+            let first =
+                |app: &App| app.workspace.sources().find(|it| it.place == Place::Sample).map(|it| it.id);
+            if first(app).is_none() {
                 for profile in samples {
                     let title = profile.name.clone().unwrap_or_default();
                     app.workspace.put(Place::Sample, &title, profile);
                 }
             }
-            if let Some(first) = app.workspace.at(&Place::Sample).filter(|_| reveal) {
-                app.workspace.reveal(first.id);
+            if let Some(first) = first(app).filter(|_| reveal) {
+                app.workspace.reveal(first);
+                app.view = View::Inspect;
             }
         });
     }

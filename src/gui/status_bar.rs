@@ -24,19 +24,23 @@ pub fn show(ui: &mut Ui, app: &App, requests: &mut Requests) {
 fn contents(ui: &mut Ui, app: &App, requests: &mut Requests) {
     let devices = app.workspace.sources().map(|source| source.profile.devices().count()).sum();
     ui.aside(&counted(devices, "device"));
-    let Some(source) = app.workspace.selected_source().filter(|source| !source.profile.warnings.is_empty())
-    else {
-        return;
+    let mut caution = |text: String| {
+        let text = RichText::new(text).font(font::SMALL).color(Palette::of(ui).caution.text);
+        ui.add(Button::new(text).frame(false)).clicked()
     };
-    let text = format!(
-        "{} from {}",
-        counted(source.profile.warnings.len(), "warning"),
-        shortened(&source.title, 40)
-    );
-    let text = RichText::new(text).font(font::SMALL).color(Palette::of(ui).caution.text);
-    if ui.add(Button::new(text).frame(false)).clicked() {
+    if let Some(source) = app.workspace.selected_source().filter(|source| !source.profile.warnings.is_empty())
+        && caution(format!(
+            "{} from {}",
+            counted(source.profile.warnings.len(), "warning"),
+            shortened(&source.title, 40)
+        ))
+    {
         requests.push(Request::Select(Selection::Source(source.id)));
         requests.push(Command::Show(View::Inspect));
+    }
+    let damaged = app.shelf.damaged_files();
+    if damaged > 0 && caution(format!("{} in the library", counted(damaged, "damaged file"))) {
+        requests.push(Command::Show(View::Library));
     }
 }
 

@@ -35,6 +35,8 @@ pub struct Palette {
     pub link: Color32,
     pub selected: Color32,
     pub bar: Color32,
+    pub best: Color32,
+    series: [Color32; 8],
     pub good: Tint,
     pub neutral: Tint,
     pub caution: Tint,
@@ -52,6 +54,10 @@ const fn tint(text: u32, fill: u32) -> Tint {
     Tint { text: rgb(text), fill: rgb(fill) }
 }
 
+const fn series([a, b, c, d, e, f, g, h]: [u32; 8]) -> [Color32; 8] {
+    [rgb(a), rgb(b), rgb(c), rgb(d), rgb(e), rgb(f), rgb(g), rgb(h)]
+}
+
 static DARK: Palette = Palette {
     page: rgb(0x14171C),
     surface: rgb(0x1B1F27),
@@ -66,6 +72,8 @@ static DARK: Palette = Palette {
     link: rgb(0x82AAFF),
     selected: rgb(0x2A3A5C),
     bar: rgb(0x59657E),
+    best: rgb(0x5FD394),
+    series: series([0x5B8FF9, 0x5FD394, 0xF3B750, 0xC58AF0, 0x56C7E3, 0xF4857A, 0xB4C95C, 0x9AA3B3]),
     good: tint(0x72DDA2, 0x17382A),
     neutral: tint(0x9AA3B3, 0x282E38),
     caution: tint(0xF3C560, 0x40330F),
@@ -89,6 +97,8 @@ static LIGHT: Palette = Palette {
     link: rgb(0x2456C7),
     selected: rgb(0xDBE6FD),
     bar: rgb(0xA5AFC2),
+    best: rgb(0x27A566),
+    series: series([0x3B6FE0, 0x27A566, 0xE09A1F, 0x9655D4, 0x1E9FC0, 0xDE5F52, 0x8BA028, 0x737D90]),
     good: tint(0x0E6B3B, 0xD4F2E0),
     neutral: tint(0x565F70, 0xE5E8EE),
     caution: tint(0x805200, 0xFCEBC0),
@@ -101,6 +111,11 @@ static LIGHT: Palette = Palette {
 impl Palette {
     pub fn of(ui: &Ui) -> &'static Self {
         if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+    }
+
+    /// A device's colour in charts.
+    pub fn series(&self, index: usize) -> Color32 {
+        self.series[index % self.series.len()]
     }
 
     pub fn class(&self, class: Option<Class>) -> Tint {

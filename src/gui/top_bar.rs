@@ -24,7 +24,15 @@ pub fn show(ui: &mut Ui, app: &mut App, requests: &mut Requests) {
             ui.add_space(if is_roomy { sidebar::WIDTH - name.rect.right() } else { 8.0 });
             ui.spacing_mut().item_spacing.x = 4.0;
             for view in View::ALL {
-                requests.button(ui, Command::Show(view), |ui, label| ui.tab(app.view == view, label));
+                let ticks = app.workspace.ticked.len();
+                requests.button(ui, Command::Show(view), |ui, label| {
+                    match view == View::Compare && ticks > 0 {
+                        true => {
+                            ui.tab(app.view == view, &format!("{label} · {ticks}")).accessible_name(label)
+                        }
+                        false => ui.tab(app.view == view, label),
+                    }
+                });
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 6.0;
@@ -43,7 +51,8 @@ pub fn show(ui: &mut Ui, app: &mut App, requests: &mut Requests) {
 fn search(ui: &mut Ui, app: &mut App) {
     let width = (ui.available_width() - 8.0).min(240.0);
     let shortcut = Command::Search.shortcut_text(ui, app.view);
-    let hint = if width > 200.0 { format!("Search properties   {shortcut}") } else { "Search".into() };
+    let what = if app.view == View::Library { "the library" } else { "properties" };
+    let hint = if width > 200.0 { format!("Search {what}   {shortcut}") } else { "Search".into() };
     let input = field(ui, &mut app.query, search_id(), false).hint_text(hint).desired_width(width);
     let response = ui.add(input).accessible_name(Command::Search.label());
     if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
@@ -55,7 +64,11 @@ fn search(ui: &mut Ui, app: &mut App) {
 }
 
 fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
-    for command in [Command::Paste, Command::Refresh, Command::ShowSamples] {
+    for command in [Command::OpenFolder, Command::Paste, Command::Refresh, Command::ShowSamples] {
+        requests.menu_item(ui, view, command);
+    }
+    ui.separator();
+    for command in [Command::TickAll, Command::TickNone] {
         requests.menu_item(ui, view, command);
     }
     ui.separator();

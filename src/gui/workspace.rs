@@ -1,24 +1,45 @@
 //! The profiles that are open, and which of their devices are selected or ticked.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::compare::{Cluster, Labelled};
 use crate::profile::{Located, Position, Profile};
 use crate::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SourceId(u64);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FolderId(u64);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
     Live,
     File(PathBuf),
+    /// A file of an opened folder.
+    InFolder(PathBuf),
+    Library(PathBuf),
     /// Pasted, or read from standard input.
     Text,
     /// Made in the window, as by tailoring.
     Made,
     Sample,
+}
+
+impl Place {
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) | Self::InFolder(path) | Self::Library(path) = self {
+            Some(path)
+        } else {
+            None
+        }
+    }
+
+    pub fn can_be_closed(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Text | Self::Made)
+    }
 }
 
 #[derive(Clone)]
@@ -27,6 +48,17 @@ pub struct Source {
     pub place: Place,
     pub title: String,
     pub profile: Arc<Profile>,
+}
+
+/// The dumps of a cluster, with their identical devices grouped.
+pub struct Folder {
+    pub path: PathBuf,
+    pub sources: Vec<SourceId>,
+    /// What the clusters' members index.
+    pub devices: Vec<DeviceKey>,
+    pub clusters: Vec<Cluster>,
+    /// Why each file that is no dump was passed over.
+    pub skipped: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,14 +73,16 @@ pub enum Selection {
     /// A platform without devices, by its index.
     Platform(SourceId, usize),
     Source(SourceId),
+    Folder(FolderId),
 }
 
 impl Selection {
-    pub fn source(self) -> SourceId {
+    pub fn source(self) -> Option<SourceId> {
         match self {
             Self::Device(DeviceKey { source, .. }) | Self::Platform(source, _) | Self::Source(source) => {
-                source
+                Some(source)
             }
+            Self::Folder(_) => None,
         }
     }
 }
@@ -56,8 +90,14 @@ impl Selection {
 #[derive(Default)]
 pub struct Workspace {
     sources: BTreeMap<SourceId, Source>,
+    /// For this machine and for files, which are each open only once.
+    by_place: HashMap<Place, SourceId>,
+    folders: BTreeMap<FolderId, Folder>,
     /// What the user chose. Without a choice, the first device stands in.
     chosen: Option<Selection>,
+    /// The devices to compare, in the order of their columns.
+    pub ticked: Vec<DeviceKey>,
+    pub baseline: Option<DeviceKey>,
     /// Grows with every change to the sources, so that views know when to compute again.
     revision: u64,
 }
@@ -68,7 +108,7 @@ impl Workspace {
     }
 
     /// In the order that they were opened.
-    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+    pub fn sources(&self) -> impl ExactSizeIterator<Item = &Source> {
         self.sources.values()
     }
 
@@ -77,7 +117,15 @@ impl Workspace {
     }
 
     pub fn at(&self, place: &Place) -> Option<&Source> {
-        self.sources().find(|source| source.place == *place)
+        self.source(*self.by_place.get(place)?)
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = (FolderId, &Folder)> {
+        self.folders.iter().map(|(id, folder)| (*id, folder))
+    }
+
+    pub fn folder(&self, id: FolderId) -> Option<&Folder> {
+        self.folders.get(&id)
     }
 
     pub fn device(&self, key: DeviceKey) -> Option<Located<'_>> {
@@ -85,11 +133,15 @@ impl Workspace {
     }
 
     pub fn selection(&self) -> Option<Selection> {
-        self.chosen.or_else(|| Some(self.at(&Place::Live).or(self.sources().next())?.front_page()))
+        self.chosen.or_else(|| Some(self.at(&Place::Live)?.front_page()))
+    }
+
+    pub fn has_choice(&self) -> bool {
+        self.chosen.is_some()
     }
 
     pub fn selected_source(&self) -> Option<&Source> {
-        self.source(self.selection()?.source())
+        self.source(self.selection()?.source()?)
     }
 
     pub fn selected_device(&self) -> Option<DeviceKey> {
@@ -105,11 +157,31 @@ impl Workspace {
         self.chosen = self.source(id).map(Source::front_page).or(self.chosen);
     }
 
+    pub fn tick(&mut self, key: DeviceKey, ticked: bool) {
+        match (ticked, self.ticked.contains(&key)) {
+            (true, false) => self.ticked.push(key),
+            (false, true) => self.ticked.retain(|other| *other != key),
+            _ => {}
+        }
+    }
+
+    /// The ticked devices in a form that another thread can take.
+    pub fn ticked_devices(&self) -> Devices {
+        Devices(
+            self.ticked
+                .iter()
+                .filter_map(|key| Some((self.source(key.source)?.clone(), key.position)))
+                .collect(),
+        )
+    }
+
     /// Adds a source. This machine, or a file that is open already, is brought up to date instead.
     pub fn put(&mut self, place: Place, title: &str, profile: Profile) -> SourceId {
         self.revision += 1;
-        let is_unique = matches!(place, Place::Live | Place::File(_));
-        let id = self.at(&place).filter(|_| is_unique).map_or(SourceId(self.revision), |source| source.id);
+        let mut id = SourceId(self.revision);
+        if place == Place::Live || place.path().is_some() {
+            id = *self.by_place.entry(place.clone()).or_insert(id);
+        }
         let source = Source { id, place, title: printable(title).into(), profile: Arc::new(profile) };
         if let Some(old) = self.sources.insert(id, source) {
             self.follow(&old);
@@ -120,31 +192,55 @@ impl Workspace {
     pub fn close(&mut self, id: SourceId) {
         self.revision += 1;
         if let Some(old) = self.sources.remove(&id) {
+            self.by_place.remove(&old.place);
             self.follow(&old);
         }
     }
 
-    /// Keeps the selection on the same device when its source has changed, since positions shift as
-    /// drivers come and go.
+    pub fn put_folder(&mut self, folder: Folder) -> FolderId {
+        self.revision += 1;
+        self.folders.insert(FolderId(self.revision), folder);
+        FolderId(self.revision)
+    }
+
+    pub fn close_folder(&mut self, id: FolderId) {
+        self.revision += 1;
+        self.chosen.take_if(|chosen| *chosen == Selection::Folder(id));
+        for source in self.folders.remove(&id).map(|folder| folder.sources).unwrap_or_default() {
+            self.close(source);
+        }
+    }
+
+    /// Keeps the selection and the ticks on the same devices when their source has changed.
     fn follow(&mut self, old: &Source) {
         let new = self.sources.get(&old.id);
-        let moved = |key: DeviceKey| {
-            let before = old.profile.device(key.position)?;
-            let same = |now: &Located| {
-                now.device.name() == before.device.name() && now.platform.name() == before.platform.name()
-            };
-            let nearest =
-                |now: &Located| (now.position.device != key.position.device, now.position != key.position);
-            Some(DeviceKey {
-                position: new?.profile.devices().filter(same).min_by_key(nearest)?.position,
-                ..key
-            })
+        let moved = |key: DeviceKey| match key.source == old.id {
+            true => {
+                let before = old.profile.device(key.position)?;
+                new?.find(before.device.name(), before.platform.name(), key.position)
+            }
+            false => Some(key),
         };
         self.chosen = match self.chosen {
-            Some(Selection::Device(key)) if key.source == old.id => moved(key).map(Selection::Device),
-            Some(other) if other.source() == old.id => new.map(|_| Selection::Source(old.id)),
+            Some(Selection::Device(key)) => moved(key).map(Selection::Device),
+            Some(other) if other.source() == Some(old.id) => new.map(|_| Selection::Source(old.id)),
             unaffected => unaffected,
         };
+        self.baseline = self.baseline.and_then(moved);
+        let ticked: Vec<DeviceKey> = self.ticked.drain(..).filter_map(moved).collect();
+        ticked.into_iter().for_each(|key| self.tick(key, true));
+    }
+}
+
+impl Folder {
+    /// The device that stands for a group.
+    pub fn face(&self, cluster: &Cluster) -> DeviceKey {
+        self.devices[cluster.members[0]]
+    }
+
+    pub fn odd_ones_first(&self) -> impl Iterator<Item = &Cluster> {
+        let those = |odd| self.clusters.iter().filter(move |cluster| cluster.odd.is_some() == odd);
+        those(true).chain(those(false))
     }
 }
 
@@ -153,8 +249,30 @@ impl Source {
         DeviceKey { source: self.id, position }
     }
 
-    fn front_page(&self) -> Selection {
+    /// By name, since positions shift as drivers come and go. `was_at` decides among namesakes.
+    pub fn find(&self, device: &str, platform: &str, was_at: Position) -> Option<DeviceKey> {
+        let namesakes =
+            self.profile.devices().filter(|at| at.device.name() == device && at.platform.name() == platform);
+        let nearest =
+            namesakes.min_by_key(|at| (at.position.device != was_at.device, at.position != was_at))?;
+        Some(self.key(nearest.position))
+    }
+
+    pub fn front_page(&self) -> Selection {
         let first = self.profile.devices().next();
         first.map_or(Selection::Source(self.id), |at| Selection::Device(self.key(at.position)))
+    }
+}
+
+#[derive(Clone)]
+pub struct Devices(pub Vec<(Source, Position)>);
+
+impl Devices {
+    pub fn labelled(&self) -> Vec<Labelled<'_>> {
+        let found = self
+            .0
+            .iter()
+            .map(|(source, position)| Some((source.title.as_str(), source.profile.device(*position)?)));
+        found.flatten().collect()
     }
 }

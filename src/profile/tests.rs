@@ -189,3 +189,9 @@ fn a_query_applies_by_version_or_by_whole_extension_name() {
     let odd = record(&[(CL_DEVICE_VERSION, "coprthr-1.6-CURRENT")]);
     assert_eq!(odd.applies(CL_DEVICE_PIPE_SUPPORT), Support::Unknown);
 }
+
+#[test]
+fn a_whole_number_written_as_a_float_is_read() {
+    assert_eq!(Value::parse(Prop::CL_DEVICE_VENDOR_ID, "4098.0"), Ok(Value::Int(4098)));
+    assert!(Value::parse(Prop::CL_DEVICE_VENDOR_ID, "4098.5").is_err());
+}

@@ -140,7 +140,10 @@ fn parse_quantity(text: &str, unit: Unit, width: Width) -> Result<u64, String> {
     let number = match (unit, parse_integer(text)) {
         (Unit::Version, _) => text.parse::<Version>()?.0.into(),
         (_, Some(number)) => number,
-        (Unit::Hex, None) => return Err(not_a(text, "a number such as 4098, 0x1002 or 1002h")),
+        // Programs that hold every number as a float write 4098 as 4098.0.
+        (Unit::Hex, None) => {
+            parse_with_unit(text, unit).map_err(|_| not_a(text, "a number such as 4098, 0x1002 or 1002h"))?
+        }
         (_, None) => parse_with_unit(text, unit)?,
     };
     match number <= width.max() {

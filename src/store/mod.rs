@@ -1,10 +1,14 @@
-//! Writing files so that a failure never harms what was there.
+//! clscope's files on disk. They are written so that a failure never harms what was there.
+
+pub mod folder;
+pub mod library;
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use etcetera::BaseStrategy;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {}: {source}", path.display())]
@@ -41,4 +45,23 @@ pub fn file_name(title: &str, extension: &str) -> String {
         title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem: String = words.join("-").chars().take(50).collect();
     format!("{}.{extension}", if stem.is_empty() { "untitled" } else { stem.trim_end_matches('-') })
+}
+
+/// Where the library and the settings are kept. `None` for a user without a home.
+pub fn data_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("CLSCOPE_DATA_DIR").filter(|folder| !folder.is_empty());
+    let usual = || Some(etcetera::base_strategy::choose_native_strategy().ok()?.data_dir().join("clscope"));
+    chosen.and_then(|folder| std::path::absolute(folder).ok()).or_else(usual)
+}
+
+/// Maps the items on all cores, keeping their order.
+pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let shares = items.chunks(items.len().div_ceil(cores).max(1));
+        let threads: Vec<_> =
+            shares.map(|share| scope.spawn(|| share.iter().map(&work).collect::<Vec<R>>())).collect();
+        let joined = threads.into_iter().map(|thread| thread.join());
+        joined.flat_map(|share| share.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+    })
 }

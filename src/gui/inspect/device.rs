@@ -10,10 +10,13 @@ use super::{images, rows, source};
 use crate::catalog::Panel;
 use crate::catalog::badges::{Badge, Verdict};
 use crate::gui::commands::{Request, Requests};
+use crate::gui::export::{self, Destination, Subject};
+use crate::gui::library::LibraryRequest;
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Card, Chip, Widgets, surface};
 use crate::gui::workspace::{Place, Selection, Source};
 use crate::profile::{Located, Support};
+use crate::report::sections::LIMITS_TITLE;
 use crate::report::{overview, text};
 use crate::text::{counted, printable, shortened};
 
@@ -26,6 +29,7 @@ pub struct DeviceView<'a> {
     pub page: &'a Page,
     pub open_panels: &'a mut BTreeSet<String>,
     pub image_type: &'a mut Option<u64>,
+    pub anonymous: &'a mut bool,
     pub requests: &'a mut Requests,
 }
 
@@ -43,12 +47,26 @@ impl DeviceView<'_> {
         }
         if !is_searching {
             source::warnings(ui, self.source, 2, self.requests);
+            if !page.remarks.is_empty() {
+                ui.banner(Palette::of(ui).neutral, &page.remarks.join("\n"), |_| {});
+            }
         }
         badges(ui, &page.badges);
         if !is_searching {
             self.tiles(ui);
         }
         ui.add_space(2.0);
+        if !page.limits.is_empty() {
+            let card = Card {
+                title: LIMITS_TITLE,
+                summary: &counted(page.limits.len(), "limit"),
+                caveat: None,
+                open: is_searching,
+            };
+            let as_text =
+                |_: Located| page.limits.iter().map(|row| format!("{}: {}\n", row.label, row.text)).collect();
+            self.card(ui, card, as_text, |ui, view| rows::properties(ui, &page.limits, view.requests));
+        }
         if !page.optional.is_empty() {
             let had = page.optional.iter().filter(|(_, verdict)| verdict.support == Support::Yes).count();
             let summary =
@@ -88,7 +106,7 @@ impl DeviceView<'_> {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
             ui.weak(shortened(&overview::byline(at), 300));
-            if matches!(self.source.place, Place::File(_) | Place::Text) {
+            if self.source.place.path().is_some() || self.source.place == Place::Text {
                 let text =
                     RichText::new(format!("read from {}", self.source.title)).color(Palette::of(ui).link);
                 if ui.add(Button::new(text).frame(false)).clicked() {
@@ -101,16 +119,25 @@ impl DeviceView<'_> {
 
     fn tools(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let titles = || Panel::ALL.iter().map(|panel| panel.title()).chain([OPTIONAL, UNREAD]);
+        let (source, position) = (self.source, self.at.position);
+        export::menu(ui, self.anonymous, self.requests, || Subject::Device(source.clone(), position));
+        ui.add_space(4.0);
+        if !matches!(source.place, Place::Library(_))
+            && ui.icon_button(Icon::BookmarkPlus, "Add to library").clicked()
+        {
+            self.requests.push(LibraryRequest::Add(Selection::Device(source.key(position))));
+        }
+        if ui.icon_button(Icon::Bug, "Copy for a bug report").clicked() {
+            self.requests
+                .push(Request::Export(Subject::Device(source.clone(), position), Destination::Clipboard));
+        }
+        let titles = || Panel::ALL.iter().map(|panel| panel.title()).chain([OPTIONAL, LIMITS_TITLE, UNREAD]);
         if titles().all(|title| self.open_panels.contains(title)) {
             if ui.icon_button(Icon::ChevronsDownUp, "Close all panels").clicked() {
                 self.open_panels.clear();
             }
         } else if ui.icon_button(Icon::ChevronsUpDown, "Open all panels").clicked() {
             self.open_panels.extend(titles().map(String::from));
-        }
-        if ui.icon_button(Icon::Copy, "Copy the whole device").clicked() {
-            self.requests.push(Request::Copy("the device", text::device(self.at)));
         }
     }
 

@@ -4,16 +4,21 @@ use crate::catalog::badges::{BADGES, Badge, OPTIONAL_IN_3, Verdict};
 use crate::catalog::extensions::Group;
 use crate::catalog::names::{CHANNEL_ORDERS, CHANNEL_TYPES};
 use crate::catalog::{Kind, Panel, Prop, Scope};
+use crate::compare;
 use crate::profile::{Certainty, ImageFormats, Located, Reading, Record, Support, Value};
-use crate::report::{sections, text};
+use crate::report::{overview, sections, text};
 use crate::text::{printable, shortened};
 
 /// A driver can report thousands of items. Copying still gives them all.
 const MOST_CHIPS: usize = 60;
 const MOST_CHARACTERS: usize = 600;
+const MOST_REMARKS: usize = 7;
 const MOST_LINES: usize = 500;
 
 pub struct Page {
+    /// What it was merged from, and which other devices are the same hardware.
+    pub remarks: Vec<String>,
+    pub limits: Vec<Row>,
     pub badges: Vec<(&'static Badge, Verdict)>,
     /// Empty unless the device is OpenCL 3.
     pub optional: Vec<(&'static Badge, Verdict)>,
@@ -77,7 +82,10 @@ impl Page {
         let is_3 = record.is_at_least(Scope::Device, (3, 0)) == Support::Yes;
         let unread =
             at.device.unread_lines.iter().map(|it| Row::plain(&format!("line {}", it.line), &it.text));
+        let limits = sections::limits(at).into_iter().map(|(prop, why)| Row::plain(prop.label, &why));
         Self {
+            remarks: remarks(at),
+            limits: limits.filter(|row| search.fits_row(row)).collect(),
             badges: verdicts(BADGES),
             optional: verdicts(if is_3 { OPTIONAL_IN_3 } else { &[] }),
             sections: Panel::ALL.into_iter().filter_map(|panel| Section::new(at, panel, &search)).collect(),
@@ -87,10 +95,29 @@ impl Page {
 
     pub fn is_empty(&self) -> bool {
         self.badges.is_empty()
+            && self.limits.is_empty()
             && self.optional.is_empty()
             && self.sections.is_empty()
             && self.unread_lines.is_empty()
     }
+}
+
+fn remarks(at: Located) -> Vec<String> {
+    let mut remarks = at.device.merged.as_ref().map(overview::merged_lines).unwrap_or_default();
+    if remarks.len() > MOST_REMARKS {
+        let more = format!("and {} more", remarks.len() - MOST_REMARKS);
+        remarks.splice(MOST_REMARKS.., [more]);
+    }
+    let twins = compare::twins(at.profile).into_iter().filter(|set| set.contains(&at.position)).flatten();
+    for twin in twins.filter(|twin| *twin != at.position).filter_map(|twin| at.profile.device(twin)) {
+        let remark = format!(
+            "The same hardware is also listed as {}, under {}.",
+            twin.device.name(),
+            twin.platform.name()
+        );
+        remarks.push(printable(&remark).into());
+    }
+    remarks
 }
 
 impl Section {

@@ -5,6 +5,8 @@ use egui::{Button, Margin, RichText, Ui};
 use super::page::Row;
 use super::rows;
 use crate::gui::commands::{Command, Request, Requests};
+use crate::gui::export::{self, Subject};
+use crate::gui::library::LibraryRequest;
 use crate::gui::theme::Palette;
 use crate::gui::widgets::{Widgets, surface};
 use crate::gui::workspace::{Place, Selection, Source};
@@ -12,15 +14,16 @@ use crate::profile::Platform;
 use crate::report::{overview, sections};
 use crate::text::{counted, printable, shortened};
 
-pub fn overview(ui: &mut Ui, source: &Source, requests: &mut Requests) {
+pub fn overview(ui: &mut Ui, source: &Source, anonymous: &mut bool, requests: &mut Requests) {
     let profile = &source.profile;
     ui.title_bar(
         |ui| drop(ui.title(&source.title)),
         |ui| {
-            requests.button(ui, Command::SaveMachine, Ui::action_button);
-            if matches!(source.place, Place::File(_) | Place::Text | Place::Made)
-                && ui.action_button("Close").clicked()
-            {
+            export::menu(ui, anonymous, requests, || Subject::Machine(source.clone()));
+            if ui.action_button("Add to library").clicked() {
+                requests.push(LibraryRequest::Add(Selection::Source(source.id)));
+            }
+            if source.place.can_be_closed() && ui.action_button("Close").clicked() {
                 requests.push(Request::Close(source.id));
             }
         },
@@ -57,7 +60,7 @@ pub fn warnings(ui: &mut Ui, source: &Source, most: usize, requests: &mut Reques
 
 fn facts(ui: &mut Ui, source: &Source, requests: &mut Requests) {
     let (profile, origin) = (&source.profile, &source.profile.origin);
-    let path = if let Place::File(path) = &source.place { Some(path.display().to_string()) } else { None };
+    let path = source.place.path().map(|path| path.display().to_string());
     let facts = [
         ("File", path),
         ("Read as", origin.source.clone().filter(|_| source.place != Place::Live)),

@@ -1,48 +1,28 @@
 //! What the sidebar lists, worked out once for each change to the workspace.
 
-use crate::gui::workspace::{Place, Selection, Source, Workspace};
+use crate::gui::opening::file_title;
+use crate::gui::workspace::{Folder, FolderId, Place, Selection, Source, Workspace};
 use crate::profile::{Class, Located};
 use crate::report::overview::{joined, marks, opencl_version};
-use crate::text::{contains_ignoring_case, printable, shortened};
+use crate::text::{printable, shortened};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Section {
     Live,
     Opened,
+    Folder(FolderId),
     Made,
+    Library,
     Samples,
 }
 
-impl Section {
-    const ALL: [Self; 4] = [Self::Live, Self::Opened, Self::Made, Self::Samples];
-
-    fn of(place: &Place) -> Self {
-        match place {
-            Place::Live => Self::Live,
-            Place::File(_) | Place::Text => Self::Opened,
-            Place::Made => Self::Made,
-            Place::Sample => Self::Samples,
-        }
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Live => "THIS MACHINE",
-            Self::Opened => "OPENED FILES",
-            Self::Made => "MADE HERE",
-            Self::Samples => "SAMPLES",
-        }
-    }
-}
-
 pub enum Entry {
-    Heading(Section),
+    Heading(Section, String),
     Item(Item),
 }
 
 pub struct Item {
     pub selection: Selection,
-    pub section: Section,
     pub class: Option<Class>,
     pub name: String,
     pub detail: String,
@@ -51,52 +31,103 @@ pub struct Item {
 }
 
 pub fn list(workspace: &Workspace, filter: &str) -> Vec<Entry> {
+    let words: Vec<String> = filter.split_whitespace().map(str::to_lowercase).collect();
     let fits = |item: &Item| {
         let class = item.class.map(|class| class.to_string()).unwrap_or_default();
-        let text = format!("{} {} {} {class}", item.name, item.detail, item.marks);
-        filter.split_whitespace().all(|word| contains_ignoring_case(&text, word))
+        let text = format!("{} {} {} {class}", item.name, item.detail, item.marks).to_lowercase();
+        words.iter().all(|word| text.contains(word))
     };
     let mut entries = Vec::new();
-    for section in Section::ALL {
-        let sources = workspace.sources().filter(|source| Section::of(&source.place) == section);
-        let mut items = sources.flat_map(items).filter(fits).map(Entry::Item).peekable();
-        if section == Section::Live || items.peek().is_some() {
-            entries.push(Entry::Heading(section));
+    let mut add = |section, title: &str, mut items: Vec<Item>| {
+        items.retain(|item| words.is_empty() || fits(item));
+        if section == Section::Live || !items.is_empty() {
+            entries.push(Entry::Heading(section, title.into()));
         }
-        entries.extend(items);
+        entries.extend(items.into_iter().map(Entry::Item));
+    };
+    let from = |belongs: fn(&Place) -> bool| workspace.sources().filter(move |source| belongs(&source.place));
+    add(Section::Live, "THIS MACHINE", from(|it| *it == Place::Live).flat_map(items).collect());
+    add(
+        Section::Opened,
+        "OPENED FILES",
+        from(|it| matches!(it, Place::File(_) | Place::Text)).flat_map(items).collect(),
+    );
+    for (id, folder) in workspace.folders() {
+        // A filter looks at every file, so that one node of a large group can be found.
+        let every_file =
+            || folder.sources.iter().filter_map(|id| workspace.source(*id)).flat_map(items).collect();
+        let title = printable(&file_title(&folder.path)).to_uppercase();
+        add(
+            Section::Folder(id),
+            &title,
+            if words.is_empty() { groups(workspace, folder) } else { every_file() },
+        );
     }
+    add(Section::Made, "MADE HERE", from(|it| *it == Place::Made).flat_map(items).collect());
+    let mut library: Vec<&Source> = from(|it| matches!(it, Place::Library(_))).collect();
+    library.sort_by_cached_key(|source| source.title.to_lowercase());
+    add(Section::Library, "LIBRARY", library.into_iter().flat_map(items).collect());
+    add(Section::Samples, "SAMPLES", from(|it| *it == Place::Sample).flat_map(items).collect());
     entries
 }
 
-fn items(source: &Source) -> Vec<Item> {
-    let section = Section::of(&source.place);
-    let file = matches!(section, Section::Opened | Section::Made).then(|| source.title.clone());
-    let item = |selection, name: &str, detail| Item {
-        selection,
-        section,
-        class: None,
-        name: shortened(&printable(name), 120).into(),
-        detail,
-        marks: String::new(),
-    };
-    let device = |at: Located| {
-        let place = file.clone().unwrap_or_else(|| shortened(&printable(at.platform.name()), 120).into());
-        let detail = joined([Some(place), opencl_version(at.device)]);
-        Item {
-            class: at.device.class(),
-            marks: marks(at).join(" · "),
-            ..item(Selection::Device(source.key(at.position)), at.device.name(), detail)
+fn groups(workspace: &Workspace, folder: &Folder) -> Vec<Item> {
+    let groups = folder.odd_ones_first().filter_map(|cluster| {
+        let key = folder.face(cluster);
+        let (source, at) = (workspace.source(key.source)?, workspace.device(key)?);
+        let mut item = device(source, at);
+        if cluster.members.len() > 1 {
+            item.detail =
+                joined([Some(format!("{} identical", cluster.members.len())), opencl_version(at.device)]);
         }
-    };
-    let mut items: Vec<Item> = source.profile.devices().map(device).collect();
-    for (index, platform) in
-        source.profile.platforms.iter().enumerate().filter(|(_, it)| it.devices.is_empty())
-    {
-        let detail = joined([file.clone(), Some("platform with no devices".into())]);
-        items.push(item(Selection::Platform(source.id, index), platform.name(), detail));
+        if cluster.odd.is_some() {
+            item.marks = format!("odd {}", item.marks).trim().into();
+        }
+        Some(item)
+    });
+    groups.collect()
+}
+
+fn item(selection: Selection, name: &str, detail: String) -> Item {
+    let (name, detail) =
+        (shortened(&printable(name), 120).into(), shortened(&printable(&detail), 120).into());
+    Item { selection, class: None, name, detail, marks: String::new() }
+}
+
+/// The source's name, where the section's heading does not say it.
+fn origin(source: &Source) -> Option<String> {
+    (!matches!(source.place, Place::Live | Place::Sample)).then(|| source.title.clone())
+}
+
+fn device(source: &Source, at: Located) -> Item {
+    let place =
+        origin(source).filter(|title| title != at.device.name()).unwrap_or_else(|| at.platform.name().into());
+    let detail = joined([Some(place), opencl_version(at.device)]);
+    let selection = Selection::Device(source.key(at.position));
+    Item {
+        class: at.device.class(),
+        marks: marks(at).join(" · "),
+        ..item(selection, at.device.name(), detail)
+    }
+}
+
+fn items(source: &Source) -> Vec<Item> {
+    let mut items: Vec<Item> = source.profile.devices().map(|at| device(source, at)).collect();
+    // Elsewhere an empty platform is a detail, which the source's own page shows.
+    let platforms = source.profile.platforms.iter().enumerate().filter(|_| source.place == Place::Live);
+    for (index, platform) in platforms.filter(|(_, platform)| platform.devices.is_empty()) {
+        items.push(item(
+            Selection::Platform(source.id, index),
+            platform.name(),
+            "platform with no devices".into(),
+        ));
     }
     if items.is_empty() {
-        items.push(item(Selection::Source(source.id), "No devices", file.unwrap_or("see why".into())));
+        items.push(item(
+            Selection::Source(source.id),
+            "No devices",
+            origin(source).unwrap_or("see why".into()),
+        ));
     }
     items
 }

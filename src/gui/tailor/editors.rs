@@ -1,11 +1,11 @@
 //! The inputs of a rule, each fitted to its field, with its error beside it.
 
-use egui::{Align, ComboBox, Frame, Label, Layout, Margin, Response, RichText, Ui, vec2};
+use egui::{Align, Frame, Label, Layout, Margin, Response, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::draft::{Entry, FieldDraft};
 use crate::gui::theme::{CONTROL_HEIGHT, Palette, font};
-use crate::gui::widgets::{Widgets, field};
+use crate::gui::widgets::{Widgets, choice, field};
 use crate::profile::{Class, Located};
 use crate::tailor::{Field, Override};
 
@@ -61,29 +61,8 @@ pub fn text(
     ui.add(input).accessible_name(name)
 }
 
-/// A drop-down list, whose first choice is to make none.
-fn choice<T: PartialEq + Copy>(
-    ui: &mut Ui,
-    name: &str,
-    none: &str,
-    chosen: &mut Option<T>,
-    options: impl Iterator<Item = T>,
-    label: impl Fn(T) -> String,
-) {
-    let shown = chosen.map_or_else(|| RichText::new(none).weak(), |it| RichText::new(label(it)));
-    let list = ComboBox::from_id_salt(name).selected_text(shown).width(ui.available_width()).truncate();
-    let list = list.show_ui(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        ui.selectable_value(chosen, None, none);
-        for option in options {
-            ui.selectable_value(chosen, Some(option), label(option));
-        }
-    });
-    list.response.accessible_name(name);
-}
-
 pub fn class(ui: &mut Ui, name: &str, none: &str, chosen: &mut Option<Class>) {
-    choice(ui, name, none, chosen, Class::all(), |class| class.to_string());
+    choice(ui, name, none, chosen, Class::all(), |class| class.to_string(), ui.available_width());
 }
 
 /// Says whether the row stays.

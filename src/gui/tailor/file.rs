@@ -33,6 +33,13 @@ impl Tailor {
         Self { saved: draft.to_set(), history: History::starting_at(draft), path, ..Self::default() }
     }
 
+    /// Takes up the last run's set, unless the user has begun another.
+    pub fn resume(&mut self, set: TailoringSet, path: Option<PathBuf>) {
+        if self.path.is_none() && *self.history.now() == Draft::default() {
+            *self = Self::editing(set, path);
+        }
+    }
+
     pub fn is_unsaved(&self) -> bool {
         self.history.now().is_faulty() || self.history.now().to_set() != self.saved
     }

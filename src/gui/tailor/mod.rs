@@ -34,7 +34,7 @@ const ROOM_FOR_TWO_COLUMNS: f32 = 820.0;
 pub struct Tailor {
     pub history: History,
     saved: TailoringSet,
-    path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
     question: Option<Dropping>,
     closed_rules: HashSet<u64>,
     preview: Cached<(u64, SourceId, TailoringSet), Preview>,

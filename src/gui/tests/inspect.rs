@@ -104,8 +104,8 @@ fn rows_and_panels_can_be_copied() {
     assert_eq!(window.clipboard, "Global memory (CL_DEVICE_GLOBAL_MEM_SIZE): 8 GiB (8589934592 bytes)");
     window.click("Copy Compute");
     assert!(window.clipboard.starts_with("Compute\n") && window.clipboard.contains("1024 × 1024 × 64"));
-    window.click("Copy the whole device");
-    assert!(window.clipboard.contains("Falcon 900") && window.clipboard.contains("cl_khr_fp64"));
+    window.click("Copy for a bug report");
+    assert!(window.clipboard.contains("Falcon 900") && window.clipboard.contains("fp64"));
 }
 
 #[test]

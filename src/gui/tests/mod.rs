@@ -1,7 +1,9 @@
 //! The window, driven by label as a user or a screen reader would.
 
+mod compare;
 mod files;
 mod inspect;
+mod library;
 mod tailor;
 
 use std::path::PathBuf;
@@ -16,6 +18,7 @@ use tempfile::TempDir;
 use super::app::App;
 use super::host::{Host, PathAnswer};
 use super::opening::Input;
+use super::settings::Keeper;
 use crate::profile::Profile;
 use crate::profile::tests::FROZEN_V1;
 
@@ -51,10 +54,19 @@ impl Window {
         let host = Host {
             probe: Arc::new(move |_| probed.lock().unwrap().clone()),
             dialog: Arc::new(move |_| answer.lock().unwrap().take().unwrap_or(PathAnswer::NoDialog)),
+            data_folder: Some(folder.path().join(".data")),
         };
+        let keeper = Keeper::load(host.data_folder.as_deref());
         // Tall, so that nothing has to be scrolled to.
         let builder = Harness::builder().with_size([1400.0, 2600.0]);
-        let mut harness = builder.build_eframe(|context| App::new(&context.egui_ctx, host, inputs));
+        let mut theme = None;
+        let mut harness = builder.build_eframe(|context| {
+            let app = App::new(&context.egui_ctx, host, keeper, inputs);
+            theme = Some(context.egui_ctx.options(|options| options.theme_preference));
+            app
+        });
+        // The harness has just replaced the app's theme with its own.
+        harness.ctx.set_theme(theme.unwrap());
         harness.state_mut().last_folder = Some(folder.path().into());
         let mut window = Self { harness, folder, machine, next_answer, clipboard: String::new() };
         window.settle();
@@ -71,7 +83,11 @@ impl Window {
                     self.clipboard = text.clone();
                 }
             }
-            calm_frames = if self.app().jobs.is_idle() { calm_frames + 1 } else { 0 };
+            calm_frames += 1;
+            if !self.app().jobs.is_idle() {
+                calm_frames = 0;
+                std::thread::sleep(Duration::from_millis(10));
+            }
             assert!(started.elapsed() < Duration::from_secs(120), "a job never ended");
         }
     }
@@ -97,6 +113,16 @@ impl Window {
     }
 
     #[track_caller]
+    fn get_input<'a>(&'a self, label: &'a str) -> Node<'a> {
+        let roles = [Role::TextInput, Role::MultilineTextInput];
+        roles
+            .into_iter()
+            .flat_map(|role| self.harness.query_all_by_role_and_label(role, label))
+            .last()
+            .expect(label)
+    }
+
+    #[track_caller]
     fn click(&mut self, label: &str) {
         self.get(label).click();
         self.settle();
@@ -118,7 +144,7 @@ impl Window {
 
     #[track_caller]
     fn fill(&mut self, label: &str, text: &str) {
-        self.harness.get_all_by_role_and_label(Role::TextInput, label).last().unwrap().focus();
+        self.get_input(label).focus();
         self.settle();
         self.press(Modifiers::COMMAND, Key::A);
         match text {

@@ -6,8 +6,8 @@ mod list;
 mod paint;
 
 use egui::{
-    Align, Button, Color32, Context, Frame, Id, Label, Layout, Margin, Modal, ModalResponse, Popup, Response,
-    RichText, ScrollArea, Sides, Stroke, Style, TextEdit, Ui, vec2,
+    Align, Button, Color32, ComboBox, Context, Frame, Id, Label, Layout, Margin, Modal, ModalResponse, Popup,
+    Response, RichText, ScrollArea, Sides, Stroke, Style, TextEdit, Ui, vec2,
 };
 use lucide_icons::Icon;
 
@@ -52,6 +52,10 @@ pub trait Widgets {
         let ui = self.ui();
         let text = RichText::new(label).color(Palette::of(ui).link);
         ui.add(Button::new(text).frame_when_inactive(false))
+    }
+
+    fn check(&mut self, ticked: &mut bool, label: &str) -> Response {
+        paint::labelled_tick_box(self.ui(), ticked, label)
     }
 
     fn title(&mut self, text: &str) -> Response {
@@ -144,6 +148,34 @@ pub fn dialog<R>(
             body(ui)
         },
     )
+}
+
+/// A drop-down list, whose first choice is to make none.
+pub fn choice<T: PartialEq + Copy>(
+    ui: &mut Ui,
+    name: &str,
+    none: &str,
+    chosen: &mut Option<T>,
+    options: impl Iterator<Item = T>,
+    label: impl Fn(T) -> String,
+    width: f32,
+) {
+    let shown = chosen.map_or_else(|| RichText::new(none).weak(), |it| RichText::new(label(it)));
+    let list = ComboBox::from_id_salt(name)
+        .selected_text(shown)
+        .width(width)
+        .truncate()
+        .popup_style(roomy_menu.into());
+    // The box grows to its text unless its room ends.
+    ui.allocate_ui(vec2(width, CONTROL_HEIGHT), |ui| {
+        let list = list.show_ui(ui, |ui| {
+            ui.selectable_value(chosen, None, none);
+            for option in options {
+                ui.selectable_value(chosen, Some(option), label(option));
+            }
+        });
+        list.response.accessible_name(name);
+    });
 }
 
 /// The menu that a click on `button` opens.

@@ -2,10 +2,11 @@
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Color32, FontId, Id, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+    Align2, Color32, FontId, Id, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui,
+    WidgetInfo, vec2,
 };
 
-use crate::gui::theme::{CONTROL_RADIUS, Palette};
+use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
 
 /// Paints one line within `room`, with an ellipsis if it is too long, and gives the place that it took.
 pub fn line_of_text(ui: &Ui, room: Rect, align: Align2, text: &str, font: FontId, colour: Color32) -> Rect {
@@ -26,19 +27,38 @@ pub fn focus_ring(ui: &Ui, response: &Response) {
 
 /// A check box in the middle of `room`, all of which takes the click.
 pub fn tick_box(ui: &Ui, room: Rect, id: Id, ticked: bool, name: &str) -> Response {
-    let palette = Palette::of(ui);
     let response = ui.interact(room, id, Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, ticked, name));
-    let square = Rect::from_center_size(room.center(), vec2(15.0, 15.0));
+    paint_tick(ui, &response, room.center(), ticked, name);
+    response
+}
+
+pub fn labelled_tick_box(ui: &mut Ui, ticked: &mut bool, label: &str) -> Response {
+    let galley = ui.painter().layout_no_wrap(label.into(), font::BODY, Palette::of(ui).text);
+    let (rect, mut response) = ui.allocate_exact_size(vec2(galley.size().x + 36.0, 26.0), Sense::click());
+    if response.clicked() {
+        *ticked = !*ticked;
+        response.mark_changed();
+    }
+    paint_tick(ui, &response, rect.left_center() + vec2(15.0, 0.0), *ticked, label);
+    ui.painter().galley(
+        rect.left_center() + vec2(30.0, -galley.size().y / 2.0),
+        galley,
+        Color32::PLACEHOLDER,
+    );
+    response
+}
+
+fn paint_tick(ui: &Ui, response: &Response, centre: Pos2, ticked: bool, name: &str) {
+    let palette = Palette::of(ui);
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), ticked, name));
+    let square = Rect::from_center_size(centre, vec2(15.0, 15.0));
     if ticked {
         ui.painter().rect_filled(square, 4, palette.accent);
-        let points =
-            [vec2(-3.5, 0.0), vec2(-1.0, 2.8), vec2(3.8, -2.8)].map(|offset| square.center() + offset);
+        let points = [vec2(-3.5, 0.0), vec2(-1.0, 2.8), vec2(3.8, -2.8)].map(|offset| centre + offset);
         ui.painter().add(Shape::line(points.to_vec(), Stroke::new(1.7, Color32::WHITE)));
     } else {
         let outline = if response.hovered() { palette.text } else { palette.bar };
         ui.painter().rect_stroke(square, 4, Stroke::new(1.0, outline), StrokeKind::Inside);
     }
-    focus_ring(ui, &response);
-    response
+    focus_ring(ui, response);
 }

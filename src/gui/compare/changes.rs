@@ -1,0 +1,131 @@
+//! A saved machine against the machine now, or against any other source.
+
+use egui::{Frame, Margin, RichText, Ui};
+
+use super::Scene;
+use crate::compare::{Changes, DeviceChange, Difference, Fate};
+use crate::gui::cached::Background;
+use crate::gui::export::{self, Subject};
+use crate::gui::library::LibraryRequest;
+use crate::gui::theme::Palette;
+use crate::gui::widgets::{Chip, Widgets, choice, columns, striped_row, surface};
+use crate::gui::workspace::{Place, Selection, SourceId, Workspace};
+use crate::profile::Support;
+use crate::text::shortened;
+
+const MOST_DEVICES: usize = 100;
+const MOST_DIFFERENCES: usize = 200;
+
+#[derive(Default)]
+pub struct ChangesView {
+    pub old: Option<SourceId>,
+    /// This machine, unless another is chosen.
+    pub new: Option<SourceId>,
+    changes: Background<(u64, SourceId, SourceId), Changes>,
+}
+
+fn pick_source(ui: &mut Ui, name: &str, none: &str, chosen: &mut Option<SourceId>, workspace: &Workspace) {
+    chosen.take_if(|id| workspace.source(*id).is_none());
+    ui.weak(name);
+    let others = workspace.sources().filter(|source| source.place != Place::Live).map(|source| source.id);
+    let title =
+        |id| workspace.source(id).map(|source| shortened(&source.title, 60).into_owned()).unwrap_or_default();
+    choice(ui, name, none, chosen, others, title, ui.available_width().min(190.0));
+}
+
+impl ChangesView {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let workspace = &*scene.workspace;
+        let live = workspace.at(&Place::Live);
+        let sources = self
+            .old
+            .and_then(|id| workspace.source(id))
+            .zip(self.new.and_then(|id| workspace.source(id)).or(live));
+        let pickers = |ui: &mut Ui| {
+            pick_source(ui, "Before", "Choose a profile", &mut self.old, workspace);
+            ui.add_space(8.0);
+            pick_source(ui, "After", "This machine", &mut self.new, workspace);
+        };
+        ui.title_bar(pickers, |ui| {
+            if let Some((old, new)) = sources {
+                export::menu(ui, scene.anonymous, scene.requests, || {
+                    Subject::Changes(old.clone(), new.clone())
+                });
+            }
+        });
+        let Some((old, new)) = sources else {
+            let advice = "Keep this machine in the library. After a driver upgrade, choose that profile here to see \
+                          what was added, removed or altered.";
+            return ui.empty_state("Choose a saved profile", advice, |ui| {
+                if let Some(live) =
+                    live.filter(|_| ui.action_button("Add this machine to the library").clicked())
+                {
+                    scene.requests.push(LibraryRequest::Add(Selection::Source(live.id)));
+                }
+            });
+        };
+        let changes = self.changes.get(scene.jobs, (workspace.revision(), old.id, new.id), || {
+            let (old, new) = (old.clone(), new.clone());
+            move || Changes::new((&old.title, &old.profile), (&new.title, &new.profile))
+        });
+        let Some(changes) = changes else { return };
+        egui::ScrollArea::vertical().id_salt("changes").auto_shrink(false).show(ui, |ui| {
+            ui.small_heading(&changes.tally());
+            for (index, device) in changes.devices.iter().enumerate().take(MOST_DEVICES) {
+                ui.push_id(index, |ui| surface(ui, 10, |ui| show_device(ui, device)));
+            }
+            ui.add_space(8.0);
+        });
+    }
+}
+
+fn show_device(ui: &mut Ui, change: &DeviceChange) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    Frame::NONE.inner_margin(Margin::symmetric(10, 2)).show(ui, |ui| {
+        let status = match change.fate {
+            Fate::Added => Chip::answer("added", Support::Yes),
+            Fate::Removed => Chip::bad("removed"),
+            Fate::Kept { .. } if change.is_changed() => Chip::caution("altered"),
+            Fate::Kept { .. } => Chip::plain("unchanged"),
+        };
+        let name = RichText::new(shortened(&change.device.marked_name(), 200))
+            .font(crate::gui::theme::font::heading());
+        ui.title_bar(|ui| drop(ui.add(egui::Label::new(name).truncate())), |ui| drop(ui.add(status)));
+        let paired = if let Fate::Kept { paired_by, .. } = change.fate {
+            format!(" · paired by {}", paired_by.label())
+        } else {
+            String::new()
+        };
+        ui.aside(&format!("{}{paired}", shortened(&change.device.subline, 200)));
+        for twin in &change.twins {
+            ui.aside(&format!("The same hardware as {} ({})", twin.name, twin.subline));
+        }
+    });
+    if !change.differences().is_empty() {
+        ui.add_space(6.0);
+        differences(ui, change.differences());
+    }
+}
+
+/// Rows of the old value and the new.
+pub fn differences(ui: &mut Ui, differences: &[Difference]) {
+    for (index, difference) in differences.iter().enumerate().take(MOST_DIFFERENCES) {
+        striped_row(ui, index, |ui| {
+            columns(ui, &[20.0, 34.0, 46.0], |ui, column| match column {
+                0 => drop(ui.weak(difference.topic.title())),
+                1 => drop(ui.label(shortened(&difference.row.label, 120))),
+                _ => {
+                    ui.weak(shortened(&difference.before().describe(), 200));
+                    ui.weak("→");
+                    ui.colored_label(
+                        Palette::of(ui).caution.text,
+                        shortened(&difference.after().describe(), 200),
+                    );
+                }
+            });
+        });
+    }
+    if differences.len() > MOST_DIFFERENCES {
+        ui.weak(format!("And {} more, which an export lists.", differences.len() - MOST_DIFFERENCES));
+    }
+}

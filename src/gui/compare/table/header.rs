@@ -1,0 +1,132 @@
+//! The table's device headers. A click opens a column's menu, and a drag moves the column.
+
+use egui::{
+    Align, Align2, Button, CursorIcon, Id, Layout, Rangef, Response, Role, Sense, Stroke, Ui, UiBuilder,
+    WidgetInfo, vec2,
+};
+use lucide_icons::Icon;
+
+use super::{Grid, HEADER_HEIGHT, Listing, clipped};
+use crate::compare::Column;
+use crate::gui::commands::{Command, Request, View};
+use crate::gui::compare::{Options, Scene};
+use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
+use crate::gui::widgets::{Widgets, focus_ring, line_of_text, popup_menu};
+use crate::gui::workspace::{DeviceKey, Selection, Workspace};
+use crate::text::{counted, shortened};
+
+pub fn show(ui: &mut Ui, grid: &Grid, listing: &Listing, options: &mut Options, scene: &mut Scene) {
+    let span = Rangef::new(grid.view.top(), grid.view.top() + HEADER_HEIGHT - 2.0);
+    let corner = grid
+        .view
+        .with_max_y(span.max)
+        .with_max_x(grid.view.left() + grid.label_width)
+        .shrink2(vec2(0.0, 6.0));
+    let corner = &mut ui
+        .new_child(UiBuilder::new().id_salt("corner").max_rect(corner).layout(Layout::top_down(Align::Min)));
+    corner.spacing_mut().item_spacing.y = 5.0;
+    corner.check(&mut options.differences_only, "Differences only");
+    corner.aside(&counted(listing.differences, "difference"));
+
+    let ui = &clipped(ui, "header", grid.without_labels());
+    let (keys, comparison) = (&listing.compared.keys, &listing.compared.comparison);
+    for index in grid.visible.clone() {
+        let (key, column, is_baseline) =
+            (keys[index], &comparison.columns[index], index == comparison.baseline);
+        let response =
+            ui.interact(grid.cell(index, span), Id::unique(("column", key)), Sense::click_and_drag());
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Button, true, format!("Column {}: {}", index + 1, column.name))
+        });
+        paint(ui, &response, column, is_baseline);
+        let target =
+            response.interact_pointer_pos().map(|pointer| grid.column_at(pointer.x).min(keys.len() - 1));
+        match target {
+            Some(target) if response.drag_stopped() => move_column(scene.workspace, key, target),
+            Some(target) if response.dragged() => {
+                let place = grid.cell(target, span);
+                let edge = if target > index { place.right() } else { place.left() + 1.0 };
+                ui.painter().vline(edge, grid.view.y_range(), Stroke::new(2.0, Palette::of(ui).link));
+                ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+            }
+            _ => {}
+        }
+        popup_menu(&response).show(|ui| menu(ui, key, index, is_baseline, scene));
+        response.on_hover_text(shortened(
+            &format!("{}\n{}\n{}", column.marked_name(), column.subline, column.place()),
+            500,
+        ));
+    }
+}
+
+fn paint(ui: &Ui, response: &Response, column: &Column, is_baseline: bool) {
+    let palette = Palette::of(ui);
+    let room = response.rect.shrink2(vec2(10.0, 5.0));
+    if response.hovered() || response.dragged() {
+        ui.painter().rect_filled(response.rect, CONTROL_RADIUS, palette.surface);
+        line_of_text(
+            ui,
+            room,
+            Align2::RIGHT_TOP,
+            &char::from(Icon::ChevronDown).to_string(),
+            font::icon(),
+            palette.weak,
+        );
+    }
+    focus_ring(ui, response);
+    line_of_text(
+        ui,
+        room.with_max_x(room.right() - 14.0),
+        Align2::LEFT_TOP,
+        &shortened(&column.name, 120),
+        font::heading(),
+        palette.text,
+    );
+    line_of_text(
+        ui,
+        room.translate(vec2(0.0, 1.0)),
+        Align2::LEFT_CENTER,
+        &shortened(&column.subline, 120),
+        font::SMALL,
+        palette.weak,
+    );
+    let mut rest = room;
+    let baseline = is_baseline.then_some(("baseline", palette.link));
+    let marks = column.marks.iter().map(|mark| (*mark, palette.caution.text));
+    for (words, colour) in marks.chain(baseline).chain([(column.source.as_str(), palette.weak)]) {
+        if rest.width() > 30.0 {
+            rest.min.x =
+                line_of_text(ui, rest, Align2::LEFT_BOTTOM, words, font::SMALL, colour).right() + 6.0;
+        }
+    }
+}
+
+fn menu(ui: &mut Ui, key: DeviceKey, index: usize, is_baseline: bool, scene: &mut Scene) {
+    let mut chosen = |label, enabled| ui.add_enabled(enabled, Button::new(label)).clicked();
+    if chosen("Make it the baseline", !is_baseline) {
+        scene.workspace.baseline = Some(key);
+    }
+    if chosen("Move left", index > 0) {
+        move_column(scene.workspace, key, index - 1);
+    }
+    if chosen("Move right", index + 1 < scene.workspace.ticked.len()) {
+        move_column(scene.workspace, key, index + 1);
+    }
+    if chosen("Inspect this device", true) {
+        scene.requests.push(Request::Select(Selection::Device(key)));
+        scene.requests.push(Command::Show(View::Inspect));
+    }
+    if chosen("Remove this column", true) {
+        scene.workspace.tick(key, false);
+    }
+}
+
+fn move_column(workspace: &mut Workspace, key: DeviceKey, target: usize) {
+    // The baseline stays with its device, also where it was only the first by default.
+    workspace.baseline =
+        workspace.baseline.filter(|it| workspace.ticked.contains(it)).or(workspace.ticked.first().copied());
+    if workspace.ticked.contains(&key) {
+        workspace.tick(key, false);
+        workspace.ticked.insert(target.min(workspace.ticked.len()), key);
+    }
+}

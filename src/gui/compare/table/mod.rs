@@ -1,0 +1,245 @@
+//! The comparison table. Headers and labels stay in place, and only the visible cells are drawn.
+
+mod cells;
+mod header;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::{Align2, Id, Rangef, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use lucide_icons::Icon;
+
+use super::{Compared, Options, Scene};
+use crate::compare::{Cell, Group, Row};
+use crate::gui::cached::Background;
+use crate::gui::theme::{Palette, font};
+use crate::gui::widgets::{Heights, Widgets, focus_ring, line_of_text, surface};
+use crate::text::{counted, shortened};
+
+const HEADER_HEIGHT: f32 = 62.0;
+const COLUMN_WIDTHS: Rangef = Rangef { min: 168.0, max: 420.0 };
+
+/// Compares by identity, which is enough to tell a new comparison from the last.
+struct Same(Arc<Compared>);
+
+impl PartialEq for Same {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(Default)]
+pub struct Table {
+    listing: Background<(Same, String, bool, BTreeSet<String>), Listing>,
+}
+
+/// The lines to show, by their indexes in the comparison.
+struct Listing {
+    compared: Arc<Compared>,
+    lines: Vec<Line>,
+    heights: Heights,
+    summary: Vec<String>,
+    differences: usize,
+}
+
+enum Line {
+    Group { group: usize, open: bool, summary: String },
+    Row { group: usize, row: usize, striped: bool },
+}
+
+impl Listing {
+    fn new(compared: Arc<Compared>, query: &str, differences_only: bool, closed: &BTreeSet<String>) -> Self {
+        let comparison = &compared.comparison;
+        let mut lines = Vec::new();
+        for (group, rows) in comparison.search(query, differences_only) {
+            let Group { topic, rows: all } = &comparison.groups[group];
+            let open = !query.is_empty() || !closed.contains(topic.title());
+            let summary = match rows.iter().filter(|row| all[**row].differs).count() {
+                0 => String::new(),
+                count => counted(count, "difference"),
+            };
+            lines.push(Line::Group { group, open, summary });
+            let shown = rows.into_iter().enumerate().filter(|_| open);
+            lines.extend(shown.map(|(index, row)| Line::Row { group, row, striped: index % 2 == 1 }));
+        }
+        let height = |line: &Line| match *line {
+            Line::Group { .. } => 36.0,
+            Line::Row { group, row, .. } if cells::has_bars(&comparison.groups[group].rows[row]) => 38.0,
+            Line::Row { .. } => 29.0,
+        };
+        Self {
+            heights: lines.iter().map(height).collect(),
+            summary: comparison.remarks(),
+            differences: comparison.rows().filter(|row| row.differs).count(),
+            lines,
+            compared,
+        }
+    }
+}
+
+/// Where the columns are on screen in this frame.
+struct Grid {
+    view: Rect,
+    label_width: f32,
+    column_width: f32,
+    /// Of the first column, which may have scrolled away.
+    left: f32,
+    visible: Range<usize>,
+}
+
+impl Grid {
+    fn cell(&self, column: usize, span: Rangef) -> Rect {
+        let left = self.left + self.column_width * column as f32;
+        Rect::from_x_y_ranges(left..=left + self.column_width, span)
+    }
+
+    fn column_at(&self, x: f32) -> usize {
+        ((x - self.left) / self.column_width).max(0.0) as usize
+    }
+
+    fn without_labels(&self) -> Rect {
+        self.view.with_min_x(self.view.left() + self.label_width)
+    }
+}
+
+fn clipped(ui: &mut Ui, name: &str, room: Rect) -> Ui {
+    let mut child = ui.new_child(UiBuilder::new().id_salt(name).max_rect(room));
+    child.shrink_clip_rect(room);
+    child
+}
+
+impl Table {
+    pub fn show(&mut self, ui: &mut Ui, compared: Arc<Compared>, options: &mut Options, scene: &mut Scene) {
+        let query = scene.query.trim();
+        let key =
+            (Same(compared.clone()), query.into(), options.differences_only, options.closed_groups.clone());
+        let listing = self.listing.get(scene.jobs, key, || {
+            let (query, only, closed) =
+                (query.to_owned(), options.differences_only, options.closed_groups.clone());
+            move || Listing::new(compared, &query, only, &closed)
+        });
+        let Some(listing) = listing else { return };
+        if !listing.summary.is_empty() && query.is_empty() {
+            surface(ui, 12, |ui| {
+                ui.spacing_mut().item_spacing.y = 4.0;
+                let area = ScrollArea::vertical().id_salt("summary").auto_shrink([false, true]);
+                area.max_height(ui.available_height() * 0.22).show(ui, |ui| {
+                    listing.summary.iter().for_each(|line| drop(ui.label(shortened(line, 600))));
+                });
+            });
+        }
+        let count = listing.compared.keys.len();
+        let label_width = (ui.available_width() * 0.28).clamp(170.0, 300.0).floor();
+        let column_width = COLUMN_WIDTHS.clamp((ui.available_width() - label_width) / count as f32).floor();
+        let size =
+            vec2(label_width + column_width * count as f32, HEADER_HEIGHT + listing.heights.total() + 16.0);
+        ui.spacing_mut().scroll.fade.strength = 0.0;
+        ScrollArea::both().id_salt("table").auto_shrink(false).show_viewport(ui, |ui, viewport| {
+            let (_, all) = ui.allocate_space(size);
+            let first = ((viewport.left() / column_width) as usize).min(count);
+            let visible =
+                first..(((viewport.right() - label_width) / column_width) as usize + 1).clamp(first, count);
+            let view = viewport.translate(all.min.to_vec2());
+            let grid = Grid { view, label_width, column_width, left: all.left() + label_width, visible };
+            let body = &mut clipped(ui, "body", view.with_min_y(view.top() + HEADER_HEIGHT));
+            let cells = &clipped(body, "cells", grid.without_labels());
+            for index in
+                listing.heights.within(Rangef::new(viewport.top(), viewport.bottom() - HEADER_HEIGHT))
+            {
+                let rect = Rect::from_x_y_ranges(view.x_range(), listing.heights.span(index));
+                let rect = rect.translate(vec2(0.0, all.top() + HEADER_HEIGHT));
+                let groups = &listing.compared.comparison.groups;
+                match &listing.lines[index] {
+                    Line::Group { group, open, summary } => {
+                        group_line(body, rect, groups[*group].topic.title(), summary, *open, options);
+                    }
+                    Line::Row { group, row, striped } => {
+                        row_line(
+                            body,
+                            cells,
+                            rect,
+                            &grid,
+                            &groups[*group].rows[*row],
+                            *striped,
+                            Id::unique(("line", index)),
+                        );
+                    }
+                }
+            }
+            if listing.lines.is_empty() {
+                let (heading, advice) = match query.is_empty() {
+                    true => (
+                        "No differences",
+                        "Unknown values, and those that change from run to run, never count.",
+                    ),
+                    false => ("Nothing matches", "The search looks at labels, registry names and values."),
+                };
+                body.empty_state(heading, advice, |_| {});
+            }
+            header::show(ui, &grid, &listing, options, scene);
+        });
+    }
+}
+
+fn group_line(ui: &Ui, rect: Rect, title: &str, summary: &str, open: bool, options: &mut Options) {
+    let palette = Palette::of(ui);
+    let rect = rect.with_min_y(rect.top() + 4.0);
+    let response = ui.interact(rect, Id::unique(("group", title)), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, open, title));
+    ui.painter().rect_filled(
+        rect,
+        6,
+        if response.hovered() { palette.control_hovered } else { palette.control },
+    );
+    focus_ring(ui, &response);
+    let room = rect.shrink2(vec2(8.0, 0.0));
+    let chevron = char::from(if open { Icon::ChevronDown } else { Icon::ChevronRight }).to_string();
+    line_of_text(ui, room, Align2::LEFT_CENTER, &chevron, font::icon(), palette.weak);
+    line_of_text(
+        ui,
+        room.with_min_x(room.left() + 20.0),
+        Align2::LEFT_CENTER,
+        title,
+        font::heading(),
+        palette.text,
+    );
+    line_of_text(ui, room.shrink2(vec2(6.0, 0.0)), Align2::RIGHT_CENTER, summary, font::CHIP, palette.weak);
+    if response.clicked() && !options.closed_groups.remove(title) {
+        options.closed_groups.insert(title.into());
+    }
+}
+
+fn row_line(ui: &Ui, cells: &Ui, rect: Rect, grid: &Grid, row: &Row, striped: bool, id: Id) {
+    let palette = Palette::of(ui);
+    if striped {
+        ui.painter().rect_filled(rect, 4, palette.surface);
+    }
+    if row.differs {
+        ui.painter().circle_filled(rect.left_center() + vec2(15.0, 0.0), 2.5, palette.link);
+    }
+    let room = rect.with_min_x(rect.left() + 28.0).with_max_x(rect.left() + grid.label_width - 6.0);
+    line_of_text(ui, room, Align2::LEFT_CENTER, &shortened(&row.label, 120), font::BODY, palette.text);
+    for column in grid.visible.clone() {
+        cells::paint(
+            cells,
+            grid.cell(column, rect.y_range()).shrink2(vec2(10.0, 0.0)),
+            row,
+            &row.cells[column],
+        );
+    }
+    let response = ui.interact(rect, id, Sense::hover());
+    response.widget_info(|| {
+        let values: Vec<String> = row.cells[grid.visible.clone()].iter().map(cells::describe).collect();
+        WidgetInfo::labeled(Role::Label, true, format!("{}: {}", row.label, values.join(" | ")))
+    });
+    let pointer = response.hover_pos().filter(|pointer| grid.without_labels().contains(*pointer));
+    let cell: Option<&Cell> = pointer.and_then(|pointer| row.cells.get(grid.column_at(pointer.x)));
+    response.on_hover_ui_at_pointer(|ui| {
+        ui.small_heading(&shortened(&row.label, 200));
+        ui.label(shortened(&cell.map_or(row.help.into(), cells::describe), 600));
+        if let Some(name) = row.member.as_deref().or(row.prop.as_ref().map(|prop| prop.name)) {
+            ui.aside(&shortened(name, 200));
+        }
+    });
+}

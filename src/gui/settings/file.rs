@@ -1,0 +1,118 @@
+//! The settings file. `docs/formats.md` describes it.
+
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::Panel;
+use crate::gui::commands::View;
+use crate::gui::compare;
+use crate::json::{self, Document, Extra};
+use crate::text::decode;
+
+const FORMAT: &str = "clscope-settings";
+const VERSION: u64 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    Light,
+    Dark,
+    #[default]
+    #[serde(other)]
+    System,
+}
+
+/// Finds a device again in a later run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    /// None for this machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<PathBuf>,
+    pub platform: String,
+    pub device: String,
+    pub position: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub theme: Theme,
+    pub window_size: [u16; 2],
+    pub view: View,
+    /// Files and folders.
+    pub open: Vec<PathBuf>,
+    pub tailoring_set: Option<PathBuf>,
+    pub last_folder: Option<PathBuf>,
+    pub selected: Option<Bookmark>,
+    pub ticked: Vec<Bookmark>,
+    pub baseline: Option<Bookmark>,
+    pub open_panels: BTreeSet<String>,
+    pub compare: compare::Options,
+    pub anonymous_reports: bool,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            theme: Theme::default(),
+            window_size: [1280, 820],
+            view: View::default(),
+            open: Vec::new(),
+            tailoring_set: None,
+            last_folder: None,
+            selected: None,
+            ticked: Vec::new(),
+            baseline: None,
+            open_panels: [Panel::Memory.title().into()].into(),
+            compare: compare::Options::default(),
+            anonymous_reports: false,
+            extra: Extra::new(),
+        }
+    }
+}
+
+pub fn path_within(data_folder: &Path) -> PathBuf {
+    data_folder.join("settings.json")
+}
+
+impl Settings {
+    /// Without a file, the defaults.
+    pub fn load(path: &Path) -> Result<Self, String> {
+        match std::fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(error.to_string()),
+            Ok(bytes) => Self::from_json(&decode(&bytes)).map_err(|error| error.to_string()),
+        }
+    }
+
+    pub fn from_json(text: &str) -> json::Result<Self> {
+        let document = Document::parse(text)?;
+        let mut fields = document.root().fields()?;
+        fields.header(FORMAT, VERSION)?;
+        let members: Vec<_> =
+            fields.remaining().map(|(key, node)| ((key.to_owned(), node.to_value()), node)).collect();
+        // One by one first, so that an error can name its place.
+        for (member, node) in &members {
+            serde_json::from_value::<Self>([member.clone()].into_iter().collect())
+                .map_err(|error| node.error(error.to_string()))?;
+        }
+        let all = members.into_iter().map(|(member, _)| member).collect();
+        serde_json::from_value(all).map_err(|error| document.root().error(error.to_string()))
+    }
+
+    pub fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct File<'a> {
+            format: &'a str,
+            version: u64,
+            #[serde(flatten)]
+            settings: &'a Settings,
+        }
+        json::to_text(&File { format: FORMAT, version: VERSION, settings: self })
+    }
+}

@@ -1,0 +1,161 @@
+use std::fs;
+use std::sync::Arc;
+
+use egui::{Color32, ColorImage, Key, Modifiers, PointerButton, ViewportCommand, ViewportId};
+use serde_json::Value as Json;
+
+use super::{Window, test_machine};
+use crate::catalog::Prop;
+use crate::profile::{Profile, Value};
+use crate::report::Format;
+
+fn comparing() -> Window {
+    let mut window = Window::new();
+    window.click("Compare Falcon 900");
+    window.click("Compare Heron 8-core");
+    window.click("Compare");
+    window
+}
+
+#[test]
+fn ticked_devices_stand_side_by_side() {
+    let mut window = comparing();
+    for label in
+        ["2 devices", "Column 2: Heron 8-core", "Compute units: 40, best | 8, 0.2×", "FP64: yes | unknown"]
+    {
+        assert!(window.has(label), "{label}");
+    }
+    assert!(window.says("Falcon 900 leads in Compute units 5×"));
+    window.click("Compute");
+    assert!(!window.says("Compute units: "));
+    window.fill("Search properties", "compute_units");
+    assert!(window.says("Compute units: ") && !window.says("FP64: "));
+}
+
+#[test]
+fn unknown_is_no_difference() {
+    let mut window = comparing();
+    window.click("Differences only");
+    assert!(window.says("Compute units: ") && !window.says("FP64: "));
+}
+
+#[test]
+fn columns_move_and_any_can_be_the_baseline() {
+    let mut window = comparing();
+    window.click("Column 2: Heron 8-core");
+    window.click("Move left");
+    assert!(window.has("Compute units: 8, 0.2× | 40, best"));
+    window.click("Column 1: Heron 8-core");
+    window.click("Make it the baseline");
+    assert!(window.has("Compute units: 8 | 40, 5×, best"));
+
+    let [from, to] =
+        ["Column 1: Heron 8-core", "Column 2: Falcon 900"].map(|label| window.get(label).rect().center());
+    for (pos, pressed) in [(from, true), (to, false)] {
+        window.harness.event(egui::Event::PointerMoved(pos));
+        window.settle();
+        window.harness.event(egui::Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+        window.settle();
+    }
+    assert!(window.has("Compute units: 40, 5×, best | 8"));
+    window.click("Column 1: Falcon 900");
+    window.click("Remove this column");
+    assert!(window.has("1 device"));
+}
+
+#[test]
+fn the_common_floor_says_who_sets_each_limit_and_can_be_compared() {
+    let mut window = comparing();
+    window.click("Common floor");
+    window.click("Who sets each limit");
+    assert!(window.has("not a real device") && window.has("8: set by Heron 8-core"));
+    let path = window.will_choose("floor.json");
+    window.press(Modifiers::COMMAND, Key::S);
+    let floor = Profile::from_json(&fs::read_to_string(path).unwrap()).unwrap();
+    assert_eq!(floor.platforms[0].devices[0].properties.int(Prop::CL_DEVICE_MAX_COMPUTE_UNITS), Some(8));
+    window.click(&format!("Compare {}", floor.platforms[0].devices[0].name()));
+    window.click("Compare");
+    assert!(window.has("Compute units: 40, best | 8, 0.2× | 8, 0.2×"));
+    window.click("More for this comparison");
+    window.click("Union");
+    assert!(window.has("union") && window.has("40"));
+}
+
+#[test]
+fn the_chart_takes_a_log_scale_where_needed_and_saves_as_a_picture() {
+    let mut window = comparing();
+    window.machine.lock().unwrap().platforms[0].devices[0]
+        .properties
+        .insert(Prop::CL_DEVICE_GLOBAL_MEM_SIZE, Value::Int(1 << 27));
+    window.click("Refresh devices");
+    window.click("Chart");
+    assert!(window.has("Chart of Compute units") && window.has("Chart of Global memory log scale"));
+    window.click("Log scale where sizes need it");
+    assert!(window.has("Chart of Global memory"));
+    window.click("Choose figures");
+    window.click("Compute units");
+    window.press(Modifiers::NONE, Key::Escape);
+    assert!(!window.has("Chart of Compute units"));
+
+    // The harness paints nothing, so the test answers for the screen.
+    let path = window.will_choose("chart.png");
+    window.get("Save picture…").click();
+    window.harness.step();
+    let commands = &window.harness.output().viewport_output[&ViewportId::ROOT].commands;
+    let Some(ViewportCommand::Screenshot(callback)) = commands.last() else { panic!("{commands:?}") };
+    callback.clone().complete(Arc::new(ColorImage::filled([1400, 2600], Color32::RED)));
+    window.settle();
+    let picture = png::Decoder::new(std::io::Cursor::new(fs::read(path).unwrap())).read_info().unwrap();
+    assert!((1000..1400).contains(&picture.info().width));
+}
+
+#[test]
+fn a_comparison_is_exported_in_every_format() {
+    let mut window = comparing();
+    window.click("Differences only");
+    for format in Format::ALL {
+        let path = window.will_choose(&format!("report.{}", format.extension()));
+        window.click("Export…");
+        window.click(&format!("{} file…", format.label()));
+        let report = fs::read_to_string(path).unwrap();
+        assert!(report.contains("Heron 8-core") && report.contains("Falcon 900"), "{format:?}");
+    }
+    assert!(serde_json::from_str::<Json>(&fs::read_to_string(window.path("report.json")).unwrap()).is_ok());
+    assert!(!fs::read_to_string(window.path("report.csv")).unwrap().contains("FP64"));
+}
+
+#[test]
+fn a_bug_report_can_leave_out_identifiers() {
+    let mut window = Window::new();
+    window.click("Copy for a bug report");
+    assert!(window.clipboard.starts_with('#') && window.clipboard.contains("aabbccddeeff"));
+    window.click("Export…");
+    window.click("Leave out UUIDs and host names");
+    window.click("Copy as Markdown");
+    assert!(window.clipboard.contains("Falcon 900") && !window.clipboard.contains("aabbccddeeff"));
+}
+
+#[test]
+fn a_saved_machine_shows_what_an_upgrade_changed() {
+    let mut window = Window::new();
+    window.click("Library");
+    window.click("Add this machine");
+    let mut upgraded = test_machine();
+    upgraded.platforms[0].devices.swap(0, 1);
+    upgraded.platforms[0].devices.pop();
+    upgraded.platforms[0].devices[1].properties.insert(Prop::CL_DEVICE_MAX_COMPUTE_UNITS, Value::Int(36));
+    *window.machine.lock().unwrap() = upgraded;
+    window.click("Refresh devices");
+    window.click("What changed");
+    assert!(
+        window.has("1 removed, 1 altered, 1 unchanged") && window.has("36") && window.says("paired by UUID")
+    );
+    window.click("Export…");
+    window.click("Copy as Markdown");
+    assert!(window.clipboard.contains("36"));
+}
