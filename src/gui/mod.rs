@@ -1,13 +1,13 @@
 //! The window. Views draw state and make requests; `app` acts on them; slow work goes to `jobs`.
 
-mod app;
+pub mod app;
 mod cached;
 mod choose_path;
-mod commands;
+pub mod commands;
 mod compare;
 mod export;
 mod folders;
-mod host;
+pub mod host;
 mod inspect;
 mod jobs;
 mod library;
@@ -15,7 +15,7 @@ mod notices;
 mod opening;
 mod samples;
 mod saving;
-mod settings;
+pub mod settings;
 mod sidebar;
 mod status_bar;
 mod tailor;

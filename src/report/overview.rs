@@ -3,7 +3,7 @@
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Scope;
 use crate::profile::{Bound, Device, Loader, Located, Merged, Origin, Platform, Profile};
-use crate::text::printable;
+use crate::text::{printable, shortened};
 
 /// The figures that people look at first.
 pub const HEADLINE: [Prop; 5] = [
@@ -13,6 +13,15 @@ pub const HEADLINE: [Prop; 5] = [
     CL_DEVICE_LOCAL_MEM_SIZE,
     CL_DEVICE_MAX_WORK_GROUP_SIZE,
 ];
+
+/// For narrow places: without trademark signs, and without the prefix that PoCL puts on every name.
+pub fn compact_name(name: &str) -> String {
+    let name = name.strip_prefix("pthread-").or(name.strip_prefix("cpu-")).unwrap_or(name);
+    let name = ["(R)", "(TM)", "(tm)"]
+        .iter()
+        .fold(shortened(name, 120).into_owned(), |name, sign| name.replace(sign, " "));
+    name.split_whitespace().collect::<Vec<_>>().join(" ").replace(" -", "-")
+}
 
 pub fn figure(device: &Device, prop: Prop) -> String {
     device.properties.get(prop).map_or_else(|| "unknown".into(), |reading| reading.brief(prop))

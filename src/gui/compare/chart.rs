@@ -13,6 +13,7 @@ use crate::gui::commands::{Request, Requests};
 use crate::gui::theme::{GAP, Palette, RADIUS, font};
 use crate::gui::widgets::{Widgets, line_of_text, popup_menu};
 use crate::profile::display::quantity;
+use crate::report::overview::compact_name;
 use crate::text::shortened;
 
 const MOST_FIGURES: usize = 12;
@@ -83,7 +84,7 @@ fn legend(ui: &mut Ui, comparison: &Comparison) {
         for (index, column) in comparison.columns.iter().enumerate().take(MOST_IN_LEGEND) {
             // The marks come first, so that a long name cannot push them out of the picture.
             let marks: String = column.marks.iter().map(|mark| format!("[{mark}] ")).collect();
-            let name = format!("{}  {marks}{}", index + 1, shortened(&column.name, 36));
+            let name = format!("{}  {marks}{}", index + 1, shortened(&compact_name(&column.name), 36));
             let galley = ui.painter().layout_no_wrap(name.clone(), font::CHIP, palette.text);
             let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 16.0, 20.0), Sense::hover());
             response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &name));
@@ -132,10 +133,11 @@ impl Scale {
         }
     }
 
-    fn amount(self, height: f64) -> u64 {
+    fn label(self, height: f64, unit: Unit) -> String {
         match self {
-            Self::Linear => height as u64,
-            Self::Log(floor) => (height + floor).exp2() as u64,
+            Self::Linear => quantity(height as u64, unit),
+            Self::Log(floor) if height + floor < 0.0 => String::new(),
+            Self::Log(floor) => quantity((height + floor).exp2() as u64, unit),
         }
     }
 
@@ -154,7 +156,7 @@ impl Scale {
 fn marks(step: f64, input: GridInput) -> Vec<GridMark> {
     let values =
         (0..).map(|index| f64::from(index) * step).take_while(|value| *value <= input.bounds.1).take(200);
-    values.map(|value| GridMark { value, step_size: step }).collect()
+    values.filter(|value| *value >= input.bounds.0).map(|value| GridMark { value, step_size: step }).collect()
 }
 
 fn chart(ui: &mut Ui, panel: Rect, comparison: &Comparison, prop: Prop, row: &Row, may_be_log: bool) {
@@ -203,7 +205,7 @@ fn chart(ui: &mut Ui, panel: Rect, comparison: &Comparison, prop: Prop, row: &Ro
         ])
         .custom_y_axes(vec![
             axis(egui_plot::AxisHints::new_y(), palette)
-                .formatter(|mark, _| quantity(scale.amount(mark.value), prop.unit)),
+                .formatter(|mark, _| scale.label(mark.value, prop.unit)),
         ])
         .x_grid_spacer(|input| marks(every, input))
         .y_grid_spacer(|input| marks(step, input));

@@ -12,6 +12,7 @@ use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
 use crate::gui::widgets::{Widgets, context_menu, focus_ring, line_of_text, tick_box};
 use crate::gui::workspace::{Place, Selection, Workspace};
 use crate::profile::Class;
+use crate::report::overview::compact_name;
 
 const TICK_WIDTH: f32 = 30.0;
 
@@ -133,7 +134,7 @@ fn paint(ui: &Ui, rect: Rect, item: &Item) {
         ui,
         room,
         Align2::LEFT_TOP,
-        &item.name,
+        &compact_name(&item.name),
         font::BODY,
         if is_device { palette.text } else { palette.weak },
     );

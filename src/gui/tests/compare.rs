@@ -27,6 +27,7 @@ fn ticked_devices_stand_side_by_side() {
     }
     assert!(window.says("Falcon 900 leads in Compute units 5×"));
     window.click("Compute");
+    window.click("Headline figures");
     assert!(!window.says("Compute units: "));
     window.fill("Search properties", "compute_units");
     assert!(window.says("Compute units: ") && !window.says("FP64: "));

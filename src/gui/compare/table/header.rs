@@ -13,6 +13,7 @@ use crate::gui::compare::{Options, Scene};
 use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
 use crate::gui::widgets::{Widgets, focus_ring, line_of_text, popup_menu};
 use crate::gui::workspace::{DeviceKey, Selection, Workspace};
+use crate::report::overview::compact_name;
 use crate::text::{counted, shortened};
 
 pub fn show(ui: &mut Ui, grid: &Grid, listing: &Listing, options: &mut Options, scene: &mut Scene) {
@@ -24,9 +25,12 @@ pub fn show(ui: &mut Ui, grid: &Grid, listing: &Listing, options: &mut Options, 
         .shrink2(vec2(0.0, 6.0));
     let corner = &mut ui
         .new_child(UiBuilder::new().id_salt("corner").max_rect(corner).layout(Layout::top_down(Align::Min)));
-    corner.spacing_mut().item_spacing.y = 5.0;
+    corner.spacing_mut().item_spacing.y = 0.0;
     corner.check(&mut options.differences_only, "Differences only");
-    corner.aside(&counted(listing.differences, "difference"));
+    corner.horizontal(|ui| {
+        ui.add_space(30.0);
+        ui.aside(&counted(listing.differences, "difference"));
+    });
 
     let ui = &clipped(ui, "header", grid.without_labels());
     let (keys, comparison) = (&listing.compared.keys, &listing.compared.comparison);
@@ -78,7 +82,7 @@ fn paint(ui: &Ui, response: &Response, column: &Column, is_baseline: bool) {
         ui,
         room.with_max_x(room.right() - 14.0),
         Align2::LEFT_TOP,
-        &shortened(&column.name, 120),
+        &compact_name(&column.name),
         font::heading(),
         palette.text,
     );

@@ -11,10 +11,11 @@ use egui::{Align2, Id, Rangef, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, Wid
 use lucide_icons::Icon;
 
 use super::{Compared, Options, Scene};
-use crate::compare::{Cell, Group, Row};
+use crate::compare::{Cell, Row};
 use crate::gui::cached::Background;
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Heights, Widgets, focus_ring, line_of_text, surface};
+use crate::report::overview::HEADLINE;
 use crate::text::{counted, shortened};
 
 const HEADER_HEIGHT: f32 = 62.0;
@@ -44,24 +45,38 @@ struct Listing {
 }
 
 enum Line {
-    Group { group: usize, open: bool, summary: String },
+    Group { title: &'static str, open: bool, summary: String },
     Row { group: usize, row: usize, striped: bool },
 }
 
 impl Listing {
     fn new(compared: Arc<Compared>, query: &str, differences_only: bool, closed: &BTreeSet<String>) -> Self {
         let comparison = &compared.comparison;
+        let row = |(group, row): (usize, usize)| &comparison.groups[group].rows[row];
+        let found = comparison.search(query, differences_only).into_iter().map(|(group, rows)| {
+            (comparison.groups[group].topic.title(), rows.into_iter().map(|row| (group, row)).collect())
+        });
+        let mut groups: Vec<(&'static str, Vec<(usize, usize)>)> = found.collect();
+        let listed =
+            |prop| groups.iter().flat_map(|(_, rows)| rows).find(|it| row(**it).prop == Some(prop)).copied();
+        let headline: Vec<_> = HEADLINE.into_iter().filter_map(listed).collect();
+        if query.is_empty() && !headline.is_empty() {
+            groups.insert(0, ("Headline figures", headline));
+        }
         let mut lines = Vec::new();
-        for (group, rows) in comparison.search(query, differences_only) {
-            let Group { topic, rows: all } = &comparison.groups[group];
-            let open = !query.is_empty() || !closed.contains(topic.title());
-            let summary = match rows.iter().filter(|row| all[**row].differs).count() {
+        for (title, rows) in groups {
+            let open = !query.is_empty() || !closed.contains(title);
+            let summary = match rows.iter().filter(|it| row(**it).differs).count() {
                 0 => String::new(),
                 count => counted(count, "difference"),
             };
-            lines.push(Line::Group { group, open, summary });
+            lines.push(Line::Group { title, open, summary });
             let shown = rows.into_iter().enumerate().filter(|_| open);
-            lines.extend(shown.map(|(index, row)| Line::Row { group, row, striped: index % 2 == 1 }));
+            lines.extend(shown.map(|(index, (group, row))| Line::Row {
+                group,
+                row,
+                striped: index % 2 == 1,
+            }));
         }
         let height = |line: &Line| match *line {
             Line::Group { .. } => 36.0,
@@ -151,8 +166,8 @@ impl Table {
                 let rect = rect.translate(vec2(0.0, all.top() + HEADER_HEIGHT));
                 let groups = &listing.compared.comparison.groups;
                 match &listing.lines[index] {
-                    Line::Group { group, open, summary } => {
-                        group_line(body, rect, groups[*group].topic.title(), summary, *open, options);
+                    Line::Group { title, open, summary } => {
+                        group_line(body, rect, title, summary, *open, options);
                     }
                     Line::Row { group, row, striped } => {
                         row_line(

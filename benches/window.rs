@@ -1,0 +1,138 @@
+//! How long a large library takes to load, and how much CPU a frame takes with it open.
+//!
+//! clscope has no library target, so that it promises no Rust API; its modules are compiled in here.
+#![allow(
+    dead_code,
+    unused_imports,
+    unused_macros,
+    reason = "only the window's part of the program runs here"
+)]
+
+#[path = "../src/catalog/mod.rs"]
+mod catalog;
+#[path = "../src/compare/mod.rs"]
+mod compare;
+#[path = "../src/gui/mod.rs"]
+mod gui;
+#[path = "../src/import/mod.rs"]
+mod import;
+#[path = "../src/json.rs"]
+mod json;
+#[path = "../src/probe/mod.rs"]
+mod probe;
+#[path = "../src/profile/mod.rs"]
+mod profile;
+#[path = "../src/report/mod.rs"]
+mod report;
+#[path = "../src/store/mod.rs"]
+mod store;
+#[path = "../src/tailor/mod.rs"]
+mod tailor;
+#[path = "../src/text.rs"]
+mod text;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{Context, Event, Modifiers, MouseWheelUnit, RawInput, Rect, TouchPhase, Vec2, pos2, vec2};
+
+use catalog::Prop;
+use gui::app::App;
+use gui::commands::View;
+use gui::host::{Host, PathAnswer};
+use gui::settings::Keeper;
+use profile::{Profile, Value};
+
+const PROFILES: usize = 1000;
+const COMPARED: usize = 100;
+const FRAMES: usize = 300;
+
+/// Two in three are full probes with image formats, the largest kind of profile.
+fn fill_library(folder: &Path) {
+    let samples = [
+        include_str!("../assets/samples/pocl.json"),
+        include_str!("../assets/samples/rusticl.json"),
+        include_str!("../assets/samples/intel-gen9.json"),
+    ];
+    let samples = samples.map(|json| Profile::from_json(json).unwrap());
+    std::fs::create_dir(folder).unwrap();
+    for (number, sample) in samples.iter().cycle().take(PROFILES).enumerate() {
+        let mut profile = Profile { name: Some(format!("node {number}")), ..sample.clone() };
+        let record = &mut profile.platforms[0].devices[0].properties;
+        record.insert(Prop::CL_DEVICE_MAX_COMPUTE_UNITS, Value::Int(1 + number as u64));
+        std::fs::write(folder.join(format!("{number}.json")), profile.to_json()).unwrap();
+    }
+}
+
+/// Layout and tessellation: everything but the GPU's part.
+fn frame(app: &mut App, scroll: Vec2) -> Duration {
+    let wheel = Event::MouseWheel {
+        unit: MouseWheelUnit::Point,
+        delta: scroll,
+        phase: TouchPhase::Move,
+        source: egui::MouseWheelSource::Trackpad,
+        modifiers: Modifiers::NONE,
+    };
+    let input = RawInput {
+        screen_rect: Some(Rect::from_min_size(pos2(0.0, 0.0), vec2(1920.0, 1080.0))),
+        events: vec![Event::PointerMoved(pos2(900.0, 600.0)), wheel],
+        ..RawInput::default()
+    };
+    let (ctx, started) = (app.ctx.clone(), Instant::now());
+    let mut output = ctx.run_ui(input, |ui| app.frame(ui));
+    output.textures_delta.clear();
+    std::hint::black_box(ctx.tessellate(output.shapes, output.pixels_per_point));
+    started.elapsed()
+}
+
+fn settle(app: &mut App) -> Duration {
+    let started = Instant::now();
+    frame(app, Vec2::ZERO);
+    while !app.jobs.is_idle() {
+        std::thread::sleep(Duration::from_millis(10));
+        frame(app, Vec2::ZERO);
+    }
+    started.elapsed()
+}
+
+fn report(what: &str, mut times: Vec<Duration>) {
+    times.sort();
+    let at = |percent: usize| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1000.0;
+    println!("{what:44} median {:7.2} ms   99th percentile {:7.2} ms", at(50), at(99));
+}
+
+fn main() {
+    let data = tempfile::tempdir().unwrap();
+    fill_library(&data.path().join("library"));
+    let host = Host {
+        probe: Arc::new(|_| Profile::from_json(include_str!("../assets/samples/pocl.json")).unwrap()),
+        dialog: Arc::new(|_| PathAnswer::Cancelled),
+        data_folder: Some(data.path().into()),
+    };
+    let start = || {
+        let started = Instant::now();
+        let mut app = App::new(&Context::default(), host.clone(), Keeper::default(), Vec::new());
+        settle(&mut app);
+        assert_eq!(app.workspace.sources().len(), PROFILES + 1);
+        (app, started.elapsed())
+    };
+    report("Start with 1,000 profiles in the library", (0..7).map(|_| start().1).collect());
+
+    let (mut app, _) = start();
+    let devices = app.sidebar.listed_devices(&app.workspace);
+    app.view = View::Compare;
+    let compare = |first: usize| {
+        app.workspace.ticked = devices[first..first + COMPARED].to_vec();
+        settle(&mut app)
+    };
+    report("From 100 ticks to their table", (0..7).map(compare).collect());
+    for view in [View::Compare, View::Inspect, View::Library] {
+        app.view = view;
+        settle(&mut app);
+        report(
+            &format!("Frame of {view:?}, while scrolling"),
+            (0..FRAMES).map(|_| frame(&mut app, vec2(-30.0, -40.0))).collect(),
+        );
+    }
+}
