@@ -19,7 +19,7 @@ pub use class::Class;
 pub use file::{CAVEAT_NAMES, FORMAT, VERSION};
 pub use images::{ImageFormat, ImageFormats, access_words};
 pub use merged::{Bound, Limit, Limits, Merged, MergedDevice};
-pub use receipt::{Change, Outcome, Receipt};
+pub use receipt::{Caution, Change, Outcome, Receipt};
 pub use record::{Certainty, Failure, Reading, Record, Support};
 pub use value::{NamedVersion, PciAddress, QueueFamily, Value, Version, spell};
 

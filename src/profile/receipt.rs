@@ -28,6 +28,11 @@ pub struct Change {
     pub field: String,
     #[serde(flatten)]
     pub outcome: Outcome,
+    /// Where no rule named this field: the one whose change it was brought in line with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follows: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caution: Option<Caution>,
     #[serde(flatten)]
     pub extra: Extra,
 }
@@ -41,7 +46,41 @@ pub enum Outcome {
     Nack { reason: String },
 }
 
+/// How an override claims more than the hardware has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Caution {
+    /// A better figure than the hardware's, which is `null` where the property does not apply to it.
+    Exceeds { hardware: serde_json::Value },
+    /// Extensions, flags or other members that the hardware lacks.
+    Adds { members: Vec<String> },
+    /// A later version than the hardware's, which is given as `1.2`.
+    NewerVersion { hardware: String },
+    /// One that a later clscope wrote, kept as it is.
+    #[serde(untagged)]
+    Other(serde_json::Value),
+}
+
+impl Caution {
+    fn from_json(node: Node) -> json::Result<Self> {
+        let mut fields = node.fields()?;
+        let known = match fields.required("kind", Node::text)? {
+            "exceeds" => {
+                Self::Exceeds { hardware: fields.take("hardware")?.map(Node::to_value).unwrap_or_default() }
+            }
+            "adds" => Self::Adds { members: fields.list("members", Node::string)? },
+            "newer_version" => Self::NewerVersion { hardware: fields.required("hardware", Node::string)? },
+            _ => return Ok(Self::Other(node.to_value())),
+        };
+        Ok(if fields.extra().is_empty() { known } else { Self::Other(node.to_value()) })
+    }
+}
+
 impl Receipt {
+    pub fn cautions(&self) -> usize {
+        self.changes.iter().filter(|change| change.caution.is_some()).count()
+    }
+
     pub fn refusals(&self) -> usize {
         self.changes.iter().filter(|change| matches!(change.outcome, Outcome::Nack { .. })).count()
     }
@@ -75,6 +114,8 @@ impl Change {
             device: fields.required("device", Node::string)?,
             field: fields.required("field", Node::string)?,
             outcome,
+            follows: fields.optional("follows", Node::string)?,
+            caution: fields.optional("caution", Caution::from_json)?,
             extra: fields.extra(),
         })
     }

@@ -1,9 +1,10 @@
 //! A receipt's lines in the words that people read.
 
+use crate::catalog::Prop;
 use crate::json::Document;
-use crate::profile::{Change, Outcome, Receipt, Value};
+use crate::profile::{Caution, Change, Outcome, Receipt, Value};
 use crate::tailor::Field;
-use crate::text::printable;
+use crate::text::{printable, shortened};
 
 pub fn receipt_title(receipt: &Receipt) -> String {
     format!("Receipt for {}", printable(&receipt.set))
@@ -34,40 +35,72 @@ pub fn unmatched_rules(receipt: &Receipt) -> Vec<String> {
 }
 
 pub fn field_label(change: &Change) -> String {
-    match (Field::named(&change.field), change.field.as_str()) {
+    label(&change.field)
+}
+
+fn label(key: &str) -> String {
+    match (Field::named(key), key) {
         (Ok(field), _) => field.prop().label.into(),
         (_, "hide" | "init") => "Whole device".into(),
         (_, other) => printable(other).into(),
     }
 }
 
+/// `follows Global memory`, for a change that no rule named.
+pub fn follows_remark(change: &Change) -> Option<String> {
+    change.follows.as_deref().map(|leader| format!("follows {}", label(leader)))
+}
+
+/// `the hardware has 2 GiB`, for an override that claims more.
+pub fn caution_remark(change: &Change) -> Option<String> {
+    Some(match change.caution.as_ref()? {
+        Caution::Exceeds { hardware: serde_json::Value::Null } => "the hardware has no such property".into(),
+        Caution::Exceeds { hardware } => format!("the hardware has {}", shown(property(change), hardware)),
+        Caution::Adds { members } => {
+            format!("the hardware lacks {}", printable(&shortened(&members.join(", "), 200)))
+        }
+        Caution::NewerVersion { hardware } => format!("the hardware has version {}", printable(hardware)),
+        Caution::Other(_) => "this may be more than the hardware has".into(),
+    })
+}
+
 /// The old and the new value of an ACK. Of a list, only the members that differ.
 pub fn before_and_after(change: &Change) -> Option<(String, String)> {
     let Outcome::Ack { old, new } = &change.outcome else { return None };
-    let prop = match Field::named(&change.field) {
-        Ok(Field::Property(prop)) => Some(prop),
+    let prop = property(change);
+    let members = |json| match typed(prop, json)? {
+        list @ (Value::Words(_) | Value::Versioned(_)) => Some(list.members(prop?)),
         _ => None,
     };
-    let typed = |json: &serde_json::Value| {
-        let text = json.to_string();
-        Value::from_json(prop?, Document::parse(&text).ok()?.root()).ok()
+    let (Some(old), Some(new)) = (members(old), members(new)) else {
+        return Some((shown(prop, old), shown(prop, new)));
     };
-    if let (Some(Value::Words(old)), Some(Value::Words(new))) = (typed(old), typed(new)) {
-        let only_in = |list: &[String], other: &[String]| {
-            let words: Vec<&str> =
-                list.iter().filter(|word| !other.contains(word)).map(String::as_str).collect();
-            (!words.is_empty()).then(|| printable(&words.join(", ")).into_owned())
-        };
-        return Some(match (only_in(&old, &new), only_in(&new, &old)) {
-            (None, None) => ("the same list".into(), "the same list".into()),
-            (removed, added) => (removed.unwrap_or("absent".into()), added.unwrap_or("removed".into())),
-        });
+    let only_in = |list: &[String], other: &[String]| {
+        let words: Vec<&str> = list.iter().filter(|word| !other.contains(word)).map(String::as_str).collect();
+        (!words.is_empty()).then(|| words.join(", "))
+    };
+    Some(match (only_in(&old, &new), only_in(&new, &old)) {
+        (None, None) => ("the same list".into(), "the same list".into()),
+        (removed, added) => (removed.unwrap_or("absent".into()), added.unwrap_or("removed".into())),
+    })
+}
+
+fn property(change: &Change) -> Option<Prop> {
+    match Field::named(&change.field) {
+        Ok(Field::Property(prop)) => Some(prop),
+        _ => None,
     }
-    let shown = |json: &serde_json::Value| match (typed(json).zip(prop), json) {
+}
+
+fn typed(prop: Option<Prop>, json: &serde_json::Value) -> Option<Value> {
+    Value::from_json(prop?, Document::parse(&json.to_string()).ok()?.root()).ok()
+}
+
+fn shown(prop: Option<Prop>, json: &serde_json::Value) -> String {
+    match (typed(prop, json).zip(prop), json) {
         (Some((value, prop)), _) => value.human(prop),
         (_, serde_json::Value::Null) => "unknown".into(),
         (_, serde_json::Value::String(text)) => printable(text).into(),
         (_, other) => other.to_string(),
-    };
-    Some((shown(old), shown(new)))
+    }
 }

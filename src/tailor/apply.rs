@@ -1,9 +1,11 @@
 //! Applies a set to a copy of a profile, and writes the receipt.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
+use super::caution::caution;
+use super::follow::{Follower, follow};
 use super::{Action, Field, Override, Rule, TailoringSet};
 use crate::catalog::{Prop, Scope};
 use crate::json::Extra;
@@ -13,17 +15,84 @@ use crate::profile::{
 
 const PLANNED_PLATFORM: &str = "Planned devices";
 
+/// What some sets made of a profile.
+pub struct Applied {
+    pub profile: Profile,
+    /// The new position of each device of the base that was not hidden.
+    pub moves: BTreeMap<Position, Position>,
+    /// Each property that a rule gave a device of the base, even where the value stayed the same.
+    pub(super) named: BTreeSet<(Position, Prop)>,
+}
+
+/// The properties that rules named, each with the index of the change that had the last word.
+type Named = BTreeMap<Prop, usize>;
+
 pub fn apply(base: &Profile, set: &TailoringSet) -> Profile {
     apply_traced(base, set).0
 }
 
 /// Also gives the new position of each device of `base` that was not hidden.
 pub fn apply_traced(base: &Profile, set: &TailoringSet) -> (Profile, BTreeMap<Position, Position>) {
+    let Applied { profile, moves, .. } = apply_all(base, std::slice::from_ref(set));
+    (profile, moves)
+}
+
+/// Applies the sets in order. The cautions of each compare with `hardware`, not with the set before.
+pub fn apply_all(hardware: &Profile, sets: &[TailoringSet]) -> Applied {
+    let moves = hardware.devices().map(|at| (at.position, at.position)).collect();
+    let start = Applied { profile: hardware.clone(), moves, named: BTreeSet::new() };
+    sets.iter().fold(start, |so_far, set| apply_next(hardware, so_far, set))
+}
+
+fn apply_next(hardware: &Profile, so_far: Applied, set: &TailoringSet) -> Applied {
+    let Applied { profile: base, moves, mut named } = so_far;
+    let mut tailored = base.clone();
+    let (mut subjects, mut receipt) = run_rules(&base, set, &mut tailored);
+    let origins: BTreeMap<Position, Position> = moves.iter().map(|(origin, now)| (*now, *origin)).collect();
+    let mut followers = Vec::new();
+    let mut platforms: BTreeMap<usize, Named> = BTreeMap::new();
+    for subject in &mut subjects {
+        let Some(before) = subject.position.and_then(|position| base.device(position)) else { continue };
+        let origin = origins.get(&before.position).and_then(|origin| hardware.device(*origin));
+        for (&prop, &index) in &subject.named {
+            named.extend(origin.map(|origin| (origin.position, prop)));
+            let record = match prop.scope() {
+                Scope::Platform => {
+                    let last = platforms.entry(before.position.platform).or_default().entry(prop);
+                    last.and_modify(|last| *last = index.max(*last)).or_insert(index);
+                    &tailored.platforms[before.position.platform].properties
+                }
+                _ if subject.hidden_by.is_some() => continue,
+                _ => &subject.device.properties,
+            };
+            receipt.changes[index].caution = (origin.filter(|origin| !origin.device.planned))
+                .and_then(|origin| caution(prop, record.value(prop)?, origin.record(prop)));
+        }
+        if !subject.is_fresh && subject.hidden_by.is_none() {
+            followers.extend(follow(
+                &mut subject.device.properties,
+                &before.device.properties,
+                &subject.named,
+            ));
+        }
+    }
+    for (index, named) in &platforms {
+        let before = &base.platforms[*index].properties;
+        followers.extend(follow(&mut tailored.platforms[*index].properties, before, named));
+    }
+    receipt.changes = with_followers(receipt.changes, &followers);
+    tailored.receipts.push(receipt);
+    let latest = put_back(&mut tailored, &base, subjects);
+    let moves = moves.iter().filter_map(|(origin, now)| Some((*origin, *latest.get(now)?))).collect();
+    Applied { profile: tailored, moves, named }
+}
+
+/// Changes the platforms in `tailored`, and gives the devices back as subjects.
+fn run_rules(base: &Profile, set: &TailoringSet, tailored: &mut Profile) -> (Vec<Subject>, Receipt) {
     let subject = |position, device: &Device| Subject::new(Some(position), device.clone());
     let mut subjects: Vec<Subject> = base.devices().map(|at| subject(at.position, at.device)).collect();
-    let mut tailored = base.clone();
     let mut receipt = Receipt { set: set.title().into(), ..Receipt::default() };
-    for (number, rule) in (1..).zip(&set.rules) {
+    for (number, rule) in (1..).zip(&set.rules).filter(|(_, rule)| rule.enabled) {
         let lacks = |class| subjects.iter().all(|subject| subject.class != Some(class));
         if let Some(class) = rule.selector.class.filter(|class| rule.action == Action::Init && lacks(*class))
         {
@@ -43,9 +112,29 @@ pub fn apply_traced(base: &Profile, set: &TailoringSet) -> (Profile, BTreeMap<Po
             receipt.unmatched_rules.push(number);
         }
     }
-    tailored.receipts.push(receipt);
-    let moves = put_back(&mut tailored, base, subjects);
-    (tailored, moves)
+    (subjects, receipt)
+}
+
+/// Puts each follower's line after that of the override which began it.
+fn with_followers(changes: Vec<Change>, followers: &[Follower]) -> Vec<Change> {
+    let mut lines = Vec::new();
+    for (index, change) in changes.into_iter().enumerate() {
+        lines.push(change.clone());
+        lines.extend(followers.iter().filter(|follower| follower.origin == index).map(|follower| {
+            let Follower { prop, leader, old, new, .. } = follower;
+            Change {
+                field: Field::Property(*prop).key().into(),
+                outcome: Outcome::Ack {
+                    old: json!(old.as_ref().map(|old| old.to_json(*prop))),
+                    new: new.to_json(*prop),
+                },
+                follows: Some(Field::Property(*leader).key().into()),
+                caution: None,
+                ..change.clone()
+            }
+        }));
+    }
+    lines
 }
 
 fn put_back(tailored: &mut Profile, base: &Profile, subjects: Vec<Subject>) -> BTreeMap<Position, Position> {
@@ -81,6 +170,9 @@ struct Subject {
     class: Option<Class>,
     device: Device,
     hidden_by: Option<u64>,
+    named: Named,
+    /// `init` left it only the named fields, so nothing follows.
+    is_fresh: bool,
 }
 
 impl Subject {
@@ -89,7 +181,15 @@ impl Subject {
             (None, Some(class)) if device.planned => format!("Planned {class}"),
             _ => device.name().to_owned(),
         };
-        Self { position, name, class: device.class(), device, hidden_by: None }
+        Self {
+            position,
+            name,
+            class: device.class(),
+            device,
+            hidden_by: None,
+            named: Named::new(),
+            is_fresh: false,
+        }
     }
 
     /// A device that this set planned has only its class to be known by.
@@ -116,13 +216,15 @@ impl Subject {
         let (position, name) = (self.position, self.name.clone());
         let mut note = |field: &str, outcome| {
             let (device, field) = (name.clone(), field.into());
-            changes.push(Change { rule: number, position, device, field, outcome, extra: Extra::new() });
+            let (follows, caution, extra) = (None, None, Extra::new());
+            changes.push(Change { rule: number, position, device, field, outcome, follows, caution, extra });
+            changes.len() - 1
         };
         if let (Some(hider), Action::Set | Action::Init) = (self.hidden_by, rule.action) {
             let reason = format!("rule {hider} hides this device");
-            rule.overrides
-                .iter()
-                .for_each(|change| note(change.field().key(), Outcome::Nack { reason: reason.clone() }));
+            for change in &rule.overrides {
+                note(change.field().key(), Outcome::Nack { reason: reason.clone() });
+            }
             return;
         }
         let before = self.device.clone();
@@ -133,7 +235,8 @@ impl Subject {
                 note("hide", Outcome::Ack { old: json!("listed"), new: json!("hidden") });
             }
             Action::Init => {
-                self.device = Device::default();
+                (self.device, self.is_fresh) = (Device::default(), true);
+                self.named.retain(|prop, _| prop.scope() == Scope::Platform);
                 (self.device.planned, self.device.tailored) = (before.planned, true);
                 self.device.set_class(before.class());
                 let old = (!before.properties.is_empty())
@@ -145,8 +248,12 @@ impl Subject {
             let outcome = self
                 .change(change, &before, platform.as_deref_mut())
                 .unwrap_or_else(|reason| Outcome::Nack { reason });
-            self.device.tailored |= matches!(outcome, Outcome::Ack { .. });
-            note(change.field().key(), outcome);
+            let is_applied = matches!(outcome, Outcome::Ack { .. });
+            let index = note(change.field().key(), outcome);
+            if is_applied {
+                self.device.tailored = true;
+                self.named.insert(change.field().prop(), index);
+            }
         }
     }
 

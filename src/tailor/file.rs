@@ -1,4 +1,4 @@
-//! The tailoring set's two JSON forms. `docs/formats.md` describes them.
+//! The tailoring set's two JSON forms. `docs/tailoring.md` describes them.
 
 use serde_json::json;
 
@@ -74,6 +74,7 @@ impl TailoringSet {
 
 fn read_rule(node: Node) -> json::Result<Rule> {
     let mut fields = node.fields()?;
+    let enabled = fields.optional("enabled", Node::boolean)?.unwrap_or(true);
     let selector = fields.optional("match", Selector::from_json)?;
     let set = fields.optional("set", read_overrides)?;
     let init = fields.optional("init", read_overrides)?;
@@ -91,7 +92,7 @@ fn read_rule(node: Node) -> json::Result<Rule> {
             "this rule has \"{key}\" but no \"match\"; write \"match\": {{}} for every device"
         )));
     }
-    Ok(Rule { selector: selector.unwrap_or_default(), action, overrides, extra })
+    Ok(Rule { enabled, selector: selector.unwrap_or_default(), action, overrides, extra })
 }
 
 fn read_overrides(node: Node) -> json::Result<Vec<Override>> {
@@ -116,5 +117,6 @@ fn write_rule(rule: &Rule) -> serde_json::Value {
         Action::Hide => ("hide", json!(true)),
     };
     let known = [("match".to_owned(), json!(rule.selector)), (key.to_owned(), value)];
-    known.into_iter().chain(rule.extra.clone()).collect()
+    let off = (!rule.enabled).then(|| ("enabled".to_owned(), json!(false)));
+    off.into_iter().chain(known).chain(rule.extra.clone()).collect()
 }

@@ -1,13 +1,18 @@
 //! Tailoring sets: rules that change what devices report.
 
 mod apply;
+mod caution;
 mod field;
 mod file;
+mod follow;
+mod look_like;
 mod selector;
+mod versions;
 
-pub use apply::{apply, apply_traced};
+pub use apply::{Applied, apply, apply_all, apply_traced};
 pub use field::{Field, Override};
 pub use file::{FORMAT, VERSION, is_set};
+pub use look_like::look_like;
 pub use selector::{Condition, Selector};
 
 use crate::json::Extra;
@@ -19,13 +24,22 @@ pub struct TailoringSet {
     pub extra: Extra,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
+    /// A rule that is off does nothing, but keeps its number.
+    pub enabled: bool,
     pub selector: Selector,
     pub action: Action,
     /// At most one for each field, and none when the action is to hide.
     pub overrides: Vec<Override>,
     pub extra: Extra,
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        let (selector, action, overrides, extra) = Default::default();
+        Self { enabled: true, selector, action, overrides, extra }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

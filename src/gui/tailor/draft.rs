@@ -17,6 +17,7 @@ pub struct RuleDraft {
     pub key: u64,
     pub class: Option<Class>,
     pub conditions: Vec<(Condition, String)>,
+    pub enabled: bool,
     pub action: Action,
     pub fields: Vec<FieldDraft>,
     extra: Extra,
@@ -58,7 +59,7 @@ impl Draft {
         let conditions =
             Condition::ALL.iter().filter_map(|it| Some((*it, rule.selector.typed(*it)?))).collect();
         let (class, action, extra) = (rule.selector.class, rule.action, rule.extra);
-        self.rules.push(RuleDraft { key, class, conditions, action, fields, extra });
+        self.rules.push(RuleDraft { key, enabled: rule.enabled, class, conditions, action, fields, extra });
     }
 
     /// The set, without whatever is faulty.
@@ -95,7 +96,7 @@ impl RuleDraft {
     fn to_rule(&self) -> Rule {
         let Some(selector) = self.selector() else { return Rule::default() };
         let overrides = self.fields_in_use().filter_map(|field| field.value().ok()?).collect();
-        Rule { selector, action: self.action, overrides, extra: self.extra.clone() }
+        Rule { enabled: self.enabled, selector, action: self.action, overrides, extra: self.extra.clone() }
     }
 }
 

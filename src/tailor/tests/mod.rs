@@ -1,3 +1,6 @@
+mod related;
+mod replay;
+
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -8,7 +11,7 @@ use crate::catalog::names::{CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_GPU};
 use crate::profile::tests::{FROZEN_V1 as PROFILE, any_device_prop, any_value, seeded};
 use crate::profile::{Class, Outcome, Position, Profile};
 
-const FROZEN_V1: &str = include_str!("../../tests/fixtures/set-v1.json");
+const FROZEN_V1: &str = include_str!("../../../tests/fixtures/set-v1.json");
 
 fn bench() -> Profile {
     Profile::from_json(PROFILE).unwrap()

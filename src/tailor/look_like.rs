@@ -1,0 +1,96 @@
+//! "Make it look like…": the rule that gives one device another's answers.
+
+use super::{Override, Rule, Selector, TailoringSet, apply_traced};
+use crate::catalog::Prop::{self, *};
+use crate::catalog::{Better, Scope};
+use crate::profile::{Certainty, Located, Reading, Value};
+
+/// These tell one unit, or its place or state, from another of the same model.
+const OF_THE_UNIT: [Prop; 16] = [
+    CL_DEVICE_UUID,
+    CL_DRIVER_UUID,
+    CL_DEVICE_LUID_VALID,
+    CL_DEVICE_LUID,
+    CL_DEVICE_NODE_MASK,
+    CL_DEVICE_PCI_BUS_INFO_KHR,
+    CL_DEVICE_TOPOLOGY_AMD,
+    CL_DEVICE_PCI_DOMAIN_ID_NV,
+    CL_DEVICE_PCI_BUS_ID_NV,
+    CL_DEVICE_PCI_SLOT_ID_NV,
+    CL_DEVICE_NUM_P2P_DEVICES_AMD,
+    CL_DEVICE_P2P_DEVICES_AMD,
+    CL_DEVICE_PARTITION_TYPE,
+    CL_DEVICE_PARTITION_STYLE_EXT,
+    CL_DEVICE_AVAILABLE,
+    CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV,
+];
+
+/// What programs know a platform by. Its other properties describe how the real driver is loaded.
+const OF_THE_PLATFORM: [Prop; 5] = [
+    CL_PLATFORM_NAME,
+    CL_PLATFORM_VENDOR,
+    CL_PLATFORM_VERSION,
+    CL_PLATFORM_NUMERIC_VERSION,
+    CL_PLATFORM_PROFILE,
+];
+
+/// With a `base`, the rule is for that device and holds only what differs. Without, it is for every device.
+pub fn look_like(target: Located, base: Option<Located>) -> Rule {
+    let selector = base.map(Selector::for_device).unwrap_or_default();
+    let mut rule = Rule { selector, overrides: differences(target, base), ..Rule::default() };
+    let Some(base) = base else { return rule };
+    // A value that the two share could be moved as a follower; naming it holds it in place.
+    let set = TailoringSet { rules: vec![rule.clone()], ..TailoringSet::default() };
+    let (tailored, moves) = apply_traced(base.profile, &set);
+    if let Some(result) = moves.get(&base.position).and_then(|position| tailored.device(*position)) {
+        let mut moved = differences(target, Some(result));
+        moved.retain(|change| rule.overrides.iter().all(|named| named.field() != change.field()));
+        rule.overrides.extend(moved);
+    }
+    rule
+}
+
+fn differences(target: Located, base: Option<Located>) -> Vec<Override> {
+    // The class says less than the bits where a device claims several types, so compare those too.
+    let kind = |at: Located| (at.device.class(), at.device.properties.flags(CL_DEVICE_TYPE));
+    let class = target.device.class().filter(|_| base.map(kind) != Some(kind(target)));
+    let is_copied = |prop: &Prop| match prop.scope() {
+        Scope::Platform => OF_THE_PLATFORM.contains(prop) && !target.device.planned,
+        _ => *prop != CL_DEVICE_TYPE && prop.better != Better::Varies && !OF_THE_UNIT.contains(prop),
+    };
+    let copy =
+        |prop| copied(prop, target.record(prop).get(prop)?, base.and_then(|at| at.record(prop).value(prop)));
+    class.map(Override::Type).into_iter().chain(Prop::all().filter(is_copied).filter_map(copy)).collect()
+}
+
+fn copied(prop: Prop, reading: &Reading, own: Option<&Value>) -> Option<Override> {
+    let Reading::Known(value, certainty) = reading else { return None };
+    let value = match (value, certainty, own) {
+        (Value::QueueFamilies(families), ..) if families.iter().any(|it| it.capabilities.is_none()) => {
+            return None;
+        }
+        (_, Certainty::Exact | Certainty::Approximate, _) => value.clone(),
+        (Value::Flags(bits), Certainty::Partial { absent }, Some(Value::Flags(own))) => {
+            Value::Flags(own & !absent | bits)
+        }
+        // Of a list known in part, the members are there, and nothing says that others are not.
+        (Value::Words(words), _, _) => {
+            let whole = words.len().saturating_sub((*certainty == Certainty::PossiblyCut).into());
+            let is_own = |word: &String| matches!(own, Some(Value::Words(own)) if own.contains(word));
+            let add: Vec<String> = words[..whole].iter().filter(|word| !is_own(word)).cloned().collect();
+            return (!add.is_empty()).then_some(Override::Edit { prop, add, remove: Vec::new() });
+        }
+        _ => return None,
+    };
+    let is_same = match (&value, own) {
+        (Value::Words(_) | Value::Versioned(_), Some(own)) => sorted(&value, prop) == sorted(own, prop),
+        _ => own == Some(&value),
+    };
+    (!is_same).then_some(Override::Value(prop, value))
+}
+
+fn sorted(list: &Value, prop: Prop) -> Vec<String> {
+    let mut members = list.members(prop);
+    members.sort();
+    members
+}
