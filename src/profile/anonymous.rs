@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Device, Outcome, Profile, Reading, Receipt, Record, Value};
+use super::{Caution, Device, Outcome, Profile, Reading, Receipt, Record, Value};
 use crate::catalog::{Kind, Prop, Spelling};
 
 const LEFT_OUT: &str = "[left out]";
@@ -121,6 +121,9 @@ impl Scrubber {
         self.scrub_prose(&mut receipt.set);
         for change in &mut receipt.changes {
             change.extra.clear();
+            if let Some(Caution::Other(unknown)) = &mut change.caution {
+                *unknown = json!({ "kind": "unknown" });
+            }
             self.scrub(&mut change.device);
             match &mut change.outcome {
                 Outcome::Nack { reason } => self.scrub_prose(reason),

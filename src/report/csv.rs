@@ -3,10 +3,11 @@
 use serde_json::json;
 
 use super::data::{bare, items, reading_state};
+use super::receipt::{field_label, receipt_title, remark, status_and_detail, unmatched_rules};
 use super::{Selection, overview};
 use crate::catalog::{Prop, Unit};
 use crate::compare::{Cell, Changes, Column, Comparison, Fate, Row, Topic};
-use crate::profile::{Reading, Support, access_words};
+use crate::profile::{Reading, Receipt, Support, access_words};
 use crate::text::printable;
 
 fn write(records: Vec<Vec<String>>) -> String {
@@ -81,7 +82,20 @@ pub fn selection(selection: Selection) -> String {
             ]);
         }
     }
+    records
+        .extend(selection.profile.receipts.iter().filter(|_| selection.props.is_empty()).flat_map(receipt));
     write(records)
+}
+
+/// With no position and no property, so that a script which picks values by those does not take these.
+fn receipt(receipt: &Receipt) -> Vec<Vec<String>> {
+    let title = receipt_title(receipt);
+    let changes = receipt.changes.iter().map(|change| {
+        let ((status, detail), note) = (status_and_detail(change), remark(change).unwrap_or_default());
+        record(["", &change.device, "", &title, &field_label(change), "", status, &detail, "", &note])
+    });
+    let unmatched = |line: String| record(["", "", "", &title, "", "", "", "", "", &line]);
+    changes.chain(unmatched_rules(receipt).into_iter().map(unmatched)).collect()
 }
 
 const ROW_COLUMNS: [&str; 5] = ["group", "label", "property", "member", "unit"];

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::Selection;
 use super::data::{bare, cell_state, items, reading_state};
 use super::html::spell_noncharacters;
+use super::receipt::caution_remark;
 use crate::compare::{Cell, Changes, Column, Comparison, Fate, Row, Topic};
 use crate::profile::{Change, Located, Outcome, Reading, Receipt, Value, access_words};
 use crate::text::printable;
@@ -143,7 +144,9 @@ fn change_node(change: &Change) -> Node {
     let node = (Node::default().typed("rule", "integer", change.rule))
         .texts("position", change.position.map(|position| position.to_string()))
         .text("deviceName", &change.device)
-        .text("field", &change.field);
+        .text("field", &change.field)
+        .texts("follows", &change.follows)
+        .texts("caution", caution_remark(change));
     let known = |value: &serde_json::Value| (!value.is_null()).then(|| bare(value));
     match &change.outcome {
         Outcome::Ack { old, new } => {

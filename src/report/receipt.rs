@@ -16,6 +16,7 @@ pub const CHANGE_COLUMNS: [&str; 6] = ["Status", "Rule", "Position", "Device", "
 pub fn change_rows(receipt: &Receipt) -> Vec<Vec<String>> {
     let row = |change: &Change| {
         let (status, detail) = status_and_detail(change);
+        let detail = remark(change).map(|remark| format!("{detail} ({remark})")).unwrap_or(detail);
         let position = change.position.map_or_else(|| "-".into(), |position| position.to_string());
         let (rule, device) = (format!("rule {}", change.rule), printable(&change.device).into());
         vec![status.into(), rule, position, device, field_label(change), detail]
@@ -44,6 +45,12 @@ fn label(key: &str) -> String {
         (_, "hide" | "init") => "Whole device".into(),
         (_, other) => printable(other).into(),
     }
+}
+
+/// What there is to say of a change beyond its values.
+pub fn remark(change: &Change) -> Option<String> {
+    let caution = caution_remark(change).map(|remark| format!("caution: {remark}"));
+    follows_remark(change).into_iter().chain(caution).reduce(|first, second| format!("{first}; {second}"))
 }
 
 /// `follows Global memory`, for a change that no rule named.

@@ -134,6 +134,8 @@ fn receipt() -> Value {
         json!({
             "rule": count(), "position": matching(POSITION), "device": text(), "field": text(),
             "status": { "enum": ["ACK", "NACK"] }, "old": true, "new": true, "reason": text(),
+            "follows": text(),
+            "caution": object(&["kind"], json!({ "kind": text(), "hardware": true, "members": list(text()) })),
         }),
     );
     change["if"] = json!({ "properties": { "status": { "const": "NACK" } } });
@@ -216,7 +218,10 @@ pub fn tailoring() -> Value {
         "pci": matching("^([0-9A-Fa-f]+:){1,2}[0-9A-Fa-f]+\\.[0-9A-Fa-f]+$"),
         "position": matching(POSITION),
     }));
-    let actions = json!({ "match": selector, "set": defined("overrides"), "init": defined("overrides"), "hide": value(Kind::Bool) });
+    let actions = json!({
+        "enabled": value(Kind::Bool), "match": selector,
+        "set": defined("overrides"), "init": defined("overrides"), "hide": value(Kind::Bool),
+    });
     let mut rule = object(&[], actions);
     rule["oneOf"] = json!([{ "required": ["set"] }, { "required": ["init"] }, object(&["hide"], json!({ "hide": { "const": true } }))]);
     let full = json!({

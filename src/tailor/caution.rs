@@ -10,7 +10,7 @@ pub fn caution(prop: Prop, claim: &Value, hardware: &Record) -> Option<Caution> 
         return (pair.read(claim)? > (major, minor))
             .then(|| Caution::NewerVersion { hardware: format!("{major}.{minor}") });
     }
-    let real = hardware.value(prop);
+    let real = hardware.value(prop).filter(|real| !(prop.zero_is_no_answer() && **real == Value::Int(0)));
     if real.is_none() && hardware.applies(prop) != Support::No {
         return None;
     }

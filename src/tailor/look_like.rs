@@ -5,20 +5,11 @@ use crate::catalog::Prop::{self, *};
 use crate::catalog::{Better, Scope};
 use crate::profile::{Certainty, Located, Reading, Value};
 
-/// These tell one unit, or its place or state, from another of the same model.
-const OF_THE_UNIT: [Prop; 16] = [
-    CL_DEVICE_UUID,
+/// Beside the identifiers of one unit: what says how it is set up, not what it is.
+const OF_THE_SETUP: [Prop; 7] = [
     CL_DRIVER_UUID,
     CL_DEVICE_LUID_VALID,
-    CL_DEVICE_LUID,
-    CL_DEVICE_NODE_MASK,
-    CL_DEVICE_PCI_BUS_INFO_KHR,
-    CL_DEVICE_TOPOLOGY_AMD,
-    CL_DEVICE_PCI_DOMAIN_ID_NV,
-    CL_DEVICE_PCI_BUS_ID_NV,
-    CL_DEVICE_PCI_SLOT_ID_NV,
     CL_DEVICE_NUM_P2P_DEVICES_AMD,
-    CL_DEVICE_P2P_DEVICES_AMD,
     CL_DEVICE_PARTITION_TYPE,
     CL_DEVICE_PARTITION_STYLE_EXT,
     CL_DEVICE_AVAILABLE,
@@ -54,9 +45,12 @@ fn differences(target: Located, base: Option<Located>) -> Vec<Override> {
     // The class says less than the bits where a device claims several types, so compare those too.
     let kind = |at: Located| (at.device.class(), at.device.properties.flags(CL_DEVICE_TYPE));
     let class = target.device.class().filter(|_| base.map(kind) != Some(kind(target)));
-    let is_copied = |prop: &Prop| match prop.scope() {
-        Scope::Platform => OF_THE_PLATFORM.contains(prop) && !target.device.planned,
-        _ => *prop != CL_DEVICE_TYPE && prop.better != Better::Varies && !OF_THE_UNIT.contains(prop),
+    let is_copied = |prop: &Prop| match *prop {
+        CL_DEVICE_TYPE => false,
+        // clscope made these names up.
+        CL_DEVICE_NAME | CL_PLATFORM_NAME if target.device.merged.is_some() => false,
+        _ if prop.scope() == Scope::Platform => OF_THE_PLATFORM.contains(prop) && !target.device.planned,
+        _ => prop.better != Better::Varies && !prop.is_per_unit() && !OF_THE_SETUP.contains(prop),
     };
     let copy =
         |prop| copied(prop, target.record(prop).get(prop)?, base.and_then(|at| at.record(prop).value(prop)));
@@ -66,6 +60,7 @@ fn differences(target: Located, base: Option<Located>) -> Vec<Override> {
 fn copied(prop: Prop, reading: &Reading, own: Option<&Value>) -> Option<Override> {
     let Reading::Known(value, certainty) = reading else { return None };
     let value = match (value, certainty, own) {
+        (Value::Int(0), ..) if prop.zero_is_no_answer() => return None,
         (Value::QueueFamilies(families), ..) if families.iter().any(|it| it.capabilities.is_none()) => {
             return None;
         }
