@@ -10,6 +10,7 @@ mod compare;
 mod gui;
 mod import;
 mod json;
+mod layer;
 mod probe;
 mod profile;
 mod report;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::source::Source;
+use super::tailoring::{Run, Tailor};
 use crate::catalog::Prop;
 use crate::profile::{Position, Profile};
 use crate::report::Format;
@@ -50,15 +51,9 @@ pub enum Command {
         output: Output,
     },
     /// Apply tailoring sets in order and print the receipts; as JSON, the tailored profile
-    Tailor {
-        /// `live`, a file, or `-`
-        source: Source,
-        /// Tailoring set files, or `-`
-        #[arg(required = true, value_name = "SET")]
-        sets: Vec<PathBuf>,
-        #[command(flatten)]
-        output: ReportOutput,
-    },
+    Tailor(Tailor),
+    /// Start a program that sees the tailored devices, and pass on its exit status
+    Run(Run),
     /// Print devices side by side, or what changed on a machine
     Compare(Compare),
     /// Print what all the devices offer, as one made-up device; as JSON, its profile

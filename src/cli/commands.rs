@@ -1,18 +1,17 @@
 //! What each command does.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::json;
 
-use super::args::{FileKind, PlainFormat, ReportOutput, Show};
-use super::source::{Source, load_set, one_standard_input};
+use super::args::{FileKind, PlainFormat, Show};
+use super::source::Source;
 use super::{Answer, Error, tell};
 use crate::catalog::{Prop, Scope};
+use crate::json;
 use crate::probe::Options;
-use crate::profile::{Located, Profile};
-use crate::report::{self, Format, Selection, overview, schema, text};
-use crate::{json, tailor};
+use crate::profile::{Located, Position, Profile};
+use crate::report::{Selection, overview, schema, text};
 
 /// Explains an empty profile on standard error.
 pub fn has_devices(profile: &Profile) -> bool {
@@ -22,6 +21,14 @@ pub fn has_devices(profile: &Profile) -> bool {
         tell(&format!("{}: {}", platform.name(), overview::why_platform_is_empty(platform)));
     }
     false
+}
+
+pub fn device_at(profile: &Profile, position: Position) -> Result<Located<'_>, Error> {
+    profile.device(position).ok_or_else(|| {
+        let there: Vec<String> = profile.devices().map(|at| at.position.to_string()).collect();
+        let there = if there.is_empty() { "no devices".into() } else { there.join(", ") };
+        Error::Usage(format!("there is no device {position}; this source has {there}"))
+    })
 }
 
 pub fn list(sources: &[Source], timeout: Duration, format: PlainFormat) -> Result<Answer, Error> {
@@ -50,11 +57,7 @@ pub fn show(show: &Show, timeout: Duration) -> Result<Answer, Error> {
     let props = show.props.concat();
     let contexts = props.is_empty() || props.iter().any(|prop| prop.scope() == Scope::Kernel);
     let profile = show.output.shown(show.source.load(Options { timeout, contexts })?);
-    if let Some(missing) = show.devices.iter().find(|position| profile.device(**position).is_none()) {
-        let there: Vec<String> = profile.devices().map(|at| at.position.to_string()).collect();
-        let there = if there.is_empty() { "no devices".into() } else { there.join(", ") };
-        return Err(Error::Usage(format!("there is no device {missing}; this source has {there}")));
-    }
+    show.devices.iter().try_for_each(|position| device_at(&profile, *position).map(drop))?;
     let text =
         Selection { profile: &profile, devices: &show.devices, props: &props }.report(show.output.format);
     Ok(Answer { text, positive: has_devices(&profile) })
@@ -96,40 +99,4 @@ pub fn schema(kind: FileKind) -> Answer {
         FileKind::Tailoring => schema::tailoring(),
     };
     Answer { text: json::to_text(&schema), positive: true }
-}
-
-pub fn tailor(
-    source: &Source,
-    sets: &[PathBuf],
-    timeout: Duration,
-    output: &ReportOutput,
-) -> Result<Answer, Error> {
-    one_standard_input(
-        sets.iter().filter(|path| path.as_os_str() == "-").count() + usize::from(*source == Source::Stdin),
-    )?;
-    let format = output.format;
-    let sets: Vec<_> = sets.iter().map(|path| load_set(path)).collect::<Result<_, _>>()?;
-    let base = source.load(Options { timeout, contexts: format != Format::Text })?;
-    let earlier = base.receipts.len();
-    let tailored = output.shown(sets.iter().fold(base, |profile, set| tailor::apply(&profile, set)));
-    let receipts = &tailored.receipts[earlier..];
-    let text = match format {
-        Format::Text => {
-            receipts.iter().map(|receipt| text::receipt(receipt) + "\n").collect::<String>()
-                + &text::list(&tailored)
-        }
-        _ => {
-            for receipt in
-                receipts.iter().filter(|receipt| receipt.refusals() + receipt.unmatched_rules.len() > 0)
-            {
-                let (refused, unmatched) = (receipt.refusals(), receipt.unmatched_rules.len());
-                tell(&format!(
-                    "{}: {refused} NACK, and {unmatched} of its rules matched nothing; see the receipts",
-                    receipt.set
-                ));
-            }
-            report::machine(&tailored, format)
-        }
-    };
-    Ok(Answer { text, positive: has_devices(&tailored) })
 }

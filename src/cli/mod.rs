@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod comparing;
 mod source;
+mod tailoring;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -27,6 +28,8 @@ enum Error {
     Read { name: String, cause: crate::import::Error },
     #[error(transparent)]
     Write(#[from] store::WriteError),
+    #[error(transparent)]
+    Launch(#[from] crate::tailor::launch::Error),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
     #[error("{0}")]
@@ -52,9 +55,8 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
         }
         Some(Command::Show(show)) => (commands::show(&show, timeout)?, show.output.to),
         Some(Command::Properties { output }) => (commands::properties(output.format), output.to),
-        Some(Command::Tailor { source, sets, output }) => {
-            (commands::tailor(&source, &sets, timeout, &output)?, output.to)
-        }
+        Some(Command::Tailor(tailor)) => (tailoring::tailor(&tailor, timeout)?, tailor.output.to),
+        Some(Command::Run(run)) => (tailoring::run(&run, timeout)?, Destination { output: run.output }),
         Some(Command::Compare(compare)) => (comparing::compare(&compare, timeout)?, compare.output.to),
         Some(Command::Merge { sources, union, output }) => {
             (comparing::merge(&sources, union, timeout, &output)?, output.to)

@@ -3,8 +3,8 @@
 use crate::catalog::{Kind, Prop, Spelling, Width};
 use crate::profile::{Certainty, NamedVersion, PciAddress, QueueFamily, Reading, Value, Version, spell};
 
-const NAME_SIZE: usize = 64;
-const AMD_TOPOLOGY_IS_PCI: u64 = 1;
+pub const NAME_SIZE: usize = 64;
+pub const AMD_TOPOLOGY_IS_PCI: u64 = 1;
 
 /// What a reply came to, and how the driver broke the rules in giving it. Either may be absent.
 #[derive(Debug, PartialEq)]

@@ -50,7 +50,7 @@ impl Findings {
             }
             Message::Misbehaved(how) => self.blame(step, &how, None),
             Message::Warning(warning) => self.warnings.push(warning),
-            Message::Begin(_) | Message::Listed | Message::Done => {}
+            Message::Begin(_) | Message::Trial(_) | Message::Listed | Message::Done => {}
         }
     }
 

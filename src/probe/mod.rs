@@ -2,17 +2,21 @@
 
 mod decode;
 mod drivers;
+mod encode;
 mod findings;
 mod opencl;
 mod os;
 mod process;
 mod protocol;
 mod supervisor;
+mod trial;
 pub mod worker;
 
 use std::time::Duration;
 
+pub use encode::encode;
 pub use supervisor::probe;
+pub use trial::{Trial, try_layer};
 
 /// The hidden first argument that turns the program into a worker.
 pub const WORKER_ARGUMENT: &str = "--probe-worker";

@@ -167,10 +167,8 @@ impl OpenCl {
         })
     }
 
-    pub fn platform_info(self, platform: Handle, prop: Prop) -> Result<Vec<u8>, Fault> {
-        fetch(None, |size, buffer, written| {
-            self.0.clGetPlatformInfo(platform, prop.code, size, buffer, written)
-        })
+    pub fn platform_info(self, platform: Handle, code: u32) -> Result<Vec<u8>, Fault> {
+        fetch(None, |size, buffer, written| self.0.clGetPlatformInfo(platform, code, size, buffer, written))
     }
 
     pub fn device_info(self, device: Handle, prop: Prop, size: Option<usize>) -> Result<Vec<u8>, Fault> {

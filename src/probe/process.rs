@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::WORKER_ARGUMENT;
 use super::protocol::{self, Heard, Task};
-use super::{WORKER_ARGUMENT, drivers};
 
 const STDERR_KEPT: usize = 2048;
 
@@ -23,14 +23,12 @@ impl Process {
     /// `hear` is called on another thread, until it returns false.
     pub fn start(
         task: &Task,
-        only: Option<&str>,
+        prepare: impl FnOnce(&mut Command),
         hear: impl FnMut(Heard) -> bool + Send + 'static,
     ) -> io::Result<Self> {
         let mut command = Command::new(own_program()?);
         command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if let Some(library) = only {
-            drivers::isolate(&mut command, library);
-        }
+        prepare(&mut command);
         #[cfg(windows)]
         {
             const CREATE_NO_WINDOW: u32 = 0x0800_0000;

@@ -9,6 +9,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
+use super::Trial;
 use crate::catalog::{Prop, Scope};
 use crate::profile::{ImageFormat, Loader, Reading};
 
@@ -26,6 +27,8 @@ pub struct Task {
     /// Read only this platform.
     pub platform: Option<usize>,
     pub contexts: bool,
+    /// Read nothing, but see whether this library is at work as a layer.
+    pub layer: Option<String>,
     /// Steps that killed an earlier worker, or that it finished and are slow.
     pub skip: Vec<Step>,
     /// Platforms and devices that failed too often to go on with.
@@ -96,6 +99,7 @@ pub enum Message {
     Misbehaved(String),
     /// A warning that stands on its own.
     Warning(String),
+    Trial(Trial),
     /// Everything that needs no context has been sent.
     Listed,
     Done,

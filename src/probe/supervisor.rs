@@ -100,7 +100,8 @@ impl Supervisor {
         (job.generation, job.step, job.last_progress) = (job.generation + 1, START, Instant::now());
         let (post, generation) = (self.post.clone(), job.generation);
         let only = job.task.driver.as_deref().or(self.has_entries.then_some(NO_DRIVER));
-        match Process::start(&job.task, only, move |heard| post.send((index, generation, heard)).is_ok()) {
+        let isolate = |worker: &mut _| only.into_iter().for_each(|library| drivers::isolate(worker, library));
+        match Process::start(&job.task, isolate, move |heard| post.send((index, generation, heard)).is_ok()) {
             Ok(process) => job.process = Some(process),
             Err(error) => {
                 self.warnings.push(format!("A process to read the drivers could not be started: {error}."))

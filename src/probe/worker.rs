@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use super::decode::decode;
 use super::opencl::{self, Context, Fault, Handle, OpenCl};
-use super::os;
 use super::protocol::{self, Call, Message, Step, Subject, Task};
+use super::{os, trial};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::names::{
     CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D, IMAGE_ACCESS, IMAGE_TYPES,
@@ -37,7 +37,10 @@ pub fn run() -> ! {
     });
     if let Some(task) = task {
         let mut worker = Worker { task, pipe: os::prepare_worker() };
-        worker.probe();
+        match worker.task.layer.clone() {
+            Some(library) => worker.send(Message::Trial(trial::conduct(&library))),
+            None => _ = worker.probe(),
+        }
         worker.send(Message::Done);
     }
     os::leave()
@@ -133,7 +136,7 @@ impl Worker {
     fn read_platform(&mut self, cl: OpenCl, index: usize, platform: Handle) -> Vec<ListedDevice> {
         let subject = Subject::Platform(index);
         let record =
-            self.read_record(subject, Scope::Platform, &[], |prop, _| cl.platform_info(platform, prop));
+            self.read_record(subject, Scope::Platform, &[], |prop, _| cl.platform_info(platform, prop.code));
         if record.has_extension(Scope::Platform, "cl_khr_icd") == Support::Yes
             && let Some(library) =
                 self.step(subject, Call::FindLibrary, || opencl::library_of(platform)).flatten()

@@ -5,6 +5,7 @@ mod caution;
 mod field;
 mod file;
 mod follow;
+pub mod launch;
 mod look_like;
 mod selector;
 mod versions;

@@ -1,0 +1,195 @@
+//! The platforms and devices of this process, each with its answers. Found once, then only read.
+
+use std::cell::Cell;
+use std::ffi::CString;
+use std::sync::OnceLock;
+
+use super::super::table::{Answer, Call, Entry, Reply, Table};
+use super::api::*;
+use super::launches::GroupLimits;
+
+pub static TABLES: OnceLock<Vec<Table>> = OnceLock::new();
+
+pub struct Machine {
+    pub platforms: Vec<Platform>,
+    /// For each entry of the last table, 1 if its device is here.
+    pub roll_call: Vec<u8>,
+    /// The tightest of any device: a launch within these needs no closer look.
+    pub tightest: GroupLimits,
+}
+
+pub struct Platform {
+    pub handle: Handle,
+    pub answers: Answers,
+    pub devices: Vec<Device>,
+}
+
+#[derive(Default)]
+pub struct Device {
+    pub handle: Handle,
+    pub hidden: bool,
+    pub answers: Answers,
+    pub kernel_answers: Answers,
+    /// Only where a set lowered one of them.
+    pub limits: Option<GroupLimits>,
+}
+
+/// Replies, in the order of their codes.
+#[derive(Default)]
+pub struct Answers(Vec<(u32, Vec<u8>)>);
+
+impl Answers {
+    pub fn get(&self, code: u32) -> Option<&[u8]> {
+        self.find(code).ok().map(|index| self.0[index].1.as_slice())
+    }
+
+    pub fn integer(&self, code: u32) -> Option<u64> {
+        integer(self.get(code)?)
+    }
+
+    fn find(&self, code: u32) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&code, |(code, _)| *code)
+    }
+
+    fn insert(&mut self, code: u32, reply: Vec<u8>) {
+        match self.find(code) {
+            Ok(index) => self.0[index].1 = reply,
+            Err(index) => self.0.insert(index, (code, reply)),
+        }
+    }
+}
+
+/// `None` only for a driver that calls back into OpenCL while it is being surveyed, and would otherwise
+/// wait for itself. The survey is not made as the layer loads, because the loader is not ready then.
+pub fn machine() -> Option<&'static Machine> {
+    static MACHINE: OnceLock<Machine> = OnceLock::new();
+    thread_local!(static IS_SURVEYING: Cell<bool> = const { Cell::new(false) });
+    MACHINE.get().or_else(|| {
+        let tables = TABLES.get()?;
+        (!IS_SURVEYING.replace(true)).then(|| MACHINE.get_or_init(|| Machine::survey(tables)))
+    })
+}
+
+impl Machine {
+    fn survey(tables: &[Table]) -> Self {
+        let platform = |handle| {
+            let device = |handle| Device { handle, ..Device::default() };
+            let devices = real_devices(handle, CL_DEVICE_TYPE_ALL).into_iter().map(device).collect();
+            Platform { handle, answers: Answers::default(), devices }
+        };
+        // SAFETY: `list` gives as much room as it states.
+        let handles = list(|room, handles, count| unsafe { get_platform_ids::next(room, handles, count) });
+        let mut platforms: Vec<Platform> = handles.into_iter().map(platform).collect();
+        let mut roll_call = Vec::new();
+        for table in tables {
+            // All are found before any is changed: the marks tell what the devices were.
+            let places: Vec<_> = table.entries.iter().map(|entry| find(&platforms, entry)).collect();
+            roll_call = places.iter().map(|place| place.is_some().into()).collect();
+            for (entry, place) in table.entries.iter().zip(places) {
+                if let Some((platform, device)) = place {
+                    platforms[platform].tailor(device, entry);
+                }
+            }
+        }
+        // Many programs take the first platform without a look at it.
+        platforms.sort_by_key(Platform::is_emptied);
+        let mut tightest = GroupLimits::NONE;
+        for device in platforms.iter_mut().flat_map(|platform| &mut platform.devices) {
+            device.limits = GroupLimits::lowered(device);
+            tightest = tightest.and(device.limits.unwrap_or(GroupLimits::NONE));
+        }
+        Self { platforms, roll_call, tightest }
+    }
+
+    /// A null handle means the loader's default platform, or the first if that has lost its devices.
+    pub fn platform(&self, handle: Handle) -> Option<&Platform> {
+        if handle != NULL {
+            return self.platforms.iter().find(|platform| platform.handle == handle);
+        }
+        let sample = *real_devices(NULL, CL_DEVICE_TYPE_ALL).first()?;
+        let default = self.platforms.iter().find(|it| it.devices.iter().any(|own| own.handle == sample))?;
+        let other = || self.platforms.iter().find(|platform| platform.shown().next().is_some());
+        default.is_emptied().then(other).flatten().or(Some(default))
+    }
+
+    pub fn devices(&self) -> impl Iterator<Item = &Device> {
+        self.platforms.iter().flat_map(|platform| &platform.devices)
+    }
+
+    /// The device itself, or the one that it is a part of. Sub-devices come and go and their handles are
+    /// used again, so the driver is asked each time.
+    pub fn root_of(&self, mut handle: Handle) -> Option<&Device> {
+        const DEEPEST: usize = 32;
+        for _ in 0..DEEPEST {
+            if handle == NULL {
+                break;
+            }
+            if let Some(device) = self.devices().find(|device| device.handle == handle) {
+                return Some(device);
+            }
+            let parent = |code| ask_word(get_device_info::next, handle, code);
+            handle = Handle(parent(CL_DEVICE_PARENT_DEVICE).or_else(|| parent(CL_DEVICE_PARENT_DEVICE_EXT))?);
+        }
+        None
+    }
+}
+
+fn find(platforms: &[Platform], entry: &Entry) -> Option<(usize, usize)> {
+    let places = platforms.iter().enumerate().flat_map(|(p, it)| (0..it.devices.len()).map(move |d| (p, d)));
+    let fits = |&(p, d): &(usize, usize)| {
+        let (platform, device) = (&platforms[p], &platforms[p].devices[d]);
+        !device.hidden && entry.marks.iter().all(|mark| platform.bears(device, mark))
+    };
+    places.filter(fits).nth(entry.twin)
+}
+
+impl Platform {
+    pub fn shown(&self) -> impl Iterator<Item = &Device> {
+        self.devices.iter().filter(|device| !device.hidden)
+    }
+
+    fn is_emptied(&self) -> bool {
+        !self.devices.is_empty() && self.shown().next().is_none()
+    }
+
+    fn bears(&self, device: &Device, mark: &Answer) -> bool {
+        let (answers, call, handle): (_, InfoCall, _) = match mark.call {
+            Call::Platform => (&self.answers, get_platform_info::next, self.handle),
+            _ => (&device.answers, get_device_info::next, device.handle),
+        };
+        let reply = answers.get(mark.code).map(Vec::from).or_else(|| ask(call, handle, mark.code));
+        match (reply, &mark.reply) {
+            (Some(reply), Reply::Bytes(end)) => reply.ends_with(end),
+            (Some(reply), Reply::Text(text)) => {
+                String::from_utf8_lossy(reply.split(|byte| *byte == 0).next().unwrap_or_default()).trim()
+                    == text
+            }
+            _ => false,
+        }
+    }
+
+    fn tailor(&mut self, index: usize, entry: &Entry) {
+        for Answer { call, code, reply } in &entry.answers {
+            let reply = self.laid_out(reply);
+            match call {
+                Call::Platform => self.answers.insert(*code, reply),
+                Call::Device => self.devices[index].answers.insert(*code, reply),
+                Call::Kernel => self.devices[index].kernel_answers.insert(*code, reply),
+            }
+        }
+        self.devices[index].hidden = entry.hidden;
+    }
+
+    fn laid_out(&self, reply: &Reply) -> Vec<u8> {
+        // Never freed: the program may keep these pointers for as long as it runs.
+        let lasting = |text: &String| CString::new(text.as_str()).unwrap_or_default().into_raw() as usize;
+        match reply {
+            Reply::Bytes(bytes) => bytes.clone(),
+            Reply::Text(text) => [text.as_bytes(), &[0]].concat(),
+            Reply::Texts(texts) => texts.iter().flat_map(|text| lasting(text).to_ne_bytes()).collect(),
+            Reply::Peers(positions) => (positions.iter().filter_map(|position| self.devices.get(*position)))
+                .flat_map(|peer| peer.handle.0.to_ne_bytes())
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Queries about platforms and devices, and the calls that list them.
+
+use super::super::table::ROLL_CALL;
+use super::api::*;
+use super::machine::{Device, Machine, Platform, machine};
+use super::{create, guard};
+
+pub unsafe extern "system" fn platform_ids(room: u32, list: *mut Handle, count: *mut u32) -> Status {
+    guard(|| match machine().filter(|machine| !machine.platforms.is_empty()) {
+        Some(machine) => {
+            let handles: Vec<Handle> = machine.platforms.iter().map(|platform| platform.handle).collect();
+            unsafe { reply_with_list(&handles, room, list, count) }
+        }
+        None => unsafe { get_platform_ids::next(room, list, count) },
+    })
+}
+
+pub unsafe extern "system" fn platform_info(
+    handle: Handle,
+    code: u32,
+    room: usize,
+    value: Pointer,
+    size: *mut usize,
+) -> Status {
+    guard(|| {
+        let machine = machine();
+        let platform = machine.and_then(|machine| machine.platform(handle));
+        let answer = match code {
+            ROLL_CALL => machine.map(|machine| machine.roll_call.as_slice()),
+            _ => platform.and_then(|platform| platform.answers.get(code)),
+        };
+        let handle = platform.map_or(handle, |platform| platform.handle);
+        match answer {
+            Some(answer) => unsafe { reply(answer, room, value, size) },
+            None => unsafe { get_platform_info::next(handle, code, room, value, size) },
+        }
+    })
+}
+
+pub unsafe extern "system" fn device_info(
+    handle: Handle,
+    code: u32,
+    room: usize,
+    value: Pointer,
+    size: *mut usize,
+) -> Status {
+    guard(|| {
+        let answer = machine().and_then(|machine| machine.root_of(handle)).and_then(|root| {
+            root.answers
+                .get(code)
+                .filter(|answer| root.handle == handle || is_inherited(handle, code, answer))
+        });
+        match answer {
+            Some(answer) => unsafe { reply(answer, room, value, size) },
+            None => unsafe { get_device_info::next(handle, code, room, value, size) },
+        }
+    })
+}
+
+/// A sub-device answers as its root does, but for what describes the part.
+fn is_inherited(sub_device: Handle, code: u32, answer: &[u8]) -> bool {
+    match code {
+        CL_DEVICE_MAX_COMPUTE_UNITS | CL_DEVICE_PARTITION_MAX_SUB_DEVICES => {
+            integer(answer) < ask(get_device_info::next, sub_device, code).and_then(|own| integer(&own))
+        }
+        CL_DEVICE_PARTITION_TYPE
+        | CL_DEVICE_PARTITION_STYLE_EXT
+        | CL_DEVICE_REFERENCE_COUNT
+        | CL_DEVICE_REFERENCE_COUNT_EXT => false,
+        _ => true,
+    }
+}
+
+pub unsafe extern "system" fn device_ids(
+    platform: Handle,
+    kind: u64,
+    room: u32,
+    list: *mut Handle,
+    count: *mut u32,
+) -> Status {
+    guard(|| match machine().and_then(|machine| tailored_list(machine, platform, kind)) {
+        Some(Ok(handles)) => unsafe { reply_with_list(&handles, room, list, count) },
+        Some(Err(status)) => status,
+        None => unsafe { get_device_ids::next(platform, kind, room, list, count) },
+    })
+}
+
+pub unsafe extern "system" fn context_from_type(
+    properties: *const usize,
+    kind: u64,
+    notify: Pointer,
+    data: Pointer,
+    status: *mut Status,
+) -> Handle {
+    let make = || {
+        let platform = unsafe { platform_among(properties) };
+        // A platform that is named but null is an error, which the loader reports.
+        let machine = machine().filter(|_| platform != Some(NULL));
+        let tailored = machine.and_then(|machine| tailored_list(machine, platform.unwrap_or(NULL), kind));
+        match tailored.transpose()? {
+            None => Ok(unsafe { create_context_from_type::next(properties, kind, notify, data, status) }),
+            Some(devices) if devices.is_empty() => Err(CL_DEVICE_NOT_FOUND),
+            Some(devices) => Ok(unsafe {
+                create_context::next(properties, devices.len() as u32, devices.as_ptr(), notify, data, status)
+            }),
+        }
+    };
+    unsafe { create(status, make) }
+}
+
+unsafe fn platform_among(mut properties: *const usize) -> Option<Handle> {
+    // SAFETY: the list is null, or pairs of name and value that end with a 0.
+    unsafe {
+        while *properties.as_ref().filter(|name| **name != 0)? != CL_CONTEXT_PLATFORM {
+            properties = properties.add(2);
+        }
+        Some(Handle(*properties.add(1)))
+    }
+}
+
+/// The devices of a type, or `None` where the driver's own answer stands.
+fn tailored_list(machine: &Machine, handle: Handle, kind: u64) -> Option<Result<Vec<Handle>, Status>> {
+    let platform = machine.platform(handle)?;
+    let is_retyped = |device: &Device| device.answers.get(CL_DEVICE_TYPE).is_some();
+    if handle != NULL && !platform.devices.iter().any(|device| device.hidden || is_retyped(device)) {
+        return None;
+    }
+    if kind != CL_DEVICE_TYPE_ALL && !(1..CL_DEVICE_TYPE_CUSTOM << 1).contains(&kind) {
+        return Some(Err(CL_INVALID_DEVICE_TYPE));
+    }
+    let mut devices = of_type(platform, kind);
+    if devices.is_empty() && handle == NULL {
+        // The loader chose its default platform by the real types, and might have chosen this one.
+        let is_asked_for = |device: &Device| device.answers.integer(CL_DEVICE_TYPE).unwrap_or(0) & kind != 0;
+        let other = machine.platforms.iter().find(|platform| platform.shown().any(is_asked_for));
+        devices = other.map(|platform| of_type(platform, kind)).unwrap_or_default();
+    }
+    (devices.is_empty() || devices != real_devices(handle, kind)).then_some(Ok(devices))
+}
+
+fn of_type(platform: &Platform, kind: u64) -> Vec<Handle> {
+    if kind == CL_DEVICE_TYPE_ALL {
+        return platform.shown().map(|device| device.handle).collect();
+    }
+    let default = (kind & CL_DEVICE_TYPE_DEFAULT != 0).then(|| default_device(platform)).flatten();
+    let kind = kind & !CL_DEVICE_TYPE_DEFAULT;
+    let real = if kind == 0 { Vec::new() } else { real_devices(platform.handle, kind) };
+    let fits = |device: &&Device| match device.answers.integer(CL_DEVICE_TYPE) {
+        _ if Some(device.handle) == default => true,
+        Some(bits) => bits & kind != 0,
+        None => real.contains(&device.handle),
+    };
+    let unsurveyed = real.iter().filter(|handle| platform.devices.iter().all(|it| it.handle != **handle));
+    platform.shown().filter(fits).map(|device| device.handle).chain(unsurveyed.copied()).collect()
+}
+
+/// The driver's choice while that is shown, and else the first that is.
+fn default_device(platform: &Platform) -> Option<Handle> {
+    let real = real_devices(platform.handle, CL_DEVICE_TYPE_DEFAULT);
+    let shown = || platform.shown().map(|device| device.handle);
+    shown().find(|handle| real.contains(handle)).or_else(|| shown().next())
+}
+
+unsafe fn reply_with_list(handles: &[Handle], room: u32, list: *mut Handle, count: *mut u32) -> Status {
+    if if list.is_null() { count.is_null() } else { room == 0 } {
+        return CL_INVALID_VALUE;
+    }
+    // SAFETY: the caller gave room for `room` handles.
+    unsafe {
+        put(count, handles.len() as u32);
+        if !list.is_null() {
+            list.copy_from_nonoverlapping(handles.as_ptr(), handles.len().min(room as usize));
+        }
+    }
+    if handles.is_empty() { CL_DEVICE_NOT_FOUND } else { CL_SUCCESS }
+}

@@ -1,0 +1,81 @@
+//! What the layer is told: how to know each tailored device, and what to answer for it.
+//!
+//! The file is lines of words, with replies in hex as the driver would lay them out. It is private to
+//! one version of clscope.
+
+use std::fmt;
+
+/// Names the table files, separated as in `PATH`. Each applies to what those before it give.
+pub const TABLES_VARIABLE: &str = "CLSCOPE_LAYER_TABLES";
+pub const HEADER: &str = "clscope-layer-table 1";
+
+/// A platform query, in no registry, by which clscope sees that the layer is at work. The reply has a
+/// byte for each entry of the last table: 1 if its device was found.
+pub const ROLL_CALL: u32 = 0xC15C_09E0;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Table {
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    /// What the driver answers for this device, in any process and at any position.
+    pub marks: Vec<Answer>,
+    /// Which of the devices with these marks it is, from 0.
+    pub twin: usize,
+    pub hidden: bool,
+    pub answers: Vec<Answer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub call: Call,
+    pub code: u32,
+    pub reply: Reply,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Call {
+    Platform,
+    Device,
+    Kernel,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply {
+    /// As a mark, the end of the reply: AMD's topology starts with bytes that mean nothing.
+    Bytes(Vec<u8>),
+    /// A C string. As a mark, without the spaces around it.
+    Text(String),
+    /// An array of pointers to C strings.
+    Texts(Vec<String>),
+    /// An array of device handles, by their positions in the platform.
+    Peers(Vec<usize>),
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{HEADER}")?;
+        for entry in &self.entries {
+            writeln!(f, "{} {}", if entry.hidden { "hide" } else { "show" }, entry.twin)?;
+            entry.marks.iter().try_for_each(|mark| writeln!(f, "mark {mark}"))?;
+            entry.answers.iter().try_for_each(|answer| writeln!(f, "answer {answer}"))?;
+        }
+        writeln!(f, "end")
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        let (form, items): (_, Vec<String>) = match &self.reply {
+            Reply::Bytes(bytes) => ("bytes", vec![hex(bytes)]),
+            Reply::Text(text) => ("text", vec![hex(text.as_bytes())]),
+            Reply::Texts(texts) => ("texts", texts.iter().map(|text| hex(text.as_bytes())).collect()),
+            Reply::Peers(peers) => ("peers", peers.iter().map(usize::to_string).collect()),
+        };
+        write!(f, "{:?} {:x} {form}", self.call, self.code)?;
+        items.iter().try_for_each(|item| write!(f, " {item}"))
+    }
+}

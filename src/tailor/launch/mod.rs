@@ -1,0 +1,133 @@
+//! Starts other programs so that they see tailored devices. `docs/layer.md` describes it.
+
+mod entries;
+mod files;
+mod notes;
+mod shell;
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+pub use notes::Note;
+pub use shell::Shell;
+
+use super::{TailoringSet, apply_all};
+use crate::layer::table::{TABLES_VARIABLE, Table};
+use crate::probe::{self, Trial};
+use crate::profile::{Loader, Profile};
+
+const LAYERS_VARIABLE: &str = "OPENCL_LAYERS";
+const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+/// Empty where `build.rs` had no linker for the target.
+const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer.bin"));
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("this build of clscope has no layer, so it cannot tailor other programs")]
+    NotBuilt,
+    #[error("a program would find no OpenCL platform here, so there is nothing to tailor")]
+    NoPlatform,
+    #[error("there is no private folder to unpack the layer to: {0}")]
+    NoFolder(String),
+    #[error("the system cannot load the layer: {0}")]
+    Unloadable(String),
+    #[error("the OpenCL loader{loader} does not load layers, so a program would run untailored. {ADVICE}")]
+    NoLayers { loader: String },
+    #[error("a trial of the layer with all drivers loaded {0}")]
+    Trial(String),
+}
+
+const ADVICE: &str = if cfg!(target_os = "macos") {
+    "Apple's OpenCL framework has none."
+} else if cfg!(windows) {
+    "It ignores them when run as administrator, and an old OpenCL.dll has none."
+} else {
+    "Layers need ocl-icd 2.3.0 or later, or a Khronos loader built with them."
+};
+
+/// A layer that was seen to work, with the answers of some sets.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    library: String,
+    /// With those of a `clscope run` that this process is under, since `live` was read through them.
+    tables: OsString,
+    notes: Vec<Note>,
+}
+
+/// Unpacks the layer and tries it in a worker, which takes as long as the drivers take to load, and at
+/// most `timeout`. `live` is this machine's profile.
+pub fn prepare(sets: &[TailoringSet], live: &Profile, timeout: Duration) -> Result<Launch, Error> {
+    if LIBRARY.is_empty() {
+        return Err(Error::NotBuilt);
+    }
+    let applied = apply_all(live, sets);
+    let (devices, entries): (Vec<_>, _) = entries::of(live, &applied).into_iter().unzip();
+    let files::Unpacked { library, table } = files::unpack(LIBRARY, &Table { entries }.to_string())?;
+    let tables = appended(TABLES_VARIABLE, |_| true, &table);
+    let mut launch = Launch { library, tables, notes: notes::of(live, &applied) };
+    match probe::try_layer(&launch.library, &launch.variables(), timeout) {
+        Trial::AtWork(found) if found.len() == devices.len() => {
+            let missing = devices.iter().zip(found).filter(|(_, found)| !found);
+            launch.notes.extend(missing.map(|(at, _)| Note::NotFound { device: at.device.name().into() }));
+            Ok(launch)
+        }
+        Trial::AtWork(_) | Trial::Ignored => {
+            Err(Error::NoLayers { loader: live.origin.loader.as_ref().map(described).unwrap_or_default() })
+        }
+        Trial::NoPlatform => Err(Error::NoPlatform),
+        Trial::Unloadable(why) => Err(Error::Unloadable(why)),
+        Trial::Failed(how) => Err(Error::Trial(how)),
+    }
+}
+
+fn described(loader: &Loader) -> String {
+    let parts: Vec<&str> =
+        [&loader.library, &loader.version].into_iter().flatten().map(String::as_str).collect();
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
+}
+
+/// The paths to `keep` of those in one of this process's variables, and then `last`.
+fn appended(variable: &str, keep: impl Fn(&Path) -> bool, last: &str) -> OsString {
+    let mut list = OsString::new();
+    for path in env::split_paths(&env::var_os(variable).unwrap_or_default()) {
+        if !path.as_os_str().is_empty() && keep(&path) {
+            list.extend([path.as_os_str(), SEPARATOR.as_ref()]);
+        }
+    }
+    list.push(last);
+    list
+}
+
+impl Launch {
+    /// The program with the layer in its environment, and all else as [`Command::new`] leaves it.
+    pub fn command(
+        &self,
+        program: impl AsRef<OsStr>,
+        args: impl IntoIterator<Item: AsRef<OsStr>>,
+    ) -> Command {
+        let mut command = Command::new(program);
+        command.args(args).envs(self.variables());
+        command
+    }
+
+    /// Where the program's view will not be what the sets ask for, or not what the hardware can do.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// Lines that put the layer in a script's environment. The files that they name stay when clscope ends.
+    pub fn environment_lines(&self, shell: Shell) -> String {
+        let [(_, layers), (_, tables)] = self.variables();
+        shell.append(LAYERS_VARIABLE, &self.library, &layers.to_string_lossy())
+            + &shell.assign(TABLES_VARIABLE, &tables.to_string_lossy())
+    }
+
+    /// Last in the list is nearest the program, so the layer sees what the probe saw through the others.
+    fn variables(&self) -> [(&'static str, OsString); 2] {
+        let layers = appended(LAYERS_VARIABLE, |layer| !files::is_own_library(layer), &self.library);
+        [(LAYERS_VARIABLE, layers), (TABLES_VARIABLE, self.tables.clone())]
+    }
+}
