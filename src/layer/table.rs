@@ -12,6 +12,8 @@ pub const HEADER: &str = "clscope-layer-table 1";
 /// A platform query, in no registry, by which clscope sees that the layer is at work. The reply has a
 /// byte for each entry of the last table: 1 if its device was found.
 pub const ROLL_CALL: u32 = 0xC15C_09E0;
+/// A device query, in no registry, that succeeds only for a device which the layer answers for.
+pub const IS_TAILORED: u32 = 0xC15C_09E1;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {

@@ -48,6 +48,11 @@ impl Findings {
                     device.image_formats = Some(formats);
                 }
             }
+            Message::Tailored => {
+                if let Some(device) = self.device(step.subject) {
+                    device.tailored = true;
+                }
+            }
             Message::Misbehaved(how) => self.blame(step, &how, None),
             Message::Warning(warning) => self.warnings.push(warning),
             Message::Begin(_) | Message::Trial(_) | Message::Listed | Message::Done => {}

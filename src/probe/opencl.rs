@@ -18,6 +18,7 @@ use opencl3::types::cl_int;
 use super::decode::c_string;
 use super::os;
 use crate::catalog::Prop;
+use crate::layer::table::{IS_TAILORED, TABLES_VARIABLE};
 use crate::profile::Loader;
 
 pub type Handle = *mut c_void;
@@ -173,6 +174,12 @@ impl OpenCl {
 
     pub fn device_info(self, device: Handle, prop: Prop, size: Option<usize>) -> Result<Vec<u8>, Fault> {
         fetch(size, |size, buffer, written| self.0.clGetDeviceInfo(device, prop.code, size, buffer, written))
+    }
+
+    /// Whether clscope's own layer answers for the device. A driver is spared the query where it cannot be.
+    pub fn is_tailored(self, device: Handle) -> bool {
+        std::env::var_os(TABLES_VARIABLE).is_some()
+            && self.0.clGetDeviceInfo(device, IS_TAILORED, 0, null_mut(), &mut 0) == Some(CL_SUCCESS)
     }
 
     pub fn context(self, platform: Handle, device: Handle) -> Result<Context, Fault> {

@@ -50,6 +50,7 @@ pub enum Call {
     FindLibrary,
     ListDevices,
     Query(Prop),
+    AskLayer,
     CreateContext,
     ListImageFormats,
     BuildKernel,
@@ -69,6 +70,7 @@ impl fmt::Display for Call {
             Self::ListPlatforms => "clGetPlatformIDs, which loads it",
             Self::FindLibrary => "a look at its dispatch table",
             Self::ListDevices => "clGetDeviceIDs",
+            Self::AskLayer => "a query meant for the tailoring layer",
             Self::CreateContext => "clCreateContext",
             Self::ListImageFormats => "clGetSupportedImageFormats",
             Self::BuildKernel => "clBuildProgram",
@@ -99,6 +101,8 @@ pub enum Message {
     Misbehaved(String),
     /// A warning that stands on its own.
     Warning(String),
+    /// This process runs under the layer, which answers for the device.
+    Tailored,
     Trial(Trial),
     /// Everything that needs no context has been sent.
     Listed,

@@ -151,6 +151,9 @@ impl Worker {
             let subject = Subject::Device(index, position);
             let get = |prop, record: &Record| cl.device_info(handle, prop, fixed_size(prop, record));
             let record = self.read_record(subject, Scope::Device, &handles, get);
+            if self.step(subject, Call::AskLayer, || cl.is_tailored(handle)) == Some(true) {
+                self.send(Message::Tailored);
+            }
             ListedDevice { subject, platform, handle, record }
         };
         handles.iter().enumerate().map(read_device).collect()

@@ -79,6 +79,15 @@ fn a_look_alike_of_another_vendors_card_is_predicted_too() {
 }
 
 #[test]
+fn clscope_under_its_own_layer_says_which_devices_are_tailored() {
+    let rules = json!([{"match": {"class": "CPU"}, "set": {"NAME": NAME}}]);
+    let Some(bench) = Bench::beside(&[Driver::Oclgrind], rules) else { return };
+    let listed = bench.under_layer(env!("CARGO_BIN_EXE_clscope"), &["list", "--format", "json"]).json();
+    let marks = [0, 1].map(|index| (listed[index]["name"].as_str(), listed[index]["tailored"].as_bool()));
+    assert_eq!(marks, [(Some("Oclgrind Simulator"), Some(false)), (Some(NAME), Some(true))]);
+}
+
+#[test]
 fn pyopencl_gets_a_gpu_context_and_the_right_answer() {
     const SCRIPT: &str = "
 import numpy, pyopencl as cl

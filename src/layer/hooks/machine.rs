@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ffi::CString;
 use std::sync::OnceLock;
 
-use super::super::table::{Answer, Call, Entry, Reply, Table};
+use super::super::table::{Answer, Call, Entry, IS_TAILORED, Reply, Table};
 use super::api::*;
 use super::launches::GroupLimits;
 
@@ -177,6 +177,7 @@ impl Platform {
                 Call::Kernel => self.devices[index].kernel_answers.insert(*code, reply),
             }
         }
+        self.devices[index].answers.insert(IS_TAILORED, Vec::new());
         self.devices[index].hidden = entry.hidden;
     }
 
