@@ -8,6 +8,8 @@
     reason = "only the window's part of the program runs here"
 )]
 
+#[path = "../src/activity.rs"]
+mod activity;
 #[path = "../src/catalog/mod.rs"]
 mod catalog;
 #[path = "../src/compare/mod.rs"]
@@ -18,6 +20,8 @@ mod gui;
 mod import;
 #[path = "../src/json.rs"]
 mod json;
+#[path = "../src/layer/mod.rs"]
+mod layer;
 #[path = "../src/probe/mod.rs"]
 mod probe;
 #[path = "../src/profile/mod.rs"]
@@ -108,6 +112,7 @@ fn main() {
     let host = Host {
         probe: Arc::new(|_| Profile::from_json(include_str!("../assets/samples/pocl.json")).unwrap()),
         dialog: Arc::new(|_| PathAnswer::Cancelled),
+        launch: Arc::new(|_, _| Err("not in a benchmark".into())),
         data_folder: Some(data.path().into()),
     };
     let start = || {

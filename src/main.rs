@@ -3,6 +3,7 @@
 // Some of the shared code serves only the window.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+mod activity;
 mod catalog;
 mod cli;
 mod compare;

@@ -183,3 +183,19 @@ fn a_read_only_folder_gives_a_message_and_leaves_the_old_file_whole() {
     assert!(ran.stderr.contains("Permission denied"), "{}", ran.stderr);
     assert_eq!(fs::read_to_string(&file).unwrap(), "precious");
 }
+
+#[test]
+fn verbose_tells_each_step_with_its_time_and_outcome() {
+    let machine = Machine::empty();
+    let mut command = machine.clscope();
+    command
+        .args(["tailor", "--verbose", "live"])
+        .arg(fixture("set-v1.json"))
+        .arg("-o")
+        .arg(machine.path("out"));
+    let told = run(&mut command).stderr;
+    let is_timed = |line: &&str| line.split(' ').nth(1).is_some_and(|time| time.matches(':').count() == 2);
+    let steps: Vec<&str> = told.lines().filter(is_timed).filter_map(|line| line.split(' ').nth(2)).collect();
+    assert_eq!(steps, ["import", "probe", "apply", "save"], "{told}");
+    assert!(told.contains("this machine: 0 devices"), "{told}");
+}

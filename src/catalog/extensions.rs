@@ -42,6 +42,11 @@ pub fn describe(name: &str) -> (Group, Option<&'static str>) {
     NOTES.iter().find_map(find).unwrap_or((Group::Other, None))
 }
 
+/// Every extension that has a note.
+pub fn known() -> impl Iterator<Item = &'static str> {
+    NOTES.iter().flat_map(|(_, notes)| notes.iter().map(|(name, _)| *name))
+}
+
 type Notes = &'static [(&'static str, &'static str)];
 
 #[rustfmt::skip]

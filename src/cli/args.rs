@@ -25,6 +25,10 @@ pub struct Arguments {
     /// Give up on a driver call after this long without progress
     #[arg(long, global = true, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub timeout: Duration,
+
+    /// Tell each probe, import, applied set and save on standard error
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
 }
 
 const AFTER_HELP: &str = "\

@@ -11,8 +11,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::store;
 use crate::text::printable;
+use crate::{activity, store};
 use args::{Arguments, Command, Destination};
 
 /// What a command has to say. A negative answer still comes with complete output.
@@ -48,6 +48,7 @@ pub fn run() -> ExitCode {
 }
 
 fn execute(arguments: Arguments) -> Result<bool, Error> {
+    activity::set_verbose(arguments.verbose);
     let timeout = arguments.timeout;
     let (answer, output) = match arguments.command {
         Some(Command::List { source, output }) => {
@@ -93,7 +94,7 @@ fn open_window(_: &[source::Source], _: std::time::Duration) -> Result<(), Strin
 
 fn deliver(text: &str, output: &Destination) -> Result<(), Error> {
     if let Some(path) = output.output.as_ref().filter(|path| path.as_os_str() != "-") {
-        return Ok(store::write(path, text.as_bytes())?);
+        return Ok(store::save(path, text.as_bytes())?);
     }
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {

@@ -10,7 +10,8 @@ use crate::import::{self, Progress};
 use crate::probe;
 use crate::profile::Profile;
 use crate::tailor::TailoringSet;
-use crate::{store, text};
+use crate::text::counted;
+use crate::{activity, store, text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
@@ -39,7 +40,7 @@ impl Source {
 
     fn read(&self, options: probe::Options) -> Result<Profile, Error> {
         match self {
-            Self::Live => Ok(probe::probe(options, |_| {})),
+            Self::Live => Ok(activity::probing(|| probe::probe(options, |_| {}))),
             Self::Stdin => read_profile(Path::new("-")),
             Self::File(path) => read_profile(path),
         }
@@ -65,13 +66,15 @@ pub(super) fn one_standard_input(uses: usize) -> Result<(), Error> {
 }
 
 fn read_profile(path: &Path) -> Result<Profile, Error> {
-    parse_input(path, |bytes| import::profile(bytes, &Progress::default()))
+    parse_input(path, |bytes| import::profile(bytes, &Progress::default()), activity::devices_and_warnings)
 }
 
 fn read_folder(folder: &Path) -> Result<Vec<(String, Profile)>, Error> {
     let unreadable = |path: &Path, cause| Error::Read { name: path.display().to_string(), cause };
-    let dumps = store::folder::read(folder, &Progress::default())
-        .map_err(|cause| unreadable(folder, cause.into()))?;
+    let dumps = store::folder::read(folder, &Progress::default());
+    let outcome = dumps.as_ref().map(|dumps| counted(dumps.read.len(), "dump"));
+    activity::record(activity::Kind::Import, &folder.to_string_lossy(), outcome);
+    let dumps = dumps.map_err(|cause| unreadable(folder, cause.into()))?;
     for (path, cause) in dumps.skipped {
         tell(&format!("warning: {}", unreadable(&path, cause)));
     }
@@ -84,16 +87,26 @@ fn read_folder(folder: &Path) -> Result<Vec<(String, Profile)>, Error> {
 }
 
 pub(super) fn load_set(path: &Path) -> Result<TailoringSet, Error> {
-    let mut set = parse_input(path, |bytes| Ok(TailoringSet::from_json(&text::decode(bytes))?))?;
+    let mut set = parse_input(
+        path,
+        |bytes| Ok(TailoringSet::from_json(&text::decode(bytes))?),
+        |set| counted(set.rules.len(), "rule"),
+    )?;
     set.name =
         set.name.or_else(|| Some(path.file_stem().filter(|stem| *stem != "-")?.to_string_lossy().into()));
     Ok(set)
 }
 
-fn parse_input<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, import::Error>) -> Result<T, Error> {
+fn parse_input<T>(
+    path: &Path,
+    parse: impl FnOnce(&[u8]) -> Result<T, import::Error>,
+    describe: impl FnOnce(&T) -> String,
+) -> Result<T, Error> {
     let (name, bytes) = match path.as_os_str() == "-" {
         true => ("standard input".into(), import::read_stream(io::stdin().lock(), &Progress::default())),
         false => (path.display().to_string(), import::read_file(path, &Progress::default())),
     };
-    bytes.and_then(|bytes| parse(&bytes)).map_err(|cause| Error::Read { name, cause })
+    let parsed = bytes.and_then(|bytes| parse(&bytes));
+    activity::record(activity::Kind::Import, &name, parsed.as_ref().map(describe));
+    parsed.map_err(|cause| Error::Read { name, cause })
 }

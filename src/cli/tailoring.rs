@@ -12,6 +12,7 @@ use super::args::{Destination, ReportOutput};
 use super::commands::{device_at, has_devices};
 use super::source::{Source, load_set, one_standard_input};
 use super::{Answer, Error, deliver, tell};
+use crate::activity;
 use crate::probe::Options;
 use crate::profile::{Located, Position, Profile, Receipt};
 use crate::report::{self, Format, text};
@@ -92,6 +93,7 @@ pub fn tailor(arguments: &Tailor, timeout: Duration) -> Result<Answer, Error> {
     }
     let tailored = output.shown(tailor::apply_all(&base, &sets).profile);
     let receipts = &tailored.receipts[base.receipts.len()..];
+    activity::applied(receipts);
     let text = match output.format {
         Format::Text => {
             receipts.iter().map(|receipt| text::receipt(receipt) + "\n").collect::<String>()

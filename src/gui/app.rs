@@ -19,7 +19,8 @@ use super::sidebar::Sidebar;
 use super::tailor::{Dropping, Tailor};
 use super::theme::{self, Palette};
 use super::workspace::{Place, Workspace};
-use super::{status_bar, top_bar};
+use super::{activity_log, status_bar, top_bar};
+use crate::activity;
 use crate::compare::merge;
 use crate::profile::Profile;
 
@@ -32,6 +33,7 @@ pub struct App {
     pub view: View,
     pub query: String,
     pub probing: bool,
+    pub shows_log: bool,
     pub loads: Vec<Load>,
     pub asking: Option<Asking>,
     /// Where the next file dialog starts.
@@ -73,6 +75,7 @@ impl App {
             view: View::default(),
             query: String::new(),
             probing: false,
+            shows_log: false,
             loads: Vec::new(),
             asking: None,
             last_folder: None,
@@ -82,7 +85,7 @@ impl App {
         };
         app.refresh();
         app.scan_library();
-        app.restore_settings();
+        app.restore_settings(inputs.is_empty());
         app.open(inputs, Arrival::Asked);
         app
     }
@@ -103,6 +106,9 @@ impl App {
         }
         top_bar::show(ui, self, &mut requests);
         status_bar::show(ui, self, &mut requests);
+        if self.shows_log {
+            activity_log::show(ui, &mut requests);
+        }
         self.sidebar.show(ui, &self.workspace, self.probing, &mut requests);
         CentralPanel::default().frame(Frame::NONE.fill(Palette::of(ui).page)).show(ui, |ui| {
             self.notices.show_failures(ui);
@@ -128,7 +134,7 @@ impl App {
         match self.view {
             View::Inspect => self.inspect.show(ui, scene),
             View::Compare => self.compare.show(ui, scene),
-            View::Tailor => self.tailor.show(ui, scene.workspace, scene.requests),
+            View::Tailor => self.tailor.show(ui, scene),
             View::Library => self.library.show(ui, &self.shelf, scene.workspace, scene.query, scene.requests),
         }
     }
@@ -163,6 +169,14 @@ impl App {
                 self.compare.show_changes_since(source);
                 self.view = View::Compare;
             }
+            Request::Override(prop) => {
+                if let Some(at) = self.workspace.selected_device().and_then(|key| self.workspace.device(key))
+                {
+                    self.tailor.override_property(at, prop);
+                    self.view = View::Tailor;
+                }
+            }
+            Request::Runner(request) => self.act_on_runner(request),
             Request::Merge(bound) => {
                 let devices = self.workspace.ticked_devices();
                 self.jobs.run(
@@ -192,8 +206,12 @@ impl App {
     fn run(&mut self, command: Command) {
         match command {
             Command::Show(view) => self.view = view,
-            Command::Open => self.ask_what_to_open("Open a profile, dump or tailoring set", Wanted::Files),
-            Command::OpenFolder => self.ask_what_to_open("Open a folder of dumps", Wanted::Folder),
+            Command::Open => {
+                self.ask_what_to_open("Open a profile, dump or tailoring set", Wanted::Files, Arrival::Asked)
+            }
+            Command::OpenFolder => {
+                self.ask_what_to_open("Open a folder of dumps", Wanted::Folder, Arrival::Asked)
+            }
             Command::TickAll => {
                 for key in self.sidebar.listed_devices(&self.workspace) {
                     self.act(Request::Tick(key, true));
@@ -213,10 +231,17 @@ impl App {
             Command::ShowSamples => self.show_samples(true),
             Command::Search => self.ctx.memory_mut(|memory| memory.request_focus(top_bar::search_id())),
             Command::NewSet => self.drop_set(Dropping::ForNew),
+            Command::AddSet => self.add_set(Default::default(), None),
+            Command::AddSavedSet => {
+                self.ask_what_to_open("Add a tailoring set", Wanted::Files, Arrival::Added)
+            }
+            Command::CloseSet => self.drop_set(Dropping::ToClose),
+            Command::RunProgram => (self.view, self.tailor.runner.open) = (View::Tailor, true),
+            Command::ActivityLog => self.shows_log = !self.shows_log,
             Command::SaveSet => self.save_set(false, None),
             Command::SaveSetAs => self.save_set(true, None),
-            Command::Undo => self.tailor.history.undo(),
-            Command::Redo => self.tailor.history.redo(),
+            Command::Undo => self.tailor.sets.current_mut().history.undo(),
+            Command::Redo => self.tailor.sets.current_mut().history.redo(),
             Command::Theme(theme) => self.ctx.set_theme(theme),
             Command::Quit => self.ctx.send_viewport_cmd(ViewportCommand::Close),
         }
@@ -235,7 +260,7 @@ impl App {
             }
         };
         self.jobs.run(
-            move || probe(&mut show_early),
+            move || activity::probing(|| probe(&mut show_early)),
             move |app, profile| {
                 app.probing = false;
                 if is_first && profile.devices().next().is_none() {
@@ -256,7 +281,7 @@ impl App {
 impl eframe::App for App {
     // Here, because a minimised window that is asked to close draws no frame.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
-        if ctx.input(|input| input.viewport().close_requested()) && self.tailor.is_unsaved() {
+        if ctx.input(|input| input.viewport().close_requested()) && self.has_unsaved_sets() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
             self.drop_set(Dropping::ToQuit);
@@ -268,6 +293,7 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.tailor.runner.stop();
         self.keep_settings_at_exit();
     }
 }

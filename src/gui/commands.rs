@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::export::{Destination, Subject};
 use super::library::LibraryRequest;
+use super::tailor::RunRequest;
 use super::workspace::{DeviceKey, FolderId, Selection, SourceId};
+use crate::catalog::Prop;
 use crate::profile::{Bound, Profile};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +41,12 @@ pub enum Command {
     Refresh,
     ShowSamples,
     Search,
+    ActivityLog,
     NewSet,
+    AddSet,
+    AddSavedSet,
+    CloseSet,
+    RunProgram,
     SaveSet,
     SaveSetAs,
     Undo,
@@ -59,6 +66,9 @@ pub enum Request {
     CloseFolder(FolderId),
     Library(LibraryRequest),
     ChangesSince(SourceId),
+    /// In the selected device.
+    Override(Prop),
+    Runner(RunRequest),
     /// Of the ticked devices.
     Merge(Bound),
     Export(Subject, Destination),
@@ -93,7 +103,12 @@ impl Command {
             Self::Refresh => "Refresh devices",
             Self::ShowSamples => "Show sample devices",
             Self::Search => "Search properties",
+            Self::ActivityLog => "Activity log",
             Self::NewSet => "New set",
+            Self::AddSet => "Add a new set",
+            Self::AddSavedSet => "Add a saved set…",
+            Self::CloseSet => "Close this set",
+            Self::RunProgram => "Run a program…",
             Self::SaveSet => "Save set",
             Self::SaveSetAs => "Save set as…",
             Self::Undo => "Undo",
@@ -116,6 +131,7 @@ impl Command {
                 (Self::Redo, Modifiers::COMMAND, Key::Y),
                 (Self::Undo, Modifiers::COMMAND, Key::Z),
                 (Self::NewSet, Modifiers::COMMAND, Key::N),
+                (Self::RunProgram, Modifiers::COMMAND, Key::R),
             ],
             _ => {
                 &[(Self::SaveMachine, COMMAND_SHIFT, Key::S), (Self::SaveDevice, Modifiers::COMMAND, Key::S)]
@@ -125,6 +141,7 @@ impl Command {
             (Self::OpenFolder, COMMAND_SHIFT, Key::O),
             (Self::Open, Modifiers::COMMAND, Key::O),
             (Self::Search, Modifiers::COMMAND, Key::F),
+            (Self::ActivityLog, Modifiers::COMMAND, Key::L),
             (Self::Refresh, Modifiers::NONE, Key::F5),
             (Self::Quit, Modifiers::COMMAND, Key::Q),
         ];

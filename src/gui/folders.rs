@@ -10,7 +10,7 @@ use crate::profile::Located;
 use crate::store::folder::{self, Dumps};
 
 pub struct ReadFolder {
-    dumps: Dumps,
+    pub dumps: Dumps,
     clusters: Vec<Cluster>,
 }
 

@@ -1,11 +1,14 @@
 //! What the window asks of the machine, in one place so that tests can stand in for it.
 
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::probe;
 use crate::profile::Profile;
+use crate::tailor::TailoringSet;
+use crate::tailor::launch::{self, Launch, Shell};
 
 /// Nobody can cancel a dialog this quickly, so an empty answer within it means that none opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(600);
@@ -13,11 +16,35 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(600);
 type Probe = dyn Fn(&mut dyn FnMut(Profile)) -> Profile + Send + Sync;
 type Dialog = dyn Fn(&PathQuestion) -> PathAnswer + Send + Sync;
 
+type Prepare = dyn Fn(&[TailoringSet], &Profile) -> Result<Box<dyn Launcher>, String> + Send + Sync;
+
+/// Starts programs under tailoring sets.
+pub trait Launcher: Send {
+    fn command(&self, program: &str, arguments: &[String]) -> Command;
+    fn notes(&self) -> Vec<String>;
+    fn environment_lines(&self, shell: Shell) -> String;
+}
+
+impl Launcher for Launch {
+    fn command(&self, program: &str, arguments: &[String]) -> Command {
+        self.command(program, arguments)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.notes().iter().map(ToString::to_string).collect()
+    }
+
+    fn environment_lines(&self, shell: Shell) -> String {
+        self.environment_lines(shell)
+    }
+}
+
 #[derive(Clone)]
 pub struct Host {
     /// Reads the devices, passing on the profile so far as it grows.
     pub probe: Arc<Probe>,
     pub dialog: Arc<Dialog>,
+    pub launch: Arc<Prepare>,
     /// For the library and the settings.
     pub data_folder: Option<PathBuf>,
 }
@@ -49,6 +76,9 @@ impl Host {
         Self {
             probe: Arc::new(move |on_update| probe::probe(options, on_update)),
             dialog: Arc::new(system_dialog),
+            launch: Arc::new(move |sets, live| {
+                Ok(Box::new(launch::prepare(sets, live, timeout).map_err(|error| error.to_string())?))
+            }),
             data_folder: crate::store::data_folder(),
         }
     }

@@ -1,5 +1,6 @@
 //! The window. Views draw state and make requests; `app` acts on them; slow work goes to `jobs`.
 
+mod activity_log;
 pub mod app;
 mod cached;
 mod choose_path;

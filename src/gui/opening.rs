@@ -9,10 +9,11 @@ use super::app::App;
 use super::commands::View;
 use super::folders::{self, ReadFolder};
 use super::host::Wanted;
-use super::tailor::Dropping;
+
 use super::theme::{Palette, RADIUS, font};
 use super::top_bar;
 use super::workspace::{Place, Selection};
+use crate::activity::{self, Kind};
 use crate::import::{self, Progress};
 use crate::profile::Profile;
 use crate::tailor::{self, TailoringSet};
@@ -37,6 +38,8 @@ pub struct Load {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arrival {
     Asked,
+    /// A set goes after the open ones, where otherwise it would take the current one's place.
+    Added,
     /// It was open in the last run, and comes back without taking the stage.
     Restored,
 }
@@ -45,6 +48,16 @@ enum Content {
     Devices(Box<Profile>),
     Set(TailoringSet),
     Folder(ReadFolder),
+}
+
+impl Content {
+    fn describe(&self) -> String {
+        match self {
+            Self::Devices(profile) => activity::devices_and_warnings(profile),
+            Self::Set(set) => counted(set.rules.len(), "rule"),
+            Self::Folder(folder) => counted(folder.dumps.read.len(), "dump"),
+        }
+    }
 }
 
 pub fn file_title(path: &Path) -> String {
@@ -80,9 +93,9 @@ impl Input {
 }
 
 impl App {
-    pub fn ask_what_to_open(&mut self, title: &'static str, wanted: Wanted) {
-        self.ask_path(title, wanted, |app, paths| {
-            app.open(paths.into_iter().map(Input::File).collect(), Arrival::Asked);
+    pub fn ask_what_to_open(&mut self, title: &'static str, wanted: Wanted, arrival: Arrival) {
+        self.ask_path(title, wanted, move |app, paths| {
+            app.open(paths.into_iter().map(Input::File).collect(), arrival);
         });
     }
 
@@ -96,6 +109,7 @@ impl App {
         }
         let post = self.jobs.post();
         let read_all = move || {
+            let mut next = arrival;
             for (input, progress) in queue {
                 let title = input.title();
                 // A pipe, as from a shell's `<(…)`, cannot be opened a second time.
@@ -105,7 +119,11 @@ impl App {
                 } else {
                     None
                 };
-                let content = input.read(&progress);
+                let (content, arrival) = (input.read(&progress), next);
+                activity::record(Kind::Import, &title, content.as_ref().map(Content::describe));
+                if let (Ok(Content::Set(_)), Arrival::Asked) = (&content, arrival) {
+                    next = Arrival::Added;
+                }
                 post.send(move |app| {
                     app.loads.retain(|load| !Arc::ptr_eq(&load.progress, &progress));
                     match content {
@@ -119,10 +137,8 @@ impl App {
     }
 
     fn receive(&mut self, title: &str, path: Option<PathBuf>, content: Content, arrival: Arrival) {
-        let is_asked = arrival == Arrival::Asked;
         let (page, read) = match content {
-            Content::Set(set) if is_asked => return self.drop_set(Dropping::ForOpened(set, path)),
-            Content::Set(set) => return self.tailor.resume(set, path),
+            Content::Set(set) => return self.receive_set(set, path, arrival),
             Content::Folder(folder) => {
                 let id = self.put_folder(path.unwrap_or_default(), folder);
                 (
@@ -136,7 +152,7 @@ impl App {
                 (self.workspace.source(id).map(|source| source.front_page()), count)
             }
         };
-        if let Some(page) = page.filter(|_| is_asked) {
+        if let Some(page) = page.filter(|_| arrival != Arrival::Restored) {
             self.notices.tell(format!("Read {} from {title}", counted(read, "device")));
             self.workspace.select(page);
             self.view = View::Inspect;

@@ -60,7 +60,7 @@ impl App {
         saved: impl FnOnce(&mut App, PathBuf) + Send + 'static,
     ) {
         self.jobs.run(
-            move || store::write(&path, &content()).map(|()| path),
+            move || store::save(&path, &content()).map(|()| path),
             |app, written| match written {
                 Ok(path) => {
                     app.notices.tell(format!("Saved {}", path.display()));

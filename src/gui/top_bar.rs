@@ -64,7 +64,9 @@ fn search(ui: &mut Ui, app: &mut App) {
 }
 
 fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
-    for command in [Command::OpenFolder, Command::Paste, Command::Refresh, Command::ShowSamples] {
+    for command in
+        [Command::OpenFolder, Command::Paste, Command::Refresh, Command::ShowSamples, Command::ActivityLog]
+    {
         requests.menu_item(ui, view, command);
     }
     ui.separator();

@@ -15,6 +15,7 @@ pub mod worker;
 use std::time::Duration;
 
 pub use encode::encode;
+pub use os::describe_end;
 pub use supervisor::probe;
 pub use trial::{Trial, try_layer};
 

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::{WriteError, file_name, in_parallel, write};
+use super::{WriteError, file_name, in_parallel, save};
 use crate::import::{self, Progress};
 use crate::profile::Profile;
 use crate::text::decode;
@@ -100,7 +100,7 @@ impl Library {
         let _lock = self.lock()?;
         let name = file_name(profile.name.as_deref().unwrap_or("profile"), "json");
         let path = free_path(&self.folder, name.as_ref());
-        write(&path, profile.to_json().as_bytes())?;
+        save(&path, profile.to_json().as_bytes())?;
         Ok(path)
     }
 
@@ -109,7 +109,7 @@ impl Library {
         let _lock = self.lock()?;
         let mut profile = read(path).map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
         change(&mut profile);
-        Ok(write(path, profile.to_json().as_bytes())?)
+        Ok(save(path, profile.to_json().as_bytes())?)
     }
 
     /// Gives the path to [`Self::restore`] it from.

@@ -22,6 +22,13 @@ pub fn write(path: &Path, content: &[u8]) -> Result<(), WriteError> {
     replace(path, content).map_err(|source| WriteError { path: path.to_owned(), source })
 }
 
+/// As [`write`], for a file that the user asked for, which the activity log lists.
+pub fn save(path: &Path, content: &[u8]) -> Result<(), WriteError> {
+    let written = write(path, content);
+    crate::activity::saved(path, written.as_ref().map(|()| content.len()).map_err(|error| &error.source));
+    written
+}
+
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     match fs::metadata(path) {
         // A pipe or a device such as /dev/stdout must be written to, not replaced.

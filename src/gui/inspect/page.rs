@@ -38,6 +38,8 @@ pub struct Section {
 pub struct Row {
     pub label: String,
     pub prop: Option<Prop>,
+    /// What an override of this row would change.
+    pub overridable: Option<Prop>,
     pub shown: Shown,
     /// The exact figure, or an extension's version.
     pub aside: Option<String>,
@@ -132,7 +134,8 @@ impl Section {
             // Someone who looks a property up is told why it has no value.
             None => (is_searching && search.fits(&[prop.label, prop.name])).then(|| Row::absent(at, prop)),
         };
-        let mut rows: Vec<Row> = panel.props().filter_map(row).collect();
+        let mut rows: Vec<Row> =
+            panel.props().filter_map(row).map(|row| Row { overridable: row.prop, ..row }).collect();
         if panel == Panel::Platform {
             let facts = sections::platform_facts(at.profile, at.platform);
             rows.extend(
@@ -182,7 +185,11 @@ fn extension_rows(record: &Record, search: &Search) -> Vec<(Group, Vec<Row>)> {
     let mut groups: Vec<(Group, Vec<Row>)> = Vec::new();
     let fitting = sections::device_extensions(record).into_iter().filter_map(|extension| {
         let aside = extension.version.map(|version| version.to_string());
-        let row = Row { aside, ..Row::plain(extension.name, extension.note.unwrap_or_default()) };
+        let row = Row {
+            aside,
+            overridable: Some(Prop::CL_DEVICE_EXTENSIONS),
+            ..Row::plain(extension.name, extension.note.unwrap_or_default())
+        };
         search.fits_row(&row).then_some((extension.group, row))
     });
     for (group, row) in fitting.take(MOST_LINES) {
@@ -201,6 +208,7 @@ impl Row {
         Self {
             label: shortened(&printable(label), 120).into(),
             prop: None,
+            overridable: None,
             shown,
             aside: None,
             caveat: None,

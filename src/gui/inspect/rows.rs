@@ -81,6 +81,12 @@ fn value(ui: &mut Ui, row: &Row) {
 
 fn copy_menu(response: &Response, row: &Row, requests: &mut Requests) {
     context_menu(response).show(|ui| {
+        if let Some(prop) = row.overridable {
+            if ui.button("Override…").clicked() {
+                requests.push(Request::Override(prop));
+            }
+            ui.separator();
+        }
         let name = row.prop.map_or(row.label.as_str(), |prop| prop.name);
         if ui.button("Copy row").clicked() {
             let named = row.prop.map(|prop| format!(" ({})", prop.name)).unwrap_or_default();

@@ -44,7 +44,7 @@ pub struct Settings {
     pub view: View,
     /// Files and folders.
     pub open: Vec<PathBuf>,
-    pub tailoring_set: Option<PathBuf>,
+    pub tailoring_sets: Vec<PathBuf>,
     pub last_folder: Option<PathBuf>,
     pub selected: Option<Bookmark>,
     pub ticked: Vec<Bookmark>,
@@ -63,7 +63,7 @@ impl Default for Settings {
             window_size: [1280, 820],
             view: View::default(),
             open: Vec::new(),
-            tailoring_set: None,
+            tailoring_sets: Vec::new(),
             last_folder: None,
             selected: None,
             ticked: Vec::new(),

@@ -96,8 +96,9 @@ fn find(workspace: &Workspace, bookmark: &Bookmark) -> Option<DeviceKey> {
 }
 
 impl App {
-    pub fn restore_settings(&mut self) {
-        let settings = self.keeper.kept.clone();
+    /// A set named on the command line must not be mixed with the last run's.
+    pub fn restore_settings(&mut self, with_sets: bool) {
+        let mut settings = self.keeper.kept.clone();
         self.ctx.set_theme(match settings.theme {
             Theme::Light => ThemePreference::Light,
             Theme::Dark => ThemePreference::Dark,
@@ -107,8 +108,9 @@ impl App {
             (settings.view, settings.last_folder, settings.anonymous_reports);
         (self.inspect.open_panels, self.compare.options) = (settings.open_panels, settings.compare);
         self.keeper.restoring = true;
+        settings.tailoring_sets.retain(|_| with_sets);
         self.open(
-            settings.open.into_iter().chain(settings.tailoring_set).map(Input::File).collect(),
+            settings.open.into_iter().chain(settings.tailoring_sets).map(Input::File).collect(),
             Arrival::Restored,
         );
         if let Some(complaint) = self.keeper.complaint.take() {
@@ -161,7 +163,12 @@ impl App {
             window_size: size.map_or(kept.window_size, |size| [size.x.round() as u16, size.y.round() as u16]),
             view: self.view,
             open: files.chain(folders).filter_map(storable).collect(),
-            tailoring_set: self.tailor.path.as_deref().and_then(storable),
+            tailoring_sets: self
+                .tailor
+                .sets
+                .iter()
+                .filter_map(|editor| storable(editor.path.as_ref()?))
+                .collect(),
             last_folder: self.last_folder.as_deref().and_then(storable),
             selected: workspace.selected_device().and_then(|key| bookmark(workspace, key)),
             ticked: workspace.ticked.iter().filter_map(|key| bookmark(workspace, *key)).collect(),
@@ -172,10 +179,10 @@ impl App {
             extra: kept.extra.clone(),
         };
         // What has not arrived yet must not be forgotten.
-        let Settings { open, tailoring_set, selected, ticked, baseline, .. } = kept.clone();
+        let Settings { open, tailoring_sets, selected, ticked, baseline, .. } = kept.clone();
         match (self.keeper.restoring, self.loads.iter().any(|load| load.arrival == Arrival::Restored)) {
-            (true, _) => Settings { open, tailoring_set, selected, ticked, baseline, ..now },
-            (false, true) => Settings { open, tailoring_set, ..now },
+            (true, _) => Settings { open, tailoring_sets, selected, ticked, baseline, ..now },
+            (false, true) => Settings { open, tailoring_sets, ..now },
             (false, false) => now,
         }
     }

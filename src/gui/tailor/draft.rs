@@ -1,7 +1,8 @@
 //! A tailoring set as it is being typed, which may hold text that is not valid yet.
 
-use crate::json::Extra;
-use crate::profile::Class;
+use crate::catalog::{Kind, Prop};
+use crate::json::{Document, Extra};
+use crate::profile::{Class, Located, Value};
 use crate::tailor::{Action, Condition, Field, Override, Rule, Selector, TailoringSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -62,6 +63,40 @@ impl Draft {
         self.rules.push(RuleDraft { key, enabled: rule.enabled, class, conditions, action, fields, extra });
     }
 
+    pub fn title(&self) -> &str {
+        if self.name.trim().is_empty() { "Untitled set" } else { &self.name }
+    }
+
+    /// The last working rule with this match, or a new one.
+    fn rule_matching(&mut self, selector: Selector, action: Action) -> &mut RuleDraft {
+        let fits = |rule: &RuleDraft| {
+            rule.enabled && rule.action != Action::Hide && rule.selector().as_ref() == Some(&selector)
+        };
+        let index = self.rules.iter().rposition(fits).unwrap_or(self.rules.len());
+        if index == self.rules.len() {
+            self.add(Rule { selector, action, ..Rule::default() });
+        }
+        &mut self.rules[index]
+    }
+
+    pub fn rule_for(&mut self, at: Located) -> &mut RuleDraft {
+        self.rule_matching(Selector::for_device(at), Action::Set)
+    }
+
+    /// `action` is for a rule that has to be added.
+    pub fn give_id(&mut self, class: Class, id: u64, action: Action) {
+        let is_new = |rule: &RuleDraft| rule.fields.iter().all(|field| field.entry == Entry::Unchanged);
+        let rule = self.rule_matching(Selector::for_class(class), action);
+        let plans = rule.action == Action::Init && is_new(rule);
+        for field in &mut rule.fields {
+            match field.field {
+                Field::ID => field.entry = Entry::Typed(id.to_string()),
+                Field::Type if plans => field.entry = Entry::Chosen(Override::Type(class)),
+                _ => {}
+            }
+        }
+    }
+
     /// The set, without whatever is faulty.
     pub fn to_set(&self) -> TailoringSet {
         TailoringSet {
@@ -77,6 +112,26 @@ impl Draft {
 }
 
 impl RuleDraft {
+    /// Makes sure that there is a field for `prop`, which starts from the device's value.
+    pub fn offer(&mut self, prop: Prop, device: Option<Located>) -> Field {
+        if let Some(present) = self.fields.iter().find(|present| present.field.prop() == prop) {
+            return present.field;
+        }
+        // A word list is better edited than replaced.
+        let own = device
+            .and_then(|at| at.record(prop).value(prop))
+            .filter(|value| !matches!(value, Value::Words(_)));
+        let entry = own.map_or(Entry::Unchanged, |value| Entry::Chosen(Override::Value(prop, value.clone())));
+        self.fields.push(FieldDraft { field: Field::Property(prop), entry });
+        Field::Property(prop)
+    }
+
+    pub fn reset(&mut self) {
+        self.fields.retain(FieldDraft::is_always_offered);
+        self.fields.iter_mut().for_each(|field| field.entry = Entry::Unchanged);
+        self.action = Action::Set;
+    }
+
     pub fn selector(&self) -> Option<Selector> {
         let mut selector = Selector { class: self.class, ..Selector::default() };
         self.conditions.iter().try_for_each(|(condition, text)| selector.require(*condition, text)).ok()?;
@@ -105,6 +160,12 @@ impl FieldDraft {
         match &self.entry {
             Entry::Unchanged => Ok(None),
             Entry::Typed(text) if text.trim().is_empty() => Ok(None),
+            Entry::Typed(text) if self.is_typed_as_json() => {
+                let read =
+                    Document::parse(text).and_then(|json| Value::from_json(self.field.prop(), json.root()));
+                read.map(|value| Some(Override::Value(self.field.prop(), value)))
+                    .map_err(|error| error.message)
+            }
             Entry::Typed(text) => self.field.parse(text).map(Some),
             Entry::Chosen(change) => Ok(Some(change.clone())),
         }
@@ -114,8 +175,15 @@ impl FieldDraft {
         match &self.entry {
             Entry::Unchanged => String::new(),
             Entry::Typed(text) => text.clone(),
+            Entry::Chosen(Override::Value(prop, value)) if self.is_typed_as_json() => {
+                value.to_json(*prop).to_string()
+            }
             Entry::Chosen(change) => change.typed(),
         }
+    }
+
+    fn is_typed_as_json(&self) -> bool {
+        matches!(self.field.prop().kind, Kind::QueueFamilies)
     }
 
     pub fn is_always_offered(&self) -> bool {

@@ -1,22 +1,22 @@
-//! The edited set and its file: saving it, and the question before unsaved work is dropped.
+//! The edited sets and their files: saving, and the question before unsaved work is dropped.
 
 use std::path::PathBuf;
 
 use egui::ViewportCommand;
 
-use super::draft::Draft;
-use super::{History, Tailor};
+use super::sets::Editor;
 use crate::gui::app::App;
 use crate::gui::commands::View;
-use crate::gui::opening::file_title;
+use crate::gui::opening::{Arrival, file_title};
 use crate::gui::widgets::{Widgets, dialog};
 use crate::store;
 use crate::tailor::TailoringSet;
 use crate::text::{printable, shortened};
 
-/// Why the edited set has to go.
+/// Why the current set has to go.
 pub enum Dropping {
     ToQuit,
+    ToClose,
     ForNew,
     ForOpened(TailoringSet, Option<PathBuf>),
 }
@@ -27,75 +27,70 @@ enum Answer {
     Cancel,
 }
 
-impl Tailor {
-    fn editing(set: TailoringSet, path: Option<PathBuf>) -> Self {
-        let draft = Draft::from(set);
-        Self { saved: draft.to_set(), history: History::starting_at(draft), path, ..Self::default() }
-    }
-
-    /// Takes up the last run's set, unless the user has begun another.
-    pub fn resume(&mut self, set: TailoringSet, path: Option<PathBuf>) {
-        if self.path.is_none() && *self.history.now() == Draft::default() {
-            *self = Self::editing(set, path);
-        }
-    }
-
-    pub fn is_unsaved(&self) -> bool {
-        self.history.now().is_faulty() || self.history.now().to_set() != self.saved
-    }
-
-    pub fn is_asking(&self) -> bool {
-        self.question.is_some()
-    }
-}
-
 impl App {
-    pub fn drop_set(&mut self, why: Dropping) {
-        if self.tailor.is_unsaved() {
-            self.view = View::Tailor;
-            self.tailor.question = Some(why);
-        } else {
-            self.replace_set(why);
+    pub fn has_unsaved_sets(&self) -> bool {
+        self.tailor.sets.iter().any(Editor::is_unsaved)
+    }
+
+    pub fn receive_set(&mut self, set: TailoringSet, path: Option<PathBuf>, arrival: Arrival) {
+        match arrival {
+            Arrival::Asked => self.drop_set(Dropping::ForOpened(set, path)),
+            Arrival::Added => self.add_set(set, path),
+            Arrival::Restored => drop(self.tailor.sets.append(Editor::new(set, path))),
         }
     }
 
-    fn replace_set(&mut self, why: Dropping) {
-        self.tailor = Tailor::default();
+    pub fn add_set(&mut self, set: TailoringSet, path: Option<PathBuf>) {
+        let id = self.tailor.sets.append(Editor::new(set, path));
+        self.view = View::Tailor;
+        // An open question is about the current set.
+        if !self.tailor.is_asking() {
+            self.tailor.sets.turn_to(id);
+        }
+    }
+
+    pub fn drop_set(&mut self, why: Dropping) {
+        let sets = &mut self.tailor.sets;
+        let unsaved = sets.iter().find(|editor| editor.is_unsaved()).map(|editor| editor.id);
+        if let (Dropping::ToQuit, Some(id)) = (&why, unsaved) {
+            sets.turn_to(id);
+        }
         match why {
+            _ if sets.current().is_unsaved() => (self.view, self.tailor.question) = (View::Tailor, Some(why)),
             Dropping::ToQuit => self.ctx.send_viewport_cmd(ViewportCommand::Close),
-            Dropping::ForNew => {}
+            Dropping::ToClose => sets.close_current(),
+            Dropping::ForNew => sets.replace_current(Editor::default()),
             Dropping::ForOpened(set, path) => {
                 self.notices.tell(format!(
                     "Opened the set {}",
                     path.as_deref().map_or(set.title().into(), file_title)
                 ));
-                (self.tailor, self.view) = (Tailor::editing(set, path), View::Tailor);
+                sets.replace_current(Editor::new(set, path));
+                self.view = View::Tailor;
             }
         }
     }
 
     pub fn save_set(&mut self, ask_where: bool, afterwards: Option<Dropping>) {
-        if self.tailor.history.now().is_faulty() {
-            self.tailor.closed_rules.clear();
+        let editor = self.tailor.sets.current_mut();
+        if editor.history.now().is_faulty() {
+            editor.closed_rules.clear();
             return self.notices.fail("Not saved: mend or clear the fields marked in red first.");
         }
-        let set = self.tailor.history.now().to_set();
+        let (id, set, known_path) = (editor.id, editor.history.now().to_set(), editor.path.clone());
         let suggestion =
-            self.tailor.path.as_deref().map_or_else(|| store::file_name(set.title(), "json"), file_title);
-        let write = |app: &mut App, path| {
-            let json = set.to_json();
-            app.write(
-                path,
-                || json.into_bytes(),
-                |app, path| {
-                    (app.tailor.saved, app.tailor.path) = (set, Some(path));
-                    if let Some(why) = afterwards {
-                        app.drop_set(why);
-                    }
-                },
-            );
+            known_path.as_deref().map_or_else(|| store::file_name(set.title(), "json"), file_title);
+        let json = set.to_json();
+        let saved = move |app: &mut App, path| {
+            let Some(editor) = app.tailor.sets.get_mut(id) else { return };
+            (editor.saved, editor.path) = (set, Some(path));
+            if let Some(why) = afterwards {
+                app.tailor.sets.turn_to(id);
+                app.drop_set(why);
+            }
         };
-        match self.tailor.path.clone().filter(|_| !ask_where) {
+        let write = |app: &mut App, path| app.write(path, || json.into_bytes(), saved);
+        match known_path.filter(|_| !ask_where) {
             Some(path) => write(self, path),
             None => self.ask_new_file("Save tailoring set", suggestion, write),
         }
@@ -105,7 +100,7 @@ impl App {
         if !self.tailor.is_asking() {
             return;
         }
-        let title = shortened(&printable(self.tailor.history.now().to_set().title()), 80).into_owned();
+        let title = shortened(&printable(self.tailor.sets.current().history.now().title()), 80).into_owned();
         let mut answer = None;
         let shown = dialog(&self.ctx, "Save your changes?", 400.0, |ui| {
             ui.label(format!("“{title}” has changes that are not saved."));
@@ -121,7 +116,11 @@ impl App {
         let Some(answer) = answer.or(shown.should_close().then_some(Answer::Cancel)) else { return };
         match (answer, self.tailor.question.take()) {
             (Answer::Save, why) => self.save_set(false, why),
-            (Answer::Discard, Some(why)) => self.replace_set(why),
+            (Answer::Discard, Some(why)) => {
+                let editor = self.tailor.sets.current();
+                self.tailor.sets.replace_current(Editor::new(editor.saved.clone(), editor.path.clone()));
+                self.drop_set(why);
+            }
             _ => {}
         }
         self.ctx.request_repaint();

@@ -1,34 +1,37 @@
-//! What a set does to the selected source: before and after, with the ACK or NACK of each change.
+//! What the sets do to the selected source: before and after, with the ACK or NACK of each change.
 
 use std::sync::Arc;
 
 use egui::{Frame, Label, Margin, RichText, Ui};
 
+use crate::activity;
 use crate::gui::commands::{Request, Requests};
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, Widgets, columns, striped_row, surface};
 use crate::gui::workspace::Source;
-use crate::profile::{Change, Outcome, Position, Profile, Support};
+use crate::profile::{Change, Outcome, Position, Profile, Receipt, Support};
 use crate::report::overview::joined;
-use crate::report::receipt::{before_and_after, field_label};
+use crate::report::receipt::{before_and_after, caution_remark, field_label, follows_remark};
 use crate::report::text;
-use crate::tailor::{self, TailoringSet};
-use crate::text::{printable, shortened};
+use crate::tailor::{Applied, TailoringSet, apply_all};
+use crate::text::{counted, printable, shortened};
 
 const MOST_DEVICES: usize = 40;
-const MOST_CHARACTERS: usize = 300;
+const MOST_CHARACTERS: usize = 160;
 
 pub struct Preview {
-    title: String,
-    tailored: Arc<Profile>,
+    pub applied: Applied,
+    /// Of these sets alone; the source may bring receipts of its own.
+    receipts: Vec<Receipt>,
     devices: Vec<DeviceChanges>,
     summary: String,
-    unmatched_rules: Vec<u64>,
+    unmatched: Vec<String>,
 }
 
 struct DeviceChanges {
-    position: Option<Position>,
-    name: String,
+    /// The set's index, and the position before it.
+    key: (usize, Option<Position>),
+    heading: String,
     lines: Vec<Line>,
 }
 
@@ -37,6 +40,8 @@ struct Line {
     rule: u64,
     /// The old and the new value, or why there is no change.
     outcome: Result<(String, String), String>,
+    follows: Option<String>,
+    caution: Option<String>,
 }
 
 impl Line {
@@ -46,91 +51,125 @@ impl Line {
             (Outcome::Nack { reason }, _) => Err(short(reason)),
             (_, (old, new)) => Ok((short(&old), short(&new))),
         };
-        Self { label: field_label(change), rule: change.rule, outcome }
+        let (follows, caution) = (follows_remark(change), caution_remark(change));
+        Self { label: field_label(change), rule: change.rule, outcome, follows, caution }
     }
 }
 
 impl Preview {
-    pub fn new(base: &Profile, set: &TailoringSet) -> Self {
-        let tailored = tailor::apply(base, set);
-        let receipt = tailored.receipts.last().cloned().unwrap_or_default();
-        let mut devices: Vec<DeviceChanges> = Vec::new();
-        for change in &receipt.changes {
-            let (position, name) = (change.position, printable(&change.device).into_owned());
-            match devices.iter_mut().find(|device| device.position == position && device.name == name) {
-                Some(device) => device.lines.push(Line::new(change)),
-                None => devices.push(DeviceChanges { position, name, lines: vec![Line::new(change)] }),
+    pub fn new(base: &Profile, sets: &[TailoringSet]) -> Self {
+        let applied = apply_all(base, sets);
+        let receipts = applied.profile.receipts[base.receipts.len()..].to_vec();
+        let (mut devices, mut unmatched) = (Vec::<DeviceChanges>::new(), Vec::new());
+        for (index, receipt) in receipts.iter().enumerate() {
+            let set = if sets.len() > 1 { format!("Set {}: ", index + 1) } else { String::new() };
+            for change in &receipt.changes {
+                let (key, heading) =
+                    ((index, change.position), format!("{set}{}", printable(&change.device)));
+                match devices.iter_mut().find(|device| device.key == key && device.heading == heading) {
+                    Some(device) => device.lines.push(Line::new(change)),
+                    None => devices.push(DeviceChanges { key, heading, lines: vec![Line::new(change)] }),
+                }
             }
+            unmatched.extend(
+                receipt
+                    .unmatched_rules
+                    .iter()
+                    .map(|rule| format!("{set}Rule {rule} matches no device here.")),
+            );
         }
-        let refused = receipt.refusals();
-        let applied = format!("{} applied", receipt.changes.len() - refused);
-        let summary = joined([Some(applied), (refused > 0).then(|| format!("{refused} refused"))]);
-        let (title, unmatched_rules) = (set.title().to_owned(), receipt.unmatched_rules);
-        Self { title, tailored: Arc::new(tailored), devices, summary, unmatched_rules }
+        let count =
+            |holds: fn(&&Line) -> bool| devices.iter().flat_map(|device| &device.lines).filter(holds).count();
+        let some = |count: usize| Some(count).filter(|count| *count > 0);
+        let summary = joined([
+            Some(format!("{} applied", count(|line| line.outcome.is_ok() && line.follows.is_none()))),
+            some(count(|line| line.follows.is_some())).map(|count| format!("{count} following")),
+            some(count(|line| line.outcome.is_err())).map(|count| format!("{count} refused")),
+            some(count(|line| line.caution.is_some())).map(|count| counted(count, "caution")),
+        ]);
+        Self { applied, receipts, devices, summary, unmatched }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.devices.is_empty()
     }
 
     pub fn show(&self, ui: &mut Ui, source: &Source, selected: Option<Position>, requests: &mut Requests) {
-        let inset = || Frame::NONE.inner_margin(Margin::symmetric(10, 5));
         surface(ui, Margin { left: 10, right: 10, top: 0, bottom: 8 }, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            inset().show(ui, |ui| {
+            inset(ui, |ui| {
                 let title =
                     Label::new(RichText::new(format!("Preview: {}", source.title)).font(font::heading()));
                 ui.title_bar(|ui| drop(ui.add(title.truncate())), |ui| drop(ui.weak(&self.summary)));
             });
             let mut devices: Vec<&DeviceChanges> = self.devices.iter().collect();
-            devices.sort_by_key(|device| device.position != selected);
+            devices.sort_by_key(|device| (device.key.0, device.key.1 != selected));
             for (index, device) in devices.iter().take(MOST_DEVICES).enumerate() {
-                let name = RichText::new(&device.name).font(font::strong(12.0)).weak();
-                inset().show(ui, |ui| ui.add(Label::new(name).truncate()));
+                inset(ui, |ui| {
+                    ui.add(
+                        Label::new(RichText::new(&device.heading).font(font::strong(12.0)).weak()).truncate(),
+                    )
+                });
                 ui.push_id(index, |ui| {
                     device.lines.iter().enumerate().for_each(|(row, line)| show_line(ui, row, line))
                 });
                 ui.add_space(6.0);
             }
-            let remarks = [
-                (devices.len() > MOST_DEVICES)
-                    .then(|| format!("The receipt has {} more devices.", devices.len() - MOST_DEVICES)),
-                devices.is_empty().then(|| "Nothing changes here yet.".to_owned()),
-            ];
-            for remark in remarks.into_iter().flatten() {
-                inset().show(ui, |ui| ui.weak(remark));
+            if devices.len() > MOST_DEVICES {
+                inset(ui, |ui| {
+                    ui.weak(format!("The receipt has {} more devices.", devices.len() - MOST_DEVICES))
+                });
+            } else if devices.is_empty() {
+                inset(ui, |ui| ui.weak("Nothing changes here yet."));
             }
-            for rule in &self.unmatched_rules {
-                let remark = format!("Rule {rule} matches no device here.");
-                inset().show(ui, |ui| ui.colored_label(Palette::of(ui).caution.text, remark));
+            for remark in &self.unmatched {
+                inset(ui, |ui| ui.colored_label(Palette::of(ui).caution.text, remark));
             }
         });
-        ui.add_enabled_ui(!self.devices.is_empty(), |ui| self.buttons(ui, source, requests));
+        ui.add_enabled_ui(!self.is_empty(), |ui| {
+            ui.horizontal_wrapped(|ui| self.buttons(ui, source, requests))
+        });
     }
 
     fn buttons(&self, ui: &mut Ui, source: &Source, requests: &mut Requests) {
-        ui.horizontal_wrapped(|ui| {
-            if ui
-                .action_button("Inspect the result")
-                .on_hover_text("Lists the tailored devices in the sidebar")
-                .clicked()
-            {
-                requests.push(Request::Keep(self.title.clone(), self.tailored.clone()));
-            }
-            if ui.action_button("Save tailored profile…").clicked() {
-                requests
-                    .push(Request::SaveProfile(format!("{} tailored", source.title), self.tailored.clone()));
-            }
-            if ui.action_button("Copy receipt").clicked() {
-                requests.push(Request::Copy(
-                    "the receipt",
-                    self.tailored.receipts.last().map(text::receipt).unwrap_or_default(),
-                ));
-            }
-        });
+        let result = || {
+            activity::applied(&self.receipts);
+            Arc::new(self.applied.profile.clone())
+        };
+        if ui
+            .action_button("Inspect the result")
+            .on_hover_text("Lists the tailored devices in the sidebar")
+            .clicked()
+        {
+            requests.push(Request::Keep(
+                joined(self.receipts.iter().map(|receipt| Some(receipt.set.clone()))),
+                result(),
+            ));
+        }
+        if ui.action_button("Save tailored profile…").clicked() {
+            requests.push(Request::SaveProfile(format!("{} tailored", source.title), result()));
+        }
+        if ui.action_button("Copy receipt").clicked() {
+            requests.push(Request::Copy("the receipt", self.receipts.iter().map(text::receipt).collect()));
+        }
     }
+}
+
+fn inset<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
+    Frame::NONE.inner_margin(Margin::symmetric(10, 5)).show(ui, content);
 }
 
 fn show_line(ui: &mut Ui, row: usize, line: &Line) {
     let palette = Palette::of(ui);
+    let status = |ui: &mut Ui| match (&line.outcome, &line.follows) {
+        (Err(_), _) => ui.add(Chip::bad("× NACK")).on_hover_text(format!("Rule {} was refused", line.rule)),
+        (_, Some(follows)) => ui.add(Chip::plain("follows")).on_hover_text(format!("It {follows}")),
+        _ => {
+            ui.add(Chip::answer("ACK", Support::Yes)).on_hover_text(format!("Applied by rule {}", line.rule))
+        }
+    };
     striped_row(ui, row, |ui| {
-        columns(ui, &[32.0, 49.0, 19.0], |ui, column| match (column, &line.outcome) {
+        columns(ui, &[33.0, 50.0, 17.0], |ui, column| match (column, &line.outcome) {
             (0, _) => drop(ui.label(&line.label)),
             (1, Ok((old, new))) if old == new => drop(ui.weak(format!("{new}, as before"))),
             (1, Ok((old, new))) => {
@@ -139,13 +178,14 @@ fn show_line(ui: &mut Ui, row: usize, line: &Line) {
                 ui.colored_label(palette.caution.text, new);
             }
             (1, Err(reason)) => drop(ui.weak(reason)),
-            (_, Ok(_)) => drop(
-                ui.add(Chip::answer("ACK", Support::Yes))
-                    .on_hover_text(format!("Applied by rule {}", line.rule)),
-            ),
-            (_, Err(_)) => {
-                drop(ui.add(Chip::bad("× NACK")).on_hover_text(format!("Rule {} was refused", line.rule)))
-            }
+            _ => drop(status(ui)),
         });
+        if let Some(caution) = &line.caution {
+            ui.label(
+                RichText::new(format!("⚠ More than it can do: {caution}"))
+                    .font(font::CHIP)
+                    .color(palette.bad.text),
+            );
+        }
     });
 }

@@ -1,15 +1,16 @@
 //! One rule's card: which devices it takes, and what it does to them.
 
-use std::collections::HashSet;
-
-use egui::{Button, Ui};
+use egui::{Button, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::draft::RuleDraft;
 use super::editors::{self, form_row};
-use crate::gui::widgets::{Card, Widgets, popup_menu};
+use super::sets::Editor;
+use crate::catalog::Prop;
+use crate::gui::theme::font;
+use crate::gui::widgets::{Card, Widgets, picker, popup_menu, tick_box};
 use crate::profile::{Located, Profile};
-use crate::tailor::{Action, Condition, Selector};
+use crate::tailor::{Action, Condition, Field, Selector};
 use crate::text::counted;
 
 pub enum Move {
@@ -24,11 +25,12 @@ pub struct RuleCard<'a> {
     /// The selected source and device, for the count of matches and for values to start from.
     pub profile: Option<&'a Profile>,
     pub device: Option<Located<'a>>,
-    pub closed: &'a mut HashSet<u64>,
+    pub focus: Option<Field>,
+    pub editor: &'a mut Editor,
 }
 
 impl RuleCard<'_> {
-    pub fn show(self, ui: &mut Ui, rule: &mut RuleDraft) -> Option<Move> {
+    pub fn show(mut self, ui: &mut Ui, rule: &mut RuleDraft) -> Option<Move> {
         let (key, number, selector) = (rule.key, self.index + 1, rule.selector());
         let title =
             format!("{number}. {}", selector.as_ref().map_or("Unfinished match".into(), Selector::describe));
@@ -36,19 +38,21 @@ impl RuleCard<'_> {
             .map(|(selector, profile)| profile.devices().filter(|at| selector.matches(*at)).count());
         let verb = if rule.action == Action::Hide { "hides" } else { "matches" };
         let summary = matches.map(|count| format!("{verb} {}", counted(count, "device"))).unwrap_or_default();
-        let open = !self.closed.contains(&key);
+        let summary = if rule.enabled { summary } else { "off".into() };
+        let open = !self.editor.closed_rules.contains(&key);
         let card = Card {
             title: &title,
             summary: &summary,
             caveat: (!open && rule.is_faulty()).then_some("has errors"),
             open,
         };
-        let mut moved = None;
+        let (mut moved, mut enabled, mut reset, count) = (None, rule.enabled, false, self.count);
         let tools = |ui: &mut Ui| {
             popup_menu(&ui.icon_button(Icon::Ellipsis, &format!("More for rule {number}"))).show(|ui| {
+                reset = ui.button("Reset rule").clicked();
                 let moves = [
-                    ("Move up", Move::Up, self.index > 0),
-                    ("Move down", Move::Down, number < self.count),
+                    ("Move up", Move::Up, number > 1),
+                    ("Move down", Move::Down, number < count),
                     ("Delete rule", Move::Away, true),
                 ];
                 for (label, how, enabled) in moves {
@@ -57,14 +61,25 @@ impl RuleCard<'_> {
                     }
                 }
             });
+            let (id, room) = ui.allocate_space(vec2(26.0, 26.0));
+            let switch = tick_box(ui, room, id, enabled, &format!("Rule {number} is on"));
+            enabled ^= switch.on_hover_text("Switches the rule on and off").clicked();
         };
-        if card.show(ui, tools, |ui| self.body(ui, rule)).clicked() && !self.closed.remove(&key) {
-            self.closed.insert(key);
+        if card.show(ui, tools, |ui| self.body(ui, rule)).clicked() && !self.editor.closed_rules.remove(&key)
+        {
+            self.editor.closed_rules.insert(key);
+        }
+        rule.enabled = enabled;
+        if reset {
+            rule.reset();
         }
         moved
     }
 
-    fn body(&self, ui: &mut Ui, rule: &mut RuleDraft) {
+    fn body(&mut self, ui: &mut Ui, rule: &mut RuleDraft) {
+        if !rule.enabled {
+            ui.multiply_opacity(0.5);
+        }
         form_row(ui, "Class", None, None, |ui| editors::class(ui, "Class", "Any", &mut rule.class));
         rule.conditions.retain_mut(|(condition, text)| {
             let fault = Selector::default().require(*condition, text).err();
@@ -78,10 +93,36 @@ impl RuleCard<'_> {
             ui.add_space(4.0);
             ui.separator();
             ui.add_space(4.0);
-            rule.fields.retain_mut(|field| editors::field_row(ui, field, self.device));
+            rule.fields.retain_mut(|field| {
+                let focus = self.focus == Some(field.field);
+                editors::field_row(ui, field, self.device, focus)
+            });
         }
         ui.add_space(4.0);
-        ui.horizontal(|ui| self.add_condition(ui, rule));
+        ui.horizontal(|ui| {
+            if rule.action != Action::Hide {
+                self.add_field(ui, rule);
+            }
+            self.add_condition(ui, rule);
+        });
+    }
+
+    fn add_field(&mut self, ui: &mut Ui, rule: &mut RuleDraft) {
+        picker(&ui.text_button("+ Override a property"), "Find a property", |ui, filter| {
+            let mut fitting: Vec<Prop> =
+                Prop::all().filter(|prop| filter.fits(&[prop.label, prop.name])).collect();
+            fitting.sort_by_key(|prop| self.device.is_some_and(|at| at.record(*prop).get(*prop).is_none()));
+            for (index, prop) in fitting.into_iter().enumerate() {
+                let panel = RichText::new(prop.panel.title()).font(font::SMALL).weak();
+                let choice = ui.add(Button::new(prop.label).right_text(panel)).accessible_name(prop.name);
+                if choice.on_hover_text(format!("{}\n{}", prop.help, prop.name)).clicked()
+                    || index == 0 && filter.submitted
+                {
+                    self.editor.focus = Some((rule.key, rule.offer(prop, self.device)));
+                    ui.close();
+                }
+            }
+        });
     }
 
     fn add_condition(&self, ui: &mut Ui, rule: &mut RuleDraft) {

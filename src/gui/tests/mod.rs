@@ -4,6 +4,7 @@ mod compare;
 mod files;
 mod inspect;
 mod library;
+mod overrides;
 mod tailor;
 
 use std::path::PathBuf;
@@ -54,6 +55,7 @@ impl Window {
         let host = Host {
             probe: Arc::new(move |_| probed.lock().unwrap().clone()),
             dialog: Arc::new(move |_| answer.lock().unwrap().take().unwrap_or(PathAnswer::NoDialog)),
+            launch: Arc::new(overrides::launcher),
             data_folder: Some(folder.path().join(".data")),
         };
         let keeper = Keeper::load(host.data_folder.as_deref());
@@ -125,6 +127,13 @@ impl Window {
     #[track_caller]
     fn click(&mut self, label: &str) {
         self.get(label).click();
+        self.settle();
+    }
+
+    /// Where a label has the same words.
+    #[track_caller]
+    fn click_button(&mut self, label: &str) {
+        self.harness.get_by_role_and_label(Role::Button, label).click();
         self.settle();
     }
 

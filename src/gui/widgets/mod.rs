@@ -4,6 +4,7 @@ mod card;
 mod chip;
 mod list;
 mod paint;
+mod picker;
 
 use egui::{
     Align, Button, Color32, ComboBox, Context, Frame, Id, Label, Layout, Margin, Modal, ModalResponse, Popup,
@@ -15,6 +16,7 @@ pub use card::{Card, columns, striped_row, surface};
 pub use chip::Chip;
 pub use list::Heights;
 pub use paint::{focus_ring, line_of_text, tick_box};
+pub use picker::{MOST_CHOICES, picker};
 
 use super::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, PAGE_MARGIN, Palette, RADIUS, Tint, font};
 

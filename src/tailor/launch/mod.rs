@@ -64,6 +64,7 @@ pub fn prepare(sets: &[TailoringSet], live: &Profile, timeout: Duration) -> Resu
         return Err(Error::NotBuilt);
     }
     let applied = apply_all(live, sets);
+    crate::activity::applied(&applied.profile.receipts[live.receipts.len()..]);
     let (devices, entries): (Vec<_>, _) = entries::of(live, &applied).into_iter().unzip();
     let files::Unpacked { library, table } = files::unpack(LIBRARY, &Table { entries }.to_string())?;
     let tables = appended(TABLES_VARIABLE, |_| true, &table);

@@ -1,0 +1,113 @@
+//! The sets that are open, in the order that they are applied.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::draft::Draft;
+use super::history::History;
+use crate::tailor::{Field, TailoringSet};
+
+#[derive(Default)]
+pub struct Editor {
+    pub id: u64,
+    pub history: History,
+    pub saved: TailoringSet,
+    pub path: Option<PathBuf>,
+    pub closed_rules: HashSet<u64>,
+    /// A rule's field to bring into view.
+    pub focus: Option<(u64, Field)>,
+}
+
+impl Editor {
+    pub fn new(set: TailoringSet, path: Option<PathBuf>) -> Self {
+        let draft = Draft::from(set);
+        Self { saved: draft.to_set(), history: History::starting_at(draft), path, ..Self::default() }
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.history.now().is_faulty() || self.history.now().to_set() != self.saved
+    }
+
+    fn is_blank(&self) -> bool {
+        self.path.is_none() && *self.history.now() == Draft::default()
+    }
+}
+
+/// Never empty.
+pub struct Sets {
+    editors: Vec<Editor>,
+    current: usize,
+    last_id: u64,
+}
+
+impl Default for Sets {
+    fn default() -> Self {
+        Self { editors: vec![Editor::default()], current: 0, last_id: 0 }
+    }
+}
+
+impl Sets {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Editor> {
+        self.editors.iter()
+    }
+
+    pub fn in_order(&self) -> Vec<TailoringSet> {
+        self.iter().map(|editor| editor.history.now().to_set()).collect()
+    }
+
+    pub fn current(&self) -> &Editor {
+        &self.editors[self.current]
+    }
+
+    pub fn current_mut(&mut self) -> &mut Editor {
+        &mut self.editors[self.current]
+    }
+
+    pub fn get_mut(&mut self, id: u64) -> Option<&mut Editor> {
+        self.editors.iter_mut().find(|editor| editor.id == id)
+    }
+
+    pub fn turn_to(&mut self, id: u64) {
+        self.current = self.editors.iter().position(|editor| editor.id == id).unwrap_or(self.current);
+    }
+
+    fn numbered(&mut self, editor: Editor) -> Editor {
+        self.last_id += 1;
+        Editor { id: self.last_id, ..editor }
+    }
+
+    pub fn replace_current(&mut self, editor: Editor) {
+        *self.current_mut() = self.numbered(editor);
+    }
+
+    /// Puts it last, or in place of a blank set that stands alone. Gives its ID.
+    pub fn append(&mut self, editor: Editor) -> u64 {
+        if matches!(&self.editors[..], [only] if only.is_blank()) {
+            self.editors.clear();
+        }
+        let editor = self.numbered(editor);
+        self.editors.push(editor);
+        self.last_id
+    }
+
+    pub fn close_current(&mut self) {
+        match self.editors.len() {
+            1 => self.replace_current(Editor::default()),
+            count => {
+                self.editors.remove(self.current);
+                self.current = self.current.min(count - 2);
+            }
+        }
+    }
+
+    pub fn neighbour(&self, step: isize) -> Option<usize> {
+        self.current.checked_add_signed(step).filter(|index| *index < self.editors.len())
+    }
+
+    pub fn shift(&mut self, step: isize) {
+        if let Some(other) = self.neighbour(step) {
+            self.editors.swap(self.current, other);
+            self.current = other;
+        }
+    }
+}

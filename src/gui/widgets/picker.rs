@@ -1,0 +1,47 @@
+//! A menu of many choices, with a field to narrow them.
+
+use egui::{Key, PopupCloseBehavior, Response, ScrollArea, Ui};
+
+use super::{field, popup_menu};
+
+const WIDTH: f32 = 400.0;
+/// Typing reaches the rest.
+pub const MOST_CHOICES: usize = 250;
+
+pub struct Filter {
+    words: Vec<String>,
+    /// Enter was pressed, which takes the first choice.
+    pub submitted: bool,
+}
+
+impl Filter {
+    pub fn fits(&self, parts: &[&str]) -> bool {
+        let text = parts.join(" ").to_lowercase();
+        self.words.iter().all(|word| text.contains(word))
+    }
+}
+
+/// Opens from `button`. It stays open until `choices` closes it or the user clicks elsewhere.
+pub fn picker(button: &Response, hint: &str, choices: impl FnOnce(&mut Ui, &Filter)) {
+    popup_menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).width(WIDTH).show(|ui| {
+        let id = button.id.with("filter");
+        let mut text: String =
+            ui.data(|data| data.get_temp(id)).filter(|_| !button.clicked()).unwrap_or_default();
+        let response = ui
+            .add(field(ui, &mut text, id, false).hint_text(hint).desired_width(WIDTH))
+            .accessible_name(hint);
+        let submitted = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if ui.memory(|memory| memory.focused().is_none_or(|focused| focused == button.id)) {
+            response.request_focus();
+        }
+        let filter = Filter { words: text.split_whitespace().map(str::to_lowercase).collect(), submitted };
+        ui.data_mut(|data| data.insert_temp(id, text));
+        ui.add_space(4.0);
+        let area = ScrollArea::vertical()
+            .auto_shrink(false)
+            .max_width(WIDTH)
+            .max_height(280.0)
+            .min_scrolled_height(280.0);
+        area.show(ui, |ui| choices(ui, &filter));
+    });
+}
