@@ -11,7 +11,7 @@ use crate::gui::widgets::{Widgets, choice, field, popup_menu};
 use crate::profile::{Class, Located, Value};
 use crate::tailor::{Field, Override};
 
-const LABEL_WIDTH: f32 = 150.0;
+const LABEL_WIDTH: f32 = 158.0;
 const BUTTON_WIDTH: f32 = 32.0;
 
 /// A label, an editor and perhaps a button to clear the row. Says whether that was clicked.

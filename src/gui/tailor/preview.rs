@@ -17,6 +17,8 @@ use crate::tailor::{Applied, TailoringSet, apply_all};
 use crate::text::{counted, printable, shortened};
 
 const MOST_DEVICES: usize = 40;
+/// What a value was matters less than what it becomes.
+const OLD_CHARACTERS: usize = 26;
 const MOST_CHARACTERS: usize = 160;
 
 pub struct Preview {
@@ -173,7 +175,8 @@ fn show_line(ui: &mut Ui, row: usize, line: &Line) {
             (0, _) => drop(ui.label(&line.label)),
             (1, Ok((old, new))) if old == new => drop(ui.weak(format!("{new}, as before"))),
             (1, Ok((old, new))) => {
-                ui.label(RichText::new(old).weak().strikethrough());
+                ui.label(RichText::new(shortened(old, OLD_CHARACTERS)).weak().strikethrough())
+                    .on_hover_text(old);
                 ui.weak("→");
                 ui.colored_label(palette.caution.text, new);
             }

@@ -149,7 +149,11 @@ fn tile(ui: &Ui, rect: Rect, slot: &Slot, chosen: bool) -> bool {
     ui.painter().rect(rect, CONTROL_RADIUS, fill, outline, StrokeKind::Inside);
     focus_ring(ui, &response);
     let room = rect.shrink2(vec2(2.0, 5.0));
-    let detail = slot.id.filter(|_| slot.tailored).map_or_else(|| slot.state(), |id| format!("ID {id}"));
+    let detail = match (slot.tailored, slot.id) {
+        (true, Some(id)) => format!("ID {id}"),
+        (true, None) => "tailored".into(),
+        (false, _) => slot.state(),
+    };
     line_of_text(ui, room, Align2::CENTER_TOP, &slot.class.to_string(), font::strong(12.5), text);
     line_of_text(ui, room, Align2::CENTER_BOTTOM, &detail, font::SMALL, text);
     response.on_hover_text(description()).clicked()

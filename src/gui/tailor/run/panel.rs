@@ -74,7 +74,7 @@ impl Runner {
     }
 
     fn command_line(&mut self, ui: &mut Ui, requests: &mut Requests) {
-        let (room, has_open_quote) = (ui.available_width() - 124.0, self.split_arguments().is_none());
+        let (room, has_open_quote) = (ui.available_width() - 98.0, self.split_arguments().is_none());
         let input = |ui: &mut Ui, text, name: &str, share: f32, faulty| {
             let input = field(ui, text, Id::unique(name), faulty).hint_text(name).desired_width(room * share);
             ui.add(input).accessible_name(name).lost_focus()
