@@ -5,6 +5,7 @@
 
 mod activity;
 mod catalog;
+mod check;
 mod cli;
 mod compare;
 #[cfg(feature = "gui")]

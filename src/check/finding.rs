@@ -1,0 +1,83 @@
+//! One thing that a device reports against the specification, or oddly.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::catalog::Prop;
+use crate::text::counted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Violation,
+    /// Legal, but likely to trip a program or a reader.
+    Note,
+}
+
+impl Severity {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Violation => "violation",
+            Self::Note => "note",
+        }
+    }
+}
+
+/// Its texts are printable, and on one line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    /// Names the rule, for good. One rule may concern several properties.
+    pub id: &'static str,
+    pub severity: Severity,
+    #[serde(rename = "property")]
+    pub prop: Prop,
+    /// As people read it. Of a list, only the part that matters: `lacks cl_khr_fp64`.
+    pub value: String,
+    /// For a note, what would be expected.
+    pub required: String,
+    pub citation: Citation,
+}
+
+impl Finding {
+    /// For a place where the property is already named.
+    pub fn sentence(&self) -> String {
+        let verb = if self.severity == Severity::Violation { "required" } else { "expected" };
+        format!("{}; {verb}: {}", self.value, self.required)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Citation {
+    /// A part of the current edition, which covers every version.
+    Unified(&'static str),
+    /// A part of the last edition for one version, where that differs from the current one.
+    Edition((u32, u32), &'static str),
+    Extension(&'static str),
+}
+
+impl fmt::Display for Citation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unified(part) => write!(f, "OpenCL 3.1 unified specification, {part}"),
+            Self::Edition((major, minor), part) => write!(f, "OpenCL {major}.{minor} specification, {part}"),
+            Self::Extension(name) => write!(f, "{name} extension"),
+        }
+    }
+}
+
+impl Serialize for Citation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// `2 violations, 1 note`, or `no findings`.
+pub fn tally(findings: &[Finding]) -> String {
+    let part = |severity: Severity| {
+        let count = findings.iter().filter(|finding| finding.severity == severity).count();
+        (count > 0).then(|| counted(count, severity.word()))
+    };
+    let parts: Vec<String> = [Severity::Violation, Severity::Note].into_iter().filter_map(part).collect();
+    if parts.is_empty() { "no findings".into() } else { parts.join(", ") }
+}
