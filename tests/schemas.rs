@@ -27,7 +27,7 @@ fn with(file: &Value, pointer: &str, value: Value) -> Value {
 
 #[test]
 fn the_published_schemas_are_current() {
-    for kind in ["profile", "tailoring"] {
+    for kind in ["profile", "tailoring", "needs"] {
         let path = format!("docs/schemas/{kind}.json");
         let published = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(&path)).unwrap();
         let current = run(clscope().args(["schema", kind])).stdout;
@@ -99,5 +99,29 @@ fn the_schema_and_the_reader_agree_on_sets_of_both_forms() {
         fs::write(scratch.path("set.json"), set.to_string()).unwrap();
         let ran = run(clscope().arg("tailor").arg(fixture("profile-v1.json")).arg(scratch.path("set.json")));
         assert_eq!(ran.status != 2, is_valid, "{set}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn the_schema_and_the_reader_agree_on_needs() {
+    let (validate, scratch) = (validator("needs"), Machine::empty());
+    let (needs, bench) = (frozen("needs-v1.json"), fixture("profile-v1.json"));
+    let written = run(clscope().arg("check").arg(&bench).args(["--write-needs", "-d", "0:0"])).json();
+    let bundled = run(clscope().args(["check", "--list-needs", "--format", "json"])).json();
+    let good = bundled.as_array().unwrap().iter().cloned().chain([needs.clone(), written]);
+    let bad = [
+        ("/version", json!(2)),
+        ("/rules/0/property", json!("CL_DEVICE_NAEM")),
+        ("/rules/0/property", json!("CL_DEVICE_AVAILABLE")),
+        ("/rules/0/at_most", json!(1)),
+        ("/rules/3/any", json!([])),
+        ("/rules/5/not/warning", json!(true)),
+    ];
+    let bad = bad.map(|(pointer, value)| (with(&needs, pointer, value), false));
+    for (file, is_valid) in good.map(|file| (file, true)).chain(bad) {
+        assert_eq!(validate(&file).is_ok(), is_valid, "{file}: {:?}", validate(&file));
+        fs::write(scratch.path("needs.json"), file.to_string()).unwrap();
+        let ran = run(clscope().arg("check").arg(&bench).arg("--needs").arg(scratch.path("needs.json")));
+        assert_eq!(ran.status != 2, is_valid, "{file}: {}", ran.stderr);
     }
 }

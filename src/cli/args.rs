@@ -71,6 +71,8 @@ pub enum Command {
         #[command(flatten)]
         output: ReportOutput,
     },
+    /// Hold devices against the specification, or against what programs need
+    Check(super::check::Arguments),
     /// Print the JSON Schema of one of clscope's files
     Schema {
         #[arg(value_enum, ignore_case = true)]
@@ -84,6 +86,7 @@ pub enum Command {
 pub enum FileKind {
     Profile,
     Tailoring,
+    Needs,
 }
 
 #[derive(Args)]

@@ -97,6 +97,7 @@ pub fn schema(kind: FileKind) -> Answer {
     let schema = match kind {
         FileKind::Profile => schema::profile(),
         FileKind::Tailoring => schema::tailoring(),
+        FileKind::Needs => schema::needs(),
     };
     Answer { text: json::to_text(&schema), positive: true }
 }

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output and diagnostics to standard error.
 
 mod args;
+mod check;
 mod commands;
 mod comparing;
 mod source;
@@ -62,6 +63,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
         Some(Command::Merge { sources, union, output }) => {
             (comparing::merge(&sources, union, timeout, &output)?, output.to)
         }
+        Some(Command::Check(check)) => (check::run(&check, timeout)?, check.to),
         Some(Command::Schema { kind, to }) => (commands::schema(kind), to),
         None => match open_window(&arguments.files, timeout) {
             Ok(()) => return Ok(true),

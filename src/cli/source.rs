@@ -97,7 +97,7 @@ pub(super) fn load_set(path: &Path) -> Result<TailoringSet, Error> {
     Ok(set)
 }
 
-fn parse_input<T>(
+pub(super) fn parse_input<T>(
     path: &Path,
     parse: impl FnOnce(&[u8]) -> Result<T, import::Error>,
     describe: impl FnOnce(&T) -> String,

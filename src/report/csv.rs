@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::check::FINDINGS_TITLE;
 use super::data::{bare, items, reading_state};
 use super::receipt::{field_label, receipt_title, remark, status_and_detail, unmatched_rules};
 use super::{Selection, overview};
@@ -53,6 +54,11 @@ pub fn selection(selection: Selection) -> String {
                 "",
                 &verdict.reason,
             ]);
+        }
+        // With no property, so that a script which picks values by that does not take these.
+        for it in selection.findings(at) {
+            let (value, note) = (format!("{}: {}", it.prop.name, it.sentence()), it.citation.to_string());
+            add([FINDINGS_TITLE, it.id, "", it.severity.word(), &value, "", &note]);
         }
         for (prop, reading) in selection.readings(at) {
             let limit = at.device.merged.as_ref().and_then(|merged| merged.explain(prop));

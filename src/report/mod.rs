@@ -3,6 +3,7 @@
 //! What people read is laid out once as a [`page`], which each of those formats spells in its own way.
 //! CSV, JSON and RDF are for programs, and are written from the data.
 
+pub mod check;
 mod csv;
 mod data;
 mod html;

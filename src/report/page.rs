@@ -45,7 +45,11 @@ pub const QUERY: &str = "Query";
 const PROPERTY_COLUMNS: [&str; 3] = ["Property", "Value", QUERY];
 
 impl Table {
-    fn new(title: impl Into<String>, header: &'static [&'static str], rows: Vec<Vec<String>>) -> Self {
+    pub(super) fn new(
+        title: impl Into<String>,
+        header: &'static [&'static str],
+        rows: Vec<Vec<String>>,
+    ) -> Self {
         Self { title: title.into(), summary: String::new(), header, rows, folded: false }
     }
 
@@ -55,11 +59,11 @@ impl Table {
 }
 
 impl<'a> Page<'a> {
-    fn lines(&mut self, title: &'static str, lines: Vec<String>) {
+    pub(super) fn lines(&mut self, title: &'static str, lines: Vec<String>) {
         self.blocks.extend((!lines.is_empty()).then_some(Block::Lines(title, lines)));
     }
 
-    fn table(&mut self, table: Table) {
+    pub(super) fn table(&mut self, table: Table) {
         self.blocks.extend((!table.rows.is_empty()).then_some(Block::Table(table)));
     }
 
@@ -209,6 +213,7 @@ impl<'a> Page<'a> {
         if record.is_at_least(Scope::Device, (3, 0)) == Support::Yes {
             self.blocks.push(Block::Badges("Optional in OpenCL 3", verdicts(OPTIONAL_IN_3)));
         }
+        self.table(super::check::finding_table(&crate::check::findings(at)));
         Panel::ALL.into_iter().for_each(|panel| self.panel(at, panel));
         for (types, lines) in at.device.image_formats.iter().flat_map(sections::image_formats) {
             let rows = lines.into_iter().map(Vec::from).collect();

@@ -168,6 +168,13 @@ pub fn selection(selection: Selection) -> String {
             let node = Node::about(device).text("label", badge.label).text("verdict", verdict.support.word());
             report.reasoned.add("badge", "Badge", node.text("reason", &verdict.reason));
         }
+        for it in selection.findings(at) {
+            let node = (Node::about(device).text("id", it.id).text("property", it.prop.name))
+                .text("text", &it.value)
+                .text("required", &it.required)
+                .text("citation", &it.citation.to_string());
+            report.finding(it.severity.word(), node);
+        }
         let Some(merged) = &at.device.merged else { continue };
         for (prop, limit) in &merged.limits.known {
             let names =

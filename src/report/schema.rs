@@ -1,4 +1,4 @@
-//! JSON Schemas for the profile and the tailoring set, made from the catalogue.
+//! JSON Schemas for the profile, the tailoring set and a program's needs, made from the catalogue.
 //!
 //! They describe the files as clscope writes them, and a set's values also as people type them. The
 //! readers are more lenient.
@@ -10,6 +10,7 @@ use crate::catalog::names::{
     QUEUE_PROPERTIES,
 };
 use crate::catalog::{Kind, Prop, Scope, Spelling, Width};
+use crate::check::needs;
 use crate::profile::{self, Bound, CAVEAT_NAMES, Class};
 use crate::tailor::{self, Field};
 
@@ -244,6 +245,57 @@ pub fn tailoring() -> Value {
             "quantity": matching("^(0[xX][0-9A-Fa-f]+|[0-9A-Fa-f]+[hH]|[0-9]+(\\.[0-9]+){0,2} ?[A-Za-z]*)$"),
             "edit": closed(json!({ "add": list(text()), "remove": list(text()) })),
             "overrides": overrides(),
+        },
+    })
+}
+
+pub fn needs() -> Value {
+    let exactly = |keys: &[&str], properties: Value| {
+        let mut shape = object(keys, properties);
+        shape["propertyNames"] = json!({ "enum": ([keys, &["label", "warning", "after"]].concat()) });
+        shape
+    };
+    let (one, filled) = (defined("condition"), matching("\\S"));
+    let several = json!({ "type": "array", "items": one, "minItems": 1 });
+    let limit = json!({ "anyOf": [{ "type": "number", "minimum": 0 }, filled, list(count())] });
+    let operands = [
+        ("is", json!({ "type": ["boolean", "integer", "string"] })),
+        ("at_least", limit.clone()),
+        ("at_most", limit),
+        ("has", json!({ "type": ["string", "array"], "minItems": 1 })),
+        ("contains", filled.clone()),
+    ];
+    let tests = operands.map(|(key, operand)| {
+        let props = Prop::all().filter(|prop| needs::tests_for(*prop).contains(&key));
+        let names: Value = props.flat_map(Prop::spellings).collect();
+        exactly(&["property", key], json!({ "property": { "enum": names }, key: operand, "after": filled }))
+    });
+    let logic = [
+        exactly(&["all"], json!({ "all": several })),
+        exactly(&["any"], json!({ "any": several })),
+        exactly(&["not"], json!({ "not": one })),
+        exactly(&["if", "then"], json!({ "if": one, "then": one })),
+    ];
+    let rule =
+        json!({ "$ref": "#/$defs/shape", "properties": { "label": text(), "warning": value(Kind::Bool) } });
+    json!({
+        "$schema": DIALECT,
+        "title": "clscope needs",
+        "type": "object",
+        "required": ["format", "version", "name", "rules"],
+        "properties": {
+            "format": { "const": needs::FORMAT },
+            "version": { "const": needs::VERSION },
+            "name": filled,
+            "title": text(),
+            "program_version": text(),
+            "source": text(),
+            "gate": text(),
+            "rules": list(rule),
+        },
+        "$defs": {
+            "condition": { "$ref": "#/$defs/shape", "properties": { "label": false, "warning": false } },
+            "shape": { "anyOf": tests.into_iter().chain(logic).collect::<Value>() },
         },
     })
 }

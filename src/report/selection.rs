@@ -4,6 +4,7 @@ use super::page::Page;
 use super::{Format, csv, html, markdown, rdf, text};
 use crate::catalog::Prop;
 use crate::catalog::badges::{BADGES, Badge};
+use crate::check::{self, Finding};
 use crate::profile::{Device, ImageFormats, Located, Platform, Position, Profile, Reading, Record};
 
 /// An empty list stands for all.
@@ -49,6 +50,10 @@ impl<'a> Selection<'a> {
 
     pub(super) fn badges(self) -> &'static [Badge] {
         if self.props.is_empty() { BADGES } else { &[] }
+    }
+
+    pub(super) fn findings(self, at: Located) -> Vec<Finding> {
+        if self.props.is_empty() { check::findings(at) } else { Vec::new() }
     }
 
     pub(super) fn image_formats(self, device: &Device) -> Option<&ImageFormats> {

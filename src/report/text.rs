@@ -1,5 +1,6 @@
 //! Plain text, for the terminal and the clipboard. Everything from a driver or file is made printable.
 
+use super::check::{FINDINGS_TITLE, finding_lines};
 use super::overview::{self, byline, figure, joined, marks, opencl_version};
 use super::page::badge_lines;
 use super::receipt::{change_rows, receipt_title, unmatched_rules};
@@ -36,7 +37,7 @@ fn bracketed_marks(at: Located) -> String {
     marks(at).iter().map(|mark| format!(" [{mark}]")).collect()
 }
 
-fn marked_name(at: Located) -> String {
+pub(super) fn marked_name(at: Located) -> String {
     format!("{}{}", printable(at.device.name()), bracketed_marks(at))
 }
 
@@ -69,6 +70,10 @@ pub fn device(at: Located) -> String {
     text += &badges("Capabilities", BADGES, record);
     if record.is_at_least(Scope::Device, (3, 0)) == Support::Yes {
         text += &optional_features(record);
+    }
+    let findings = finding_lines(&crate::check::findings(at));
+    if !findings.is_empty() {
+        text += &format!("\n{FINDINGS_TITLE}\n{findings}");
     }
     for body in Panel::ALL.iter().map(|which| panel(at, *which)).filter(|body| !body.is_empty()) {
         text += &format!("\n{body}");

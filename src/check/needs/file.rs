@@ -36,16 +36,20 @@ impl Needs {
         fields.header(FORMAT, VERSION)?;
         Ok(Self {
             name: fields.required("name", |node| filled(node).map(|name| name.trim().into()))?,
-            title: fields.optional("title", Node::string)?,
-            program_version: fields.optional("program_version", Node::string)?,
-            source: fields.optional("source", Node::string)?,
-            gate: fields.optional("gate", Node::string)?,
+            title: remark(&mut fields, "title")?,
+            program_version: remark(&mut fields, "program_version")?,
+            source: remark(&mut fields, "source")?,
+            gate: remark(&mut fields, "gate")?,
             rules: fields.required("rules", |node| node.list(read_rule))?,
             extra: fields.extra(),
         })
     }
 
     pub fn to_json(&self) -> String {
+        json::to_text(&self.to_object())
+    }
+
+    pub fn to_object(&self) -> Extra {
         let mut file =
             object([("format", json!(FORMAT)), ("version", json!(VERSION)), ("name", json!(self.name))]);
         let texts = [
@@ -57,8 +61,13 @@ impl Needs {
         file.extend(texts.into_iter().filter_map(|(key, text)| Some((key.into(), json!(text.as_ref()?)))));
         file.insert("rules".into(), self.rules.iter().map(write_rule).collect());
         file.extend(self.extra.clone());
-        json::to_text(&file)
+        file
     }
+}
+
+/// A blank one is none, so that the name or the condition is shown in its place.
+fn remark(fields: &mut Fields, key: &str) -> json::Result<Option<String>> {
+    Ok(fields.optional(key, Node::string)?.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()))
 }
 
 fn filled(node: Node) -> json::Result<String> {
@@ -67,7 +76,7 @@ fn filled(node: Node) -> json::Result<String> {
 
 fn read_rule(node: Node) -> json::Result<Rule> {
     let mut fields = node.fields()?;
-    let label = fields.optional("label", Node::string)?;
+    let label = remark(&mut fields, "label")?;
     let warning = fields.optional("warning", Node::boolean)?.unwrap_or(false);
     Ok(Rule { condition: read_condition(node, fields, 0)?, label, warning })
 }

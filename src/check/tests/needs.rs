@@ -27,6 +27,7 @@ fn the_frozen_version_1_file_opens_whole() {
 #[test]
 fn a_file_as_people_type_it_reads_like_a_clean_one() {
     for edited in [
+        FROZEN_V1.replace("{ \"not\"", "{ \"label\": \" \", \"not\""),
         FROZEN_V1.replace('\n', "\r\n").replace("\"at_least\"", "\"AT_LEAST\""),
         FROZEN_V1
             .replace("\"CL_DEVICE_GLOBAL_MEM_SIZE\"", "\"global_mem_size\"")
