@@ -12,6 +12,8 @@
 mod activity;
 #[path = "../src/catalog/mod.rs"]
 mod catalog;
+#[path = "../src/check/mod.rs"]
+mod check;
 #[path = "../src/compare/mod.rs"]
 mod compare;
 #[path = "../src/gui/mod.rs"]

@@ -11,6 +11,7 @@ use super::source::{Source, one_standard_input, parse_input};
 use super::{Answer, Error};
 use crate::check::needs::is_needs;
 use crate::check::{self, Needs, Severity};
+use crate::import::{self, Progress};
 use crate::probe::Options;
 use crate::profile::{Located, Position, Profile};
 use crate::report::{self, Format};
@@ -85,7 +86,9 @@ pub fn run(arguments: &Arguments, timeout: Duration) -> Result<Answer, Error> {
 
 fn load_source(source: &Source, timeout: Duration) -> Result<Profile, Error> {
     let holds_needs = |path: &Path| {
-        path.is_file() && parse_input(path, |bytes| Ok(is_needs(&text::decode(bytes)))).unwrap_or(false)
+        path.is_file()
+            && import::read_file(path, &Progress::default())
+                .is_ok_and(|bytes| is_needs(&text::decode(&bytes)))
     };
     source.load(Options { timeout, contexts: true }).map_err(|error| match source {
         Source::File(path) if holds_needs(path) || !path.exists() && bundled(path).is_some() => Error::Usage(
@@ -112,7 +115,8 @@ fn load_needs(path: &Path) -> Result<Vec<Needs>, Error> {
         let (wanted, names) = (path.display(), names.join(", "));
         return Err(Error::Usage(format!("\"{wanted}\" is neither a file nor one of all, {names}")));
     }
-    Ok(vec![parse_input(path, |bytes| Ok(Needs::from_json(&text::decode(bytes))?))?])
+    let describe = |needs: &Needs| text::counted(needs.rules.len(), "rule");
+    Ok(vec![parse_input(path, |bytes| Ok(Needs::from_json(&text::decode(bytes))?), describe)?])
 }
 
 fn write_needs(devices: &[Located]) -> Result<Answer, Error> {

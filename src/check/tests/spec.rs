@@ -68,8 +68,10 @@ fn custom_merged_and_unidentified_devices_are_not_held_to_minimums() {
 fn each_rule_finds_its_fault() {
     let fp64 = "denormals, infinity and NaN, round to nearest, fused multiply-add";
     let features = |names: &str| format!("__opencl_c_int64 3.0, {names}");
+    /// A version, extensions and values, and the ids that they give.
+    type Case<'a> = (&'a str, &'a str, &'a [(Prop, &'a str)], &'a [&'a str]);
     #[rustfmt::skip]
-    let cases: &[(&str, &str, &[(Prop, &str)], &[&str])] = &[
+    let cases: &[Case] = &[
         ("3.0", "cl_khr_fp64", &[(CL_DEVICE_DOUBLE_FP_CONFIG, fp64)], &[]),
         ("1.2", "cl_khr_fp64", &[(CL_DEVICE_DOUBLE_FP_CONFIG, fp64)], &["floating-point-flags"]),
         ("3.0", "cl_khr_fp64", &[(CL_DEVICE_DOUBLE_FP_CONFIG, "")], &["floating-point-flags"]),
