@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::protocol::{Call, Message, Step, Subject};
+use super::trial::{Conduct, Incident, Opening, Trial};
 use crate::catalog::Prop;
 use crate::profile::{Device, Failure, ImageFormats, Loader, Platform, Reading};
 use crate::text::shortened;
@@ -16,6 +17,9 @@ pub struct Findings {
     pub platforms: BTreeMap<usize, Platform>,
     pub warnings: Vec<String>,
     chattered: bool,
+    loader_error: Option<String>,
+    opening: Option<Opening>,
+    incidents: Vec<Incident>,
 }
 
 impl Findings {
@@ -26,7 +30,16 @@ impl Findings {
     pub fn record(&mut self, step: Step, message: Message) {
         match message {
             Message::NoLibrary(error) => {
-                self.warnings.push(format!("The OpenCL library cannot be loaded: {error}."))
+                self.warnings.push(format!("The OpenCL library cannot be loaded: {error}."));
+                self.loader_error = Some(error);
+            }
+            Message::Opened(opening) => {
+                let driver = self.driver.as_deref().unwrap_or_default();
+                self.warnings.push(match &opening {
+                    Opening::Failed(error) => format!("The driver {driver} cannot be loaded: {error}."),
+                    _ => format!("The driver {driver} loads, but offers no platform."),
+                });
+                self.opening = Some(opening);
             }
             Message::Loader(loader) => self.loader = Some(loader),
             Message::Platforms(count) => self.platform_count = Some(count),
@@ -53,9 +66,9 @@ impl Findings {
                     device.tailored = true;
                 }
             }
-            Message::Misbehaved(how) => self.blame(step, &how, None),
+            Message::Misbehaved(how) => self.blame(step, Conduct::Failed, &how, None),
             Message::Warning(warning) => self.warnings.push(warning),
-            Message::Begin(_) | Message::Trial(_) | Message::Listed | Message::Done => {}
+            Message::Begin(_) | Message::LayerTrial(_) | Message::Listed | Message::Done => {}
         }
     }
 
@@ -67,7 +80,8 @@ impl Findings {
     }
 
     /// Warns of a step that went wrong, and marks the property that it was to give as failed.
-    pub fn blame(&mut self, step: Step, how: &str, last_words: Option<&str>) {
+    pub fn blame(&mut self, step: Step, conduct: Conduct, how: &str, last_words: Option<&str>) {
+        self.incidents.push(Incident::new(step, conduct, how, last_words));
         let failed = |message| Reading::Failed(Failure::new(message));
         match step.call {
             Call::Query(prop) => self.insert(step.subject, prop, failed(format!("the driver {how}"))),
@@ -92,6 +106,18 @@ impl Findings {
         };
         let said = said.map(|line| format!(" It said: {}", shortened(line, 200))).unwrap_or_default();
         self.warnings.push(format!("{who} {how} in {}{device}.{said}", step.call));
+    }
+
+    pub fn into_trial(self) -> Trial {
+        let Self { loader, loader_error, opening, incidents, platforms, .. } = self;
+        Trial {
+            loader,
+            loader_error,
+            opening,
+            incidents,
+            platforms: platforms.into_values().collect(),
+            ..Trial::default()
+        }
     }
 
     fn insert(&mut self, subject: Subject, prop: Prop, reading: Reading) {

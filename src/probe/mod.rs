@@ -1,26 +1,30 @@
 //! Reads this machine's devices. Drivers run only in worker processes, so none can take clscope down.
 
 mod decode;
-mod drivers;
+pub mod drivers;
 mod encode;
 mod findings;
+mod layer_trial;
 mod opencl;
 mod os;
 mod process;
 mod protocol;
 mod supervisor;
-mod trial;
+pub mod trial;
 pub mod worker;
 
 use std::time::Duration;
 
 pub use encode::encode;
+pub use layer_trial::{LayerTrial, try_layer};
 pub use os::describe_end;
-pub use supervisor::probe;
-pub use trial::{Trial, try_layer};
+pub use supervisor::{probe, try_out};
 
 /// The hidden first argument that turns the program into a worker.
 pub const WORKER_ARGUMENT: &str = "--probe-worker";
+
+/// An environment variable for workers, and its value.
+pub type Variable = (&'static str, std::ffi::OsString);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

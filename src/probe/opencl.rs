@@ -3,6 +3,7 @@
 //! Replies are fetched into buffers of our own, because opencl3's typed getters panic on ill-sized
 //! ones. Handles come from the driver and go back to it; what it does with them is at the worker's risk.
 
+use std::error::Error;
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
@@ -17,6 +18,7 @@ use opencl3::types::cl_int;
 
 use super::decode::c_string;
 use super::os;
+use super::trial::Opening;
 use crate::catalog::Prop;
 use crate::layer::table::{IS_TAILORED, TABLES_VARIABLE};
 use crate::profile::Loader;
@@ -106,10 +108,22 @@ fn enumerate<T: Copy>(
     Ok(items)
 }
 
-/// Loads a library only to learn why it cannot be loaded.
-pub fn load_error(path: &str) -> Option<String> {
+/// Loads a library only to learn what it is, or why it cannot be loaded.
+pub fn open(path: &str) -> Opening {
     // SAFETY: this runs the library's initialisers, which is what a worker is for.
-    unsafe { Library::new(path) }.map(std::mem::forget).err().map(|error| error.to_string())
+    let library = match unsafe { Library::new(path) } {
+        Ok(library) => ManuallyDrop::new(library),
+        // On Windows the reason is in the source.
+        Err(error) => return Opening::Failed(error.source().unwrap_or(&error).to_string()),
+    };
+    // SAFETY: the symbol is only looked up.
+    let has = |name: &str| unsafe { library.get::<*const c_void>(name.as_bytes()) }.is_ok();
+    let is_driver = has("clGetExtensionFunctionAddress") || has("clIcdGetPlatformIDsKHR");
+    if is_driver { Opening::Driver } else { Opening::OtherLibrary }
+}
+
+pub fn load_error(path: &str) -> Option<String> {
+    if let Opening::Failed(error) = open(path) { Some(error) } else { None }
 }
 
 fn chosen_libraries() -> Vec<String> {

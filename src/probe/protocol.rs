@@ -9,7 +9,8 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::Trial;
+use super::LayerTrial;
+use super::trial::Opening;
 use crate::catalog::{Prop, Scope};
 use crate::profile::{ImageFormat, Loader, Reading};
 
@@ -29,6 +30,8 @@ pub struct Task {
     pub contexts: bool,
     /// Read nothing, but see whether this library is at work as a layer.
     pub layer: Option<String>,
+    /// Only open the driver's library.
+    pub without_loader: bool,
     /// Steps that killed an earlier worker, or that it finished and are slow.
     pub skip: Vec<Step>,
     /// Platforms and devices that failed too often to go on with.
@@ -92,6 +95,8 @@ pub enum Message {
     Begin(Step),
     NoLibrary(String),
     Loader(Loader),
+    /// What came of opening the driver directly, as the loader gave no platform for it.
+    Opened(Opening),
     Platforms(usize),
     Library(String),
     Devices(usize),
@@ -103,7 +108,7 @@ pub enum Message {
     Warning(String),
     /// This process runs under the layer, which answers for the device.
     Tailored,
-    Trial(Trial),
+    LayerTrial(LayerTrial),
     /// Everything that needs no context has been sent.
     Listed,
     Done,

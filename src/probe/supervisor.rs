@@ -6,17 +6,19 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::sync::mpsc::{self, Sender};
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use super::drivers::{self, Load};
 use super::findings::Findings;
 use super::process::Process;
 use super::protocol::{Call, Heard, Message, Step, Subject, Task};
-use super::{Options, drivers, os};
+use super::trial::{Conduct, Trial};
+use super::{Options, Variable, os};
 use crate::catalog::Scope;
 use crate::profile::{Class, Origin, Platform, Profile};
 
-const NO_DRIVER: &str = "/dev/null/no-driver";
 const PLATFORM_LIMIT: usize = 64;
 /// A device or platform is left alone once its faults cost this much: three hangs, or thirty crashes.
 const FAULT_BUDGET: u32 = 30;
@@ -30,43 +32,46 @@ type Letter = (usize, u32, Heard);
 
 /// Reads every device. `on_update` gets the profile so far, whenever there is more to show.
 pub fn probe(options: Options, mut on_update: impl FnMut(Profile)) -> Profile {
-    let (post, letters) = mpsc::channel::<Letter>();
     let (libraries, warnings) = drivers::installed();
-    let mut supervisor =
-        Supervisor { options, post, warnings, jobs: Vec::new(), has_entries: !libraries.is_empty() };
-    supervisor.add(Task { platform: Some(0), ..Task::default() });
+    let mut supervisor = Supervisor { warnings, ..Supervisor::new(options) };
+    let scout = if libraries.is_empty() { Load::Installed } else { Load::Nothing };
+    supervisor.add(scout, Task { platform: Some(0), ..Task::default() });
     for library in libraries {
-        supervisor.add(Task { driver: Some(library), ..Task::default() });
+        supervisor.add(Load::Alone(library), Task::default());
     }
-    let mut unshown = false;
-    while let Some(deadline) = supervisor.wanted().filter_map(|job| job.deadline(options.timeout)).min() {
-        let wait = deadline.saturating_duration_since(Instant::now());
-        let show = match letters.recv_timeout(if unshown { wait.min(LULL) } else { wait }) {
-            Ok((job, generation, heard)) => {
-                unshown = true;
-                supervisor.hear(job, generation, heard)
-            }
-            Err(_) => supervisor.replace_hung() || unshown,
-        };
-        if show {
-            on_update(supervisor.profile());
-            unshown = false;
-        }
-    }
+    supervisor.run(|supervisor| on_update(supervisor.profile()));
     supervisor.profile()
+}
+
+/// Tries each choice of drivers in a worker of its own, all at once. The trials come in the same order.
+pub fn try_out(
+    loads: impl IntoIterator<Item = Load>,
+    options: Options,
+    variables: &[Variable],
+) -> Vec<Trial> {
+    let mut supervisor = Supervisor { variables: variables.into(), ..Supervisor::new(options) };
+    for load in loads {
+        supervisor.add(load, Task::default());
+    }
+    supervisor.run(|_| {});
+    let trial = |job: Job| Trial { start_error: job.start_error, ..job.findings.into_trial() };
+    supervisor.jobs.into_iter().map(trial).collect()
 }
 
 struct Supervisor {
     options: Options,
+    variables: Vec<Variable>,
     post: Sender<Letter>,
+    letters: Receiver<Letter>,
     warnings: Vec<String>,
-    /// The scout comes first.
+    /// The scout comes first, where there is one.
     jobs: Vec<Job>,
-    has_entries: bool,
 }
 
 struct Job {
+    load: Load,
     task: Task,
+    start_error: Option<String>,
     findings: Findings,
     process: Option<Process>,
     generation: u32,
@@ -82,10 +87,36 @@ impl Job {
 }
 
 impl Supervisor {
-    fn add(&mut self, task: Task) {
+    fn new(options: Options) -> Self {
+        let (post, letters) = mpsc::channel();
+        Self { options, variables: Vec::new(), post, letters, warnings: Vec::new(), jobs: Vec::new() }
+    }
+
+    fn run(&mut self, mut on_update: impl FnMut(&Self)) {
+        let (timeout, mut unshown) = (self.options.timeout, false);
+        while let Some(deadline) = self.wanted().filter_map(|job| job.deadline(timeout)).min() {
+            let wait = deadline.saturating_duration_since(Instant::now());
+            let show = match self.letters.recv_timeout(if unshown { wait.min(LULL) } else { wait }) {
+                Ok((job, generation, heard)) => {
+                    unshown = true;
+                    self.hear(job, generation, heard)
+                }
+                Err(_) => self.replace_hung() || unshown,
+            };
+            if show {
+                on_update(self);
+                unshown = false;
+            }
+        }
+    }
+
+    fn add(&mut self, load: Load, task: Task) {
+        let without_loader = matches!(load, Load::WithoutLoader(_));
         self.jobs.push(Job {
-            findings: Findings::for_driver(task.driver.clone()),
-            task: Task { contexts: self.options.contexts, ..task },
+            findings: Findings::for_driver(load.library()),
+            task: Task { driver: load.library(), without_loader, contexts: self.options.contexts, ..task },
+            load,
+            start_error: None,
             process: None,
             generation: 0,
             step: START,
@@ -99,19 +130,23 @@ impl Supervisor {
         let job = &mut self.jobs[index];
         (job.generation, job.step, job.last_progress) = (job.generation + 1, START, Instant::now());
         let (post, generation) = (self.post.clone(), job.generation);
-        let only = job.task.driver.as_deref().or(self.has_entries.then_some(NO_DRIVER));
-        let isolate = |worker: &mut _| only.into_iter().for_each(|library| drivers::isolate(worker, library));
-        match Process::start(&job.task, isolate, move |heard| post.send((index, generation, heard)).is_ok()) {
+        let prepare = |worker: &mut Command| job.load.instruct(worker.envs(self.variables.iter().cloned()));
+        match Process::start(&job.task, prepare, move |heard| post.send((index, generation, heard)).is_ok()) {
             Ok(process) => job.process = Some(process),
             Err(error) => {
-                self.warnings.push(format!("A process to read the drivers could not be started: {error}."))
+                self.warnings.push(format!("A process to read the drivers could not be started: {error}."));
+                job.start_error = Some(error.to_string());
             }
         }
     }
 
+    fn scout(&self) -> Option<&Job> {
+        self.jobs.first().filter(|job| job.task.platform.is_some())
+    }
+
     /// The jobs whose results count, given what the scout has found out.
     fn wanted(&self) -> impl Iterator<Item = &Job> {
-        let isolates = self.jobs[0].findings.platform_count == Some(0);
+        let isolates = self.scout().is_none_or(|scout| scout.findings.platform_count == Some(0));
         self.jobs.iter().filter(move |job| job.task.driver.is_none() || isolates)
     }
 
@@ -138,7 +173,7 @@ impl Supervisor {
         match &message {
             Message::Begin(step) => job.step = *step,
             Message::Done => job.process = None,
-            Message::Platforms(count) if index == 0 && first_count => {
+            Message::Platforms(count) if job.task.platform == Some(0) && first_count => {
                 further_platforms = 1..PLATFORM_LIMIT.min(*count)
             }
             // These are slow, so a later worker need not repeat them.
@@ -148,7 +183,9 @@ impl Supervisor {
         }
         let show = matches!(message, Message::Listed | Message::Done);
         job.findings.record(job.step, message);
-        further_platforms.for_each(|platform| self.add(Task { platform: Some(platform), ..Task::default() }));
+        for platform in further_platforms {
+            self.add(self.jobs[index].load.clone(), Task { platform: Some(platform), ..Task::default() });
+        }
         show
     }
 
@@ -164,11 +201,15 @@ impl Supervisor {
     fn replace(&mut self, index: usize, patience: Duration) {
         let job = &mut self.jobs[index];
         let Some(mut process) = job.process.take() else { return };
-        let (how, cost) = match process.end(patience) {
-            Some(status) => (os::describe_end(status), 1),
-            None => (format!("hung (no progress for {} s)", self.options.timeout.as_secs_f32()), HANG_COST),
+        let (conduct, how, cost) = match process.end(patience) {
+            Some(status) => (Conduct::Crashed, os::describe_end(status), 1),
+            None => (
+                Conduct::Hung,
+                format!("hung (no progress for {} s)", self.options.timeout.as_secs_f32()),
+                HANG_COST,
+            ),
         };
-        job.findings.blame(job.step, &how, process.last_words().as_deref());
+        job.findings.blame(job.step, conduct, &how, process.last_words().as_deref());
         drop(process);
         if matches!(job.step.call, Call::Start | Call::ListPlatforms) {
             return;

@@ -1,57 +1,108 @@
-//! Tries the layer in a worker, because a loader that cannot use a layer goes on without a word.
+//! What came of loading one choice of drivers, with its faults as data rather than as warnings.
 
-use std::ffi::OsString;
-use std::process::Command;
-use std::sync::mpsc;
-use std::time::Duration;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
-use serde::{Deserialize, Serialize};
+use super::protocol::{Call, Step, Subject};
+use crate::profile::{self, Device, Loader, Platform, Profile};
+use crate::text::shortened;
 
-use super::opencl::{self, OpenCl};
-use super::os;
-use super::process::Process;
-use super::protocol::{Heard, Message, Task};
-use crate::layer::table::ROLL_CALL;
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Trial {
+    /// Why no worker ran, in which case nothing was learned.
+    pub start_error: Option<String>,
+    pub loader: Option<Loader>,
+    pub loader_error: Option<String>,
+    /// Known only for a lone driver that gave no platform.
+    pub opening: Option<Opening>,
+    #[serde(deserialize_with = "platforms")]
+    pub platforms: Vec<Platform>,
+    pub incidents: Vec<Incident>,
+}
 
+/// What came of opening a library directly.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Trial {
-    /// For each entry of the layer's table, whether its device was found.
-    AtWork(Vec<bool>),
-    /// The system cannot load the library, for this reason.
-    Unloadable(String),
-    /// The library loads, but the OpenCL loader does not use it.
-    Ignored,
-    NoPlatform,
-    /// Completes "The trial …".
+#[serde(rename_all = "snake_case")]
+pub enum Opening {
+    Driver,
+    OtherLibrary,
+    /// In the dynamic linker's words.
     Failed(String),
 }
 
-/// The worker loads all drivers together, as a program with these variables would.
-pub fn try_layer(library: &str, variables: &[(&str, OsString)], timeout: Duration) -> Trial {
-    let (post, letters) = mpsc::channel();
-    let task = Task { layer: Some(library.into()), ..Task::default() };
-    let prepare = |worker: &mut Command| _ = worker.envs(variables.iter().cloned());
-    let hear = move |heard| matches!(heard, Heard::Chatter(_)) || post.send(heard).is_ok();
-    let mut process = match Process::start(&task, prepare, hear) {
-        Ok(process) => process,
-        Err(error) => return Trial::Failed(format!("could not be started: {error}")),
-    };
-    match letters.recv_timeout(timeout) {
-        Ok(Heard::Message(Message::Trial(trial))) => trial,
-        Ok(_) => {
-            let how = process.end(Duration::from_secs(1)).map_or("gave no answer".into(), os::describe_end);
-            Trial::Failed(how + &process.last_words().map(|words| format!(": {words}")).unwrap_or_default())
-        }
-        Err(_) => Trial::Failed(format!("hung (no answer in {} s)", timeout.as_secs_f32())),
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Incident {
+    pub conduct: Conduct,
+    pub stage: Stage,
+    pub platform: Option<usize>,
+    /// Its index in that platform.
+    pub device: Option<usize>,
+    /// Completes "The driver …", and names the call.
+    pub account: String,
+    pub last_words: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Conduct {
+    Crashed,
+    Hung,
+    /// It returned an error, or a reply that cannot be right.
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    Loading,
+    ListingDevices,
+    Querying,
+    /// Creating a context, or building a kernel in it.
+    Working,
+}
+
+impl Incident {
+    pub(super) fn new(step: Step, conduct: Conduct, how: &str, last_words: Option<&str>) -> Self {
+        let stage = match step.call {
+            Call::Start | Call::ListPlatforms => Stage::Loading,
+            Call::ListDevices => Stage::ListingDevices,
+            Call::CreateContext | Call::BuildKernel => Stage::Working,
+            Call::DescribeLoader
+            | Call::AskLayer
+            | Call::FindLibrary
+            | Call::Query(_)
+            | Call::ListImageFormats => Stage::Querying,
+        };
+        let (platform, device) = match step.subject {
+            Subject::Loader => (None, None),
+            Subject::Platform(platform) => (Some(platform), None),
+            Subject::Device(platform, device) => (Some(platform), Some(device)),
+        };
+        let last_words = last_words.map(|line| shortened(line, 200).into());
+        Self { conduct, stage, platform, device, account: format!("{how} in {}", step.call), last_words }
+    }
+
+    /// Whether it would have ended or frozen a program.
+    pub fn is_fatal(&self) -> bool {
+        self.conduct != Conduct::Failed
     }
 }
 
-/// The worker's side.
-pub(super) fn conduct(library: &str) -> Trial {
-    let first = OpenCl::load().ok().and_then(|cl| Some((cl, *cl.platforms().ok()?.first()?)));
-    let Some((cl, platform)) = first else { return Trial::NoPlatform };
-    match cl.platform_info(platform, ROLL_CALL) {
-        Ok(found) => Trial::AtWork(found.iter().map(|found| *found == 1).collect()),
-        Err(_) => opencl::load_error(library).map_or(Trial::Ignored, Trial::Unloadable),
+impl Trial {
+    pub fn fatal(&self) -> Option<&Incident> {
+        self.incidents.iter().find(|incident| incident.is_fatal())
     }
+
+    pub fn devices(&self) -> impl Iterator<Item = &Device> {
+        self.platforms.iter().flat_map(|platform| &platform.devices)
+    }
+}
+
+/// Platforms are written as in a profile, so the profile's reader reads them.
+fn platforms<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Platform>, D::Error> {
+    let platforms = serde_json::Value::deserialize(deserializer)?;
+    let file =
+        serde_json::json!({"format": profile::FORMAT, "version": profile::VERSION, "platforms": platforms});
+    Profile::from_json(&file.to_string()).map(|profile| profile.platforms).map_err(D::Error::custom)
 }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::decode::decode;
 use super::opencl::{self, Context, Fault, Handle, OpenCl};
 use super::protocol::{self, Call, Message, Step, Subject, Task};
-use super::{os, trial};
+use super::{layer_trial, os};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::names::{
     CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D, IMAGE_ACCESS, IMAGE_TYPES,
@@ -38,7 +38,7 @@ pub fn run() -> ! {
     if let Some(task) = task {
         let mut worker = Worker { task, pipe: os::prepare_worker() };
         match worker.task.layer.clone() {
-            Some(library) => worker.send(Message::Trial(trial::conduct(&library))),
+            Some(library) => worker.send(Message::LayerTrial(layer_trial::conduct(&library))),
             None => _ = worker.probe(),
         }
         worker.send(Message::Done);
@@ -97,6 +97,11 @@ impl Worker {
     }
 
     fn probe(&mut self) -> Option<()> {
+        if let (Some(driver), true) = (self.task.driver.clone(), self.task.without_loader) {
+            let opening = self.step(Subject::Loader, Call::Start, || opencl::open(&driver))?;
+            self.send(Message::Opened(opening));
+            return Some(());
+        }
         let cl = match self.step(Subject::Loader, Call::Start, OpenCl::load)? {
             Ok(cl) => cl,
             Err(error) => {
@@ -109,10 +114,7 @@ impl Worker {
         }
         let platforms = self.attempt(Subject::Loader, Call::ListPlatforms, || cl.platforms())?;
         if let (Some(driver), true) = (self.task.driver.clone(), platforms.is_empty()) {
-            self.send(Message::Warning(match opencl::load_error(&driver) {
-                Some(error) => format!("The driver {driver} cannot be loaded: {error}."),
-                None => format!("The driver {driver} loads, but offers no platform."),
-            }));
+            self.send(Message::Opened(opencl::open(&driver)));
         }
         self.send(Message::Platforms(platforms.len()));
         if let Some(loader) = self.step(Subject::Loader, Call::DescribeLoader, || cl.describe_loader()) {

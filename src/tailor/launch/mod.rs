@@ -16,7 +16,7 @@ pub use shell::Shell;
 
 use super::{TailoringSet, apply_all};
 use crate::layer::table::{TABLES_VARIABLE, Table};
-use crate::probe::{self, Trial};
+use crate::probe::{self, LayerTrial};
 use crate::profile::{Loader, Profile};
 
 const LAYERS_VARIABLE: &str = "OPENCL_LAYERS";
@@ -70,17 +70,17 @@ pub fn prepare(sets: &[TailoringSet], live: &Profile, timeout: Duration) -> Resu
     let tables = appended(TABLES_VARIABLE, |_| true, &table);
     let mut launch = Launch { library, tables, notes: notes::of(live, &applied) };
     match probe::try_layer(&launch.library, &launch.variables(), timeout) {
-        Trial::AtWork(found) if found.len() == devices.len() => {
+        LayerTrial::AtWork(found) if found.len() == devices.len() => {
             let missing = devices.iter().zip(found).filter(|(_, found)| !found);
             launch.notes.extend(missing.map(|(at, _)| Note::NotFound { device: at.device.name().into() }));
             Ok(launch)
         }
-        Trial::AtWork(_) | Trial::Ignored => {
+        LayerTrial::AtWork(_) | LayerTrial::Ignored => {
             Err(Error::NoLayers { loader: live.origin.loader.as_ref().map(described).unwrap_or_default() })
         }
-        Trial::NoPlatform => Err(Error::NoPlatform),
-        Trial::Unloadable(why) => Err(Error::Unloadable(why)),
-        Trial::Failed(how) => Err(Error::Trial(how)),
+        LayerTrial::NoPlatform => Err(Error::NoPlatform),
+        LayerTrial::Unloadable(why) => Err(Error::Unloadable(why)),
+        LayerTrial::Failed(how) => Err(Error::Trial(how)),
     }
 }
 
