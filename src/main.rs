@@ -8,6 +8,7 @@ mod catalog;
 mod check;
 mod cli;
 mod compare;
+mod doctor;
 #[cfg(feature = "gui")]
 mod gui;
 mod import;

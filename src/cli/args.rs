@@ -73,6 +73,8 @@ pub enum Command {
     },
     /// Hold devices against the specification, or against what programs need
     Check(super::check::Arguments),
+    /// Say why devices are missing, and how to get them back
+    Doctor(super::doctor::Arguments),
     /// Print the JSON Schema of one of clscope's files
     Schema {
         #[arg(value_enum, ignore_case = true)]

@@ -20,6 +20,9 @@ pub fn has_devices(profile: &Profile) -> bool {
     for platform in profile.platforms.iter().filter(|_| profile.receipts.is_empty()) {
         tell(&format!("{}: {}", platform.name(), overview::why_platform_is_empty(platform)));
     }
+    if profile.origin.is(crate::profile::Origin::LIVE) && profile.receipts.is_empty() {
+        tell("`clscope doctor` looks for the cause.");
+    }
     false
 }
 

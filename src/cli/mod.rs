@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod commands;
 mod comparing;
+mod doctor;
 mod source;
 mod tailoring;
 
@@ -64,6 +65,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
             (comparing::merge(&sources, union, timeout, &output)?, output.to)
         }
         Some(Command::Check(check)) => (check::run(&check, timeout)?, check.to),
+        Some(Command::Doctor(doctor)) => (doctor.answer(timeout), doctor.to),
         Some(Command::Schema { kind, to }) => (commands::schema(kind), to),
         None => match open_window(&arguments.files, timeout) {
             Ok(()) => return Ok(true),

@@ -5,7 +5,7 @@ use super::page::{Block, Page, Table, badge_lines, cell_words, column_place};
 use crate::compare::{Cell, Comparison};
 
 /// Text that stays text at the start of a line, in a heading and in a table.
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let chars: Vec<char> = text.trim().chars().collect();
     let leading_digits = chars.iter().take_while(|c| c.is_ascii_digit()).count();
     let mut escaped = String::new();
@@ -29,16 +29,16 @@ fn escape(text: &str) -> String {
     escaped
 }
 
-fn line(cells: impl IntoIterator<Item = String>) -> String {
+pub fn line(cells: impl IntoIterator<Item = String>) -> String {
     format!("| {} |\n", cells.into_iter().collect::<Vec<_>>().join(" | "))
 }
 
-fn header(cells: Vec<String>) -> String {
+pub fn header(cells: Vec<String>) -> String {
     let rule = line(vec!["---".into(); cells.len()]);
     line(cells) + &rule
 }
 
-pub fn render(page: &Page) -> String {
+pub(super) fn render(page: &Page) -> String {
     let mut parts = vec![format!("# {}\n", escape(&page.title)), format!("{}\n", escape(&page.subtitle))];
     let titled =
         |title: &str, body: String| if title.is_empty() { body } else { format!("### {title}\n\n{body}") };

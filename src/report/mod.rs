@@ -7,7 +7,7 @@ pub mod check;
 mod csv;
 mod data;
 mod html;
-mod markdown;
+pub mod markdown;
 pub mod overview;
 mod page;
 mod plain;

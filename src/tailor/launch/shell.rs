@@ -58,7 +58,7 @@ impl Shell {
         }
     }
 
-    fn quoted(self, text: &str) -> String {
+    pub fn quoted(self, text: &str) -> String {
         match self {
             Self::Posix => format!("'{}'", text.replace('\'', r"'\''")),
             // PowerShell takes curly quotes as quotes too.

@@ -1,0 +1,190 @@
+//! The Doctor's conclusions, ready to draw. All text in here is printable, and on one line.
+
+use serde::Serialize;
+
+pub use super::cause::Cause;
+use crate::text::printable;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Diagnosis {
+    pub verdict: String,
+    /// The system and its architecture, for a bug report.
+    pub system: String,
+    pub usable_devices: usize,
+    /// In the order of [`Link::ALL`].
+    pub chain: [ChainLink; 6],
+    pub drivers: Vec<DriverRow>,
+    /// Worst first, then in the chain's order.
+    pub findings: Vec<Finding>,
+}
+
+impl Diagnosis {
+    /// There is a usable device, and nothing is broken.
+    pub fn is_healthy(&self) -> bool {
+        self.usable_devices > 0 && self.findings.iter().all(|finding| finding.severity != Severity::Broken)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Link {
+    Hardware,
+    Loader,
+    Entry,
+    Library,
+    Platform,
+    Device,
+}
+
+impl Link {
+    pub const ALL: [Self; 6] =
+        [Self::Hardware, Self::Loader, Self::Entry, Self::Library, Self::Platform, Self::Device];
+    /// Those that each driver passes on its own.
+    pub const OF_A_DRIVER: [Self; 4] = [Self::Entry, Self::Library, Self::Platform, Self::Device];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Hardware => "Hardware",
+            Self::Loader => "Loader",
+            Self::Entry => "Driver entry",
+            Self::Library => "Library",
+            Self::Platform => "Platform",
+            Self::Device => "Device",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Fine,
+    Caution,
+    Broken,
+    /// Nothing got this far, or it cannot be seen on this system.
+    NotChecked,
+}
+
+impl State {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Fine => "fine",
+            Self::Caution => "caution",
+            Self::Broken => "broken",
+            Self::NotChecked => "not checked",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ChainLink {
+    pub link: Link,
+    pub state: State,
+    pub summary: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct DriverRow {
+    /// Its platform's name, or else its entry's or its library's.
+    pub name: String,
+    pub entry: Option<String>,
+    pub library: Option<String>,
+    /// The last link that it passed.
+    pub reached: Option<Link>,
+    pub state: State,
+    /// Where its caution or break is.
+    pub fault: Option<Link>,
+    pub summary: String,
+    pub devices: Vec<String>,
+}
+
+impl DriverRow {
+    /// A link that it never got to is not checked, even if no harm comes of that.
+    pub fn steps(&self) -> [(Link, State); 4] {
+        Link::OF_A_DRIVER.map(|link| match Some(link) {
+            at if at == self.fault => (link, self.state),
+            at if at <= self.reached => (link, State::Fine),
+            _ => (link, State::NotChecked),
+        })
+    }
+}
+
+/// The worst sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Broken,
+    Caution,
+    Note,
+}
+
+impl Severity {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Broken => "Broken",
+            Self::Caution => "Caution",
+            Self::Note => "Note",
+        }
+    }
+
+    pub fn state(self) -> State {
+        match self {
+            Self::Broken => State::Broken,
+            Self::Caution => State::Caution,
+            Self::Note => State::Fine,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Finding {
+    #[serde(rename = "id")]
+    pub cause: Cause,
+    pub link: Link,
+    pub severity: Severity,
+    pub title: String,
+    pub evidence: Vec<String>,
+    pub advice: String,
+    /// For a POSIX shell, or for PowerShell on Windows.
+    pub command: Option<String>,
+    /// Indexes into [`Diagnosis::drivers`].
+    pub drivers: Vec<usize>,
+}
+
+impl Finding {
+    pub(super) fn new(cause: Cause, severity: Severity, title: impl AsRef<str>) -> Self {
+        Self {
+            cause,
+            link: cause.link(),
+            severity,
+            title: printable(title.as_ref()).into(),
+            evidence: Vec::new(),
+            advice: String::new(),
+            command: None,
+            drivers: Vec::new(),
+        }
+    }
+
+    pub(super) fn at(self, link: Link) -> Self {
+        Self { link, ..self }
+    }
+
+    pub(super) fn about(mut self, drivers: impl IntoIterator<Item = usize>) -> Self {
+        self.drivers.extend(drivers);
+        self
+    }
+
+    pub(super) fn seen(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.evidence.extend(lines.into_iter().map(|line| printable(&line).into_owned()));
+        self
+    }
+
+    pub(super) fn advise(self, advice: impl AsRef<str>) -> Self {
+        Self { advice: printable(advice.as_ref()).into(), ..self }
+    }
+
+    /// Drops a command that could not be shown as it would run, because of a path with odd bytes in it.
+    pub(super) fn run(self, command: impl Into<Option<String>>) -> Self {
+        let is_faithful = |it: &String| printable(it) == *it && !it.contains(char::REPLACEMENT_CHARACTER);
+        Self { command: command.into().filter(is_faithful), ..self }
+    }
+}

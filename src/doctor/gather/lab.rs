@@ -1,0 +1,67 @@
+//! Runs trials so that the drivers leave nothing in the user's caches.
+
+use std::env;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::os;
+use crate::probe::drivers::Load;
+use crate::probe::trial::Trial;
+use crate::probe::{Options, Variable, try_out};
+
+/// This also makes each trial run the compiler, which is where many drivers fail.
+const NO_KERNEL_CACHES: [(&str, &str); 4] = [
+    ("POCL_KERNEL_CACHE", "0"),
+    ("MESA_SHADER_CACHE_DISABLE", "true"),
+    ("CUDA_CACHE_DISABLE", "1"),
+    ("NEO_CACHE_PERSISTENT", "0"),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Listing,
+    /// Also create a context and build a kernel on each device.
+    Work,
+}
+
+pub struct Lab {
+    timeout: Duration,
+    /// For PoCL, which writes files even with its cache off.
+    scratch: Option<TempDir>,
+}
+
+impl Lab {
+    pub fn new(timeout: Duration) -> Self {
+        // Where PoCL cannot write, it must fail here as it does in other programs.
+        let can_write = pocl_cache().is_none_or(|cache| {
+            cache
+                .ancestors()
+                .find(|path| path.exists())
+                .is_none_or(|path| path.is_dir() && os::may_write(path))
+        });
+        Self { timeout, scratch: can_write.then(scratch_folder).and_then(Result::ok) }
+    }
+
+    pub fn try_all(&self, loads: impl IntoIterator<Item = Load>, depth: Depth) -> Vec<Trial> {
+        let mut variables: Vec<Variable> = NO_KERNEL_CACHES.map(|(name, value)| (name, value.into())).into();
+        variables.extend(self.scratch.iter().map(|folder| ("POCL_CACHE_DIR", folder.path().into())));
+        try_out(loads, Options { timeout: self.timeout, contexts: depth == Depth::Work }, &variables)
+    }
+
+    pub fn try_one(&self, load: Load, depth: Depth) -> Trial {
+        self.try_all([load], depth).pop().unwrap_or_default()
+    }
+}
+
+pub fn scratch_folder() -> std::io::Result<TempDir> {
+    tempfile::Builder::new().prefix("clscope-").tempdir()
+}
+
+fn pocl_cache() -> Option<PathBuf> {
+    let under = |(name, rest): (&str, &str)| {
+        Some(PathBuf::from(env::var_os(name).filter(|it| !it.is_empty())?).join(rest))
+    };
+    [("POCL_CACHE_DIR", "."), ("XDG_CACHE_HOME", "pocl"), ("HOME", ".cache/pocl")].into_iter().find_map(under)
+}

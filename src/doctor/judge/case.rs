@@ -1,0 +1,200 @@
+//! The facts, with what several rules need to know about them.
+
+use crate::catalog::Prop;
+use crate::doctor::diagnosis::Severity;
+use crate::doctor::facts::{Driver, Facts, Gpu};
+use crate::doctor::family::{DEVICE_FILTERS, Family};
+use crate::doctor::linker::file_name;
+use crate::probe::drivers::Place;
+use crate::probe::trial::{Incident, Stage, Trial};
+use crate::profile::{Class, Device, Platform, Support};
+
+pub struct Case<'a> {
+    pub facts: &'a Facts,
+    /// One for each row: the drivers in order, then the platforms that no known entry accounts for.
+    pub offers: Vec<Offer<'a>>,
+    pub usable: usize,
+    /// The GPUs that could run OpenCL and that no driver lists.
+    pub unlisted: Vec<&'a Gpu>,
+}
+
+/// What one driver gives.
+pub struct Offer<'a> {
+    pub driver: Option<&'a Driver>,
+    trial: &'a Trial,
+    /// With their indexes in the trial.
+    pub platforms: Vec<(usize, &'a Platform)>,
+    /// The earlier row that has the same library.
+    pub repeats: Option<usize>,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(facts: &'a Facts) -> Self {
+        let together = || facts.together.platforms.iter().enumerate();
+        let mut offers: Vec<Offer> = Vec::new();
+        for driver in &facts.drivers {
+            let (trial, platforms): (_, Vec<_>) = match facts.isolates {
+                true => (&driver.alone, driver.alone.platforms.iter().enumerate().collect()),
+                false => (&facts.together, together().filter(|(_, it)| driver.supplies(it)).collect()),
+            };
+            let library =
+                |platforms: &[(usize, &Platform)]| platforms.first().and_then(|(_, it)| it.library.clone());
+            let repeats = offers.iter().position(|it| {
+                library(&platforms).is_some() && library(&it.platforms) == library(&platforms)
+            });
+            let platforms = if repeats.is_some() { Vec::new() } else { platforms };
+            offers.push(Offer { driver: Some(driver), trial, platforms, repeats });
+        }
+        let is_known = |platform: &Platform| {
+            let mut known = offers.iter().flat_map(|offer| &offer.platforms);
+            known.any(|(_, it)| {
+                it.name() == platform.name() && (platform.library.is_none() || it.library == platform.library)
+            })
+        };
+        let strays: Vec<_> = together().filter(|(_, platform)| !is_known(platform)).collect();
+        let stray = |platform| Offer {
+            driver: None,
+            trial: &facts.together,
+            platforms: vec![platform],
+            repeats: None,
+        };
+        offers.extend(strays.into_iter().map(stray));
+        let usable = offers.iter().map(Offer::usable).sum();
+        Self { facts, unlisted: unlisted(facts, &offers), offers, usable }
+    }
+
+    /// For what costs a device: broken if it was the only chance of one.
+    pub fn costly(&self) -> Severity {
+        if self.usable == 0 { Severity::Broken } else { Severity::Caution }
+    }
+
+    /// For what may be meant: worth a look only if something is missing.
+    pub fn suspect(&self) -> Severity {
+        if self.usable == 0 || self.unlisted.iter().any(|gpu| !self.is_spare(gpu)) {
+            Severity::Caution
+        } else {
+            Severity::Note
+        }
+    }
+
+    /// An unlisted GPU that nobody is likely to miss: the processor's own, beside a card that works.
+    pub fn is_spare(&self, gpu: &Gpu) -> bool {
+        let capable = self.gpus().filter(|gpu| gpu.maker().is_some() && !gpu.is_reserved()).count();
+        gpu.is_in_intel_processor() && capable > self.unlisted.len() && self.usable > 0
+    }
+
+    pub fn gpus(&self) -> impl Iterator<Item = &'a Gpu> {
+        self.facts.gpus.iter().flatten()
+    }
+
+    pub fn has(&self, family: Family) -> bool {
+        self.offers.iter().any(|offer| offer.family() == Some(family))
+    }
+
+    /// The variables in force that choose among this family's devices. An empty one hides them all.
+    pub fn filters(&self, family: Family) -> impl Iterator<Item = &'static str> {
+        let applies =
+            move |(name, of): &(&str, Family)| *of == family && self.facts.variables.contains_key(*name);
+        DEVICE_FILTERS.into_iter().filter(applies).map(|(name, _)| name)
+    }
+}
+
+fn unlisted<'a>(facts: &'a Facts, offers: &[Offer]) -> Vec<&'a Gpu> {
+    let mut gpus: Vec<&Gpu> =
+        facts.gpus.iter().flatten().filter(|gpu| gpu.maker().is_some() && !gpu.is_reserved()).collect();
+    let address = |device: &Device| device.pci_address().map(|address| address.to_string());
+    let has_addresses = gpus.iter().all(|gpu| gpu.address.is_some());
+    let platforms = || offers.iter().flat_map(|offer| &offer.platforms).map(|(_, platform)| platform);
+    gpus.retain(|gpu| {
+        !has_addresses || !platforms().flat_map(|it| &it.devices).any(|it| address(it) == gpu.address)
+    });
+    // A device that gives no address stands for one GPU of its maker, the likeliest to work first.
+    let is_open = |gpu: &Gpu| {
+        gpu.render_node.as_ref().and_then(|path| facts.node(path)).is_some_and(|it| it.accessible)
+    };
+    gpus.sort_by_key(|gpu| (gpu.kernel_driver.is_none(), !is_open(gpu)));
+    let count = |platform: &Platform, vendor: u16| {
+        let is_makers = |it: &&Device| it.properties.int(Prop::CL_DEVICE_VENDOR_ID) == Some(vendor.into());
+        let is_placed =
+            |it: &Device| facts.gpus.iter().flatten().any(|gpu| has_addresses && gpu.address == address(it));
+        platform
+            .devices
+            .iter()
+            .filter(is_makers)
+            .filter(|it| it.class() == Some(Class::GPU) && !is_placed(it))
+            .count()
+    };
+    let is_left_over = |(index, gpu): &(usize, &&Gpu)| {
+        let earlier = gpus[..*index].iter().filter(|other| other.vendor == gpu.vendor).count();
+        platforms().all(|platform| count(platform, gpu.vendor) <= earlier)
+    };
+    gpus.iter().enumerate().filter(is_left_over).map(|(_, gpu)| *gpu).collect()
+}
+
+impl<'a> Offer<'a> {
+    pub fn devices(&self) -> impl Iterator<Item = ((usize, usize), &'a Device)> {
+        let of = |&(p, platform): &(usize, &'a Platform)| {
+            platform.devices.iter().enumerate().map(move |(d, it)| ((p, d), it))
+        };
+        self.platforms.iter().flat_map(of)
+    }
+
+    /// Its own, out of a trial that may have had other drivers in it.
+    pub fn incidents(&self) -> impl Iterator<Item = &'a Incident> {
+        let before_platforms =
+            self.driver.into_iter().flat_map(|it| &it.alone.incidents).filter(|it| it.platform.is_none());
+        let is_own = |it: &&Incident| self.platforms.iter().any(|(index, _)| it.platform == Some(*index));
+        before_platforms.chain(self.trial.incidents.iter().filter(is_own))
+    }
+
+    /// What went wrong when this device was given a context and a kernel to build.
+    pub fn failure_at_work(&self, (platform, device): (usize, usize)) -> Option<&'a Incident> {
+        self.incidents()
+            .find(|it| (it.stage, it.platform, it.device) == (Stage::Working, Some(platform), Some(device)))
+    }
+
+    pub fn usable(&self) -> usize {
+        let is_on = |device: &Device| device.properties.is_on(Prop::CL_DEVICE_AVAILABLE) != Support::No;
+        self.devices().filter(|(at, device)| is_on(device) && self.failure_at_work(*at).is_none()).count()
+    }
+
+    pub fn library(&self) -> Option<&'a str> {
+        self.driver.and_then(Driver::library).or_else(|| self.platforms.first()?.1.library.as_deref())
+    }
+
+    pub fn family(&self) -> Option<Family> {
+        Family::of_library(self.library()?)
+    }
+
+    pub fn name(&self) -> String {
+        let named = self.platforms.first().and_then(|(_, it)| it.properties.text(Prop::CL_PLATFORM_NAME));
+        let entry = self.driver.and_then(|driver| match &driver.entry.place {
+            Place::File(path) => path.file_name()?.to_str(),
+            _ => None,
+        });
+        named
+            .filter(|it| !it.is_empty())
+            .or(entry)
+            .or(self.library().map(file_name))
+            .unwrap_or("Unnamed driver")
+            .into()
+    }
+}
+
+impl Driver {
+    pub fn family(&self) -> Option<Family> {
+        Family::of_library(self.library()?)
+    }
+
+    /// By the library's name, for where it could not be loaded alone.
+    fn supplies(&self, platform: &Platform) -> bool {
+        let names = self.library().zip(platform.library.as_deref());
+        let was_loaded = self.alone != Trial::default() && self.load_error().is_none();
+        was_loaded && names.is_some_and(|(own, its)| file_name(own).eq_ignore_ascii_case(file_name(its)))
+    }
+
+    /// A line of evidence.
+    pub fn naming(&self) -> String {
+        format!("{} names {}.", self.entry.place, self.library().unwrap_or("nothing"))
+    }
+}

@@ -1,0 +1,104 @@
+//! Drivers that work alone, as clscope loads them, but not side by side, as other programs do.
+
+use std::collections::BTreeSet;
+
+use super::case::Case;
+use super::drivers::account;
+use super::loader;
+use crate::doctor::diagnosis::Severity::Broken;
+use crate::doctor::diagnosis::{Cause, Finding};
+use crate::doctor::fix::quoted_path;
+use crate::probe::drivers::Place;
+use crate::probe::trial::Conduct;
+use crate::text::counted;
+
+pub fn findings(case: &Case) -> Vec<Finding> {
+    let vanishing = case.facts.vanishing().into_iter().filter(|index| case.offers[*index].repeats.is_none());
+    vanishing.map(|index| vanishes(case, index)).chain(clash(case)).collect()
+}
+
+fn names(case: &Case, drivers: &BTreeSet<usize>, separator: &str) -> String {
+    drivers
+        .iter()
+        .filter_map(|index| Some(case.offers.get(*index)?.name()))
+        .collect::<Vec<_>>()
+        .join(separator)
+}
+
+/// Has this shell's programs load one driver only. Of the two loaders, only ocl-icd takes a file there.
+fn choose(case: &Case, index: usize) -> Option<String> {
+    let driver = case.facts.drivers.get(index)?;
+    match &driver.entry.place {
+        Place::File(path) if case.facts.loader_is_ocl_icd() => {
+            Some(format!("export OCL_ICD_VENDORS={}", quoted_path(path)))
+        }
+        _ => None,
+    }
+}
+
+const ONE_AT_A_TIME: &str = "Give each program one of them through OCL_ICD_VENDORS, or remove the one \
+                             that you do not need. Two builds of LLVM in one process are a common cause.";
+
+fn vanishes(case: &Case, index: usize) -> Finding {
+    let (facts, name) = (case.facts, case.offers[index].name());
+    let driver = &facts.drivers[index];
+    let losing = facts.pairs.iter().filter(|pair| {
+        pair.drivers.contains(&index)
+            && pair.trial.start_error.is_none()
+            && driver.loses_devices_in(&pair.trial)
+    });
+    let rivals: BTreeSet<usize> =
+        losing.flat_map(|pair| pair.drivers).filter(|other| *other != index).collect();
+    let (title, advice) = match rivals.is_empty() {
+        true => (
+            format!("{name} works alone, but other programs will not see it"),
+            "No one other driver is to blame. Check that its entry is plain text, in the \
+             folder that this loader reads.",
+        ),
+        false => (format!("{name} vanishes beside {}", names(case, &rivals, " or ")), ONE_AT_A_TIME),
+    };
+    let alone = format!("Alone, it lists {}.", counted(driver.alone.devices().count(), "device"));
+    let left: Vec<&str> = facts.together.platforms.iter().map(|platform| platform.name()).collect();
+    let left = if left.is_empty() { "none".into() } else { left.join(", ") };
+    let together = format!(
+        "With all drivers loaded, as in other programs, its devices are missing. Platforms then: {left}."
+    );
+    let finding = Finding::new(Cause::DriverVanishes, Broken, title).seen([driver.naming(), alone, together]);
+    finding.about([index]).advise(advice).run(choose(case, index))
+}
+
+fn clash(case: &Case) -> Option<Finding> {
+    let facts = case.facts;
+    let incident =
+        facts.together.fatal().filter(|_| facts.fail_only_together() && loader::faulty(facts).is_none())?;
+    if case.offers.iter().flat_map(|offer| offer.incidents()).any(|told| told.is_fatal()) {
+        return None;
+    }
+    let hangs = incident.conduct == Conduct::Hung;
+    if !facts.isolates || facts.drivers.len() < 2 {
+        let (cause, title) = if hangs {
+            (Cause::DriverHangs, "A driver hangs")
+        } else {
+            (Cause::DriverCrashes, "A driver crashes")
+        };
+        let finding =
+            Finding::new(cause, Broken, title).at(Cause::DriversClash.link()).seen(account("It", incident));
+        return Some(
+            finding.advise("It could not be told which one. Update the drivers, or switch them off in turn."),
+        );
+    }
+    let failing = facts.pairs.iter().filter(|pair| pair.trial.fatal().is_some());
+    let couples: BTreeSet<BTreeSet<usize>> = failing.map(|pair| pair.drivers.into()).collect();
+    let parties: BTreeSet<usize> = couples.iter().flatten().copied().collect();
+    let who = if couples.len() == 1 { names(case, &parties, " and ") } else { "The drivers".into() };
+    let title = format!("{who} {} when loaded together", if hangs { "hang" } else { "crash" });
+    let finding = Finding::new(Cause::DriversClash, Broken, title)
+        .seen(["No driver does so alone.".into()])
+        .seen(account("With all drivers loaded, as in other programs, one", incident))
+        .seen(
+            couples.iter().map(|couple| format!("These two are enough: {}.", names(case, couple, " and "))),
+        );
+    let keeper =
+        parties.iter().find(|index| case.offers.get(**index).is_some_and(|offer| offer.usable() > 0));
+    Some(finding.advise(ONE_AT_A_TIME).run(keeper.and_then(|index| choose(case, *index))).about(parties))
+}

@@ -1,0 +1,202 @@
+//! Platforms without devices, and devices that are hidden, unusable or listed twice.
+
+use std::collections::BTreeSet;
+
+use super::case::{Case, Offer};
+use super::drivers::account;
+use crate::catalog::Prop;
+use crate::compare::twins;
+use crate::doctor::diagnosis::Severity::*;
+use crate::doctor::diagnosis::{Cause, Finding};
+use crate::doctor::family::{DEVICE_FILTERS, Family};
+use crate::doctor::fix::quoted;
+use crate::probe::trial::Stage;
+use crate::profile::{Class, Device, Located, Position, Profile, Support};
+
+const COMPATIBILITY_PACK: &str = "OpenCLOn12";
+
+pub fn findings(case: &Case) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (index, offer) in case.offers.iter().enumerate() {
+        let own =
+            rusticl_off(case, offer).or_else(|| empty(case, offer)).into_iter().chain(unusable(case, offer));
+        findings.extend(own.map(|finding| finding.about([index])));
+    }
+    findings.extend(DEVICE_FILTERS.into_iter().filter_map(|(name, family)| filter(case, name, family)));
+    findings.extend(listed_twice(case));
+    findings
+}
+
+/// It answered, and the answer was none.
+fn is_empty(offer: &Offer) -> bool {
+    let failed = offer.incidents().any(|it| it.stage == Stage::ListingDevices);
+    !offer.platforms.is_empty() && offer.devices().next().is_none() && !failed
+}
+
+/// The Mesa drivers that unlisted GPUs need and that `RUSTICL_ENABLE` does not name.
+pub fn mesa_drivers_off(case: &Case) -> BTreeSet<&'static str> {
+    let enabled = case.facts.variable("RUSTICL_ENABLE").unwrap_or_default();
+    let is_on = |driver: &str| enabled.split(',').any(|item| item.split(':').next() == Some(driver));
+    let runs = case.offers.iter().any(|it| it.family() == Some(Family::Rusticl) && !it.platforms.is_empty());
+    let reachable = case.unlisted.iter().filter(|gpu| {
+        runs && gpu
+            .render_node
+            .as_ref()
+            .is_some_and(|path| case.facts.node(path).is_some_and(|node| node.accessible))
+    });
+    reachable.filter_map(|gpu| gpu.mesa_driver()).filter(|driver| !is_on(driver)).collect()
+}
+
+fn rusticl_off(case: &Case, offer: &Offer) -> Option<Finding> {
+    let (enabled, wanted) = (case.facts.variable("RUSTICL_ENABLE"), mesa_drivers_off(case));
+    let is_off = !wanted.is_empty() || is_empty(offer) && enabled.is_none();
+    if offer.family() != Some(Family::Rusticl) || offer.platforms.is_empty() || !is_off {
+        return None;
+    }
+    let severity = match (wanted.is_empty(), case.unlisted.is_empty(), case.usable) {
+        (true, true, 0) => Caution,
+        (true, ..) => Note,
+        _ if case.unlisted.iter().all(|gpu| case.is_spare(gpu)) => Note,
+        _ => case.costly(),
+    };
+    let advice = match wanted.is_empty() {
+        true => "Rusticl lists only devices of the Mesa drivers named there; llvmpipe runs on the processor.",
+        false => {
+            "Rusticl lists only devices of the Mesa drivers named there. For programs \
+             started from the desktop, put it in /etc/environment too."
+        }
+    };
+    let wanted = if wanted.is_empty() { ["llvmpipe"].into() } else { wanted };
+    let value = enabled.into_iter().chain(wanted).collect::<Vec<_>>().join(",");
+    let finding =
+        Finding::new(Cause::RusticlOff, severity, "Rusticl's devices are switched off")
+            .seen([enabled
+                .map_or("RUSTICL_ENABLE is not set.".into(), |value| format!("RUSTICL_ENABLE={value}"))]);
+    Some(finding.advise(advice).run(format!("export RUSTICL_ENABLE={}", quoted(&value))))
+}
+
+fn empty(case: &Case, offer: &Offer) -> Option<Finding> {
+    let is_filtered = offer.family().is_some_and(|family| case.filters(family).next().is_some());
+    let (severity, advice) = match offer.family() {
+        _ if !is_empty(offer) || is_filtered => return None,
+        Some(Family::Clover) => {
+            (Note, "Clover is Mesa's old driver, for some older AMD cards. It does no harm.")
+        }
+        Some(Family::Pocl) => (
+            case.costly(),
+            "PoCL should always offer the processor. Check that it can write to its \
+             cache, ~/.cache/pocl or POCL_CACHE_DIR.",
+        ),
+        Some(family) if case.unlisted.iter().any(|gpu| family.drives(gpu) && !case.is_spare(gpu)) => {
+            (Caution, "It cannot reach or does not support the GPU. See the finding on that GPU.")
+        }
+        _ => (
+            Note,
+            "It found no hardware that it supports. That does no harm, except to programs \
+             that try only the first platform.",
+        ),
+    };
+    let finding = Finding::new(Cause::PlatformEmpty, severity, format!("{} has no device", offer.name()));
+    Some(
+        finding
+            .seen([format!(
+                "{} gives a platform with an empty device list.",
+                offer.library().unwrap_or("The driver")
+            )])
+            .advise(advice),
+    )
+}
+
+/// A crash or hang is told as the driver's fault instead.
+fn unusable(case: &Case, offer: &Offer) -> Vec<Finding> {
+    let of_device = |(at, device): (_, &Device)| {
+        let refusal = offer.failure_at_work(at).filter(|it| !it.is_fatal());
+        let finding = Finding::new(
+            Cause::DeviceUnusable,
+            case.costly(),
+            format!("{} is listed, but cannot be used", device.name()),
+        );
+        match refusal {
+            Some(refusal) => Some(finding.seen(account("The driver", refusal)).advise(
+                "It may be busy or out of memory, or the driver's compiler may be incomplete. \
+                 Try again when it is idle, then reinstall the driver.",
+            )),
+            None => (device.properties.is_on(Prop::CL_DEVICE_AVAILABLE) == Support::No).then(|| {
+                finding
+                    .seen(["CL_DEVICE_AVAILABLE is false.".into()])
+                    .advise("Another program may hold it, or it may be switched off.")
+            }),
+        }
+    };
+    offer.devices().filter_map(of_device).collect()
+}
+
+fn filter(case: &Case, name: &str, family: Family) -> Option<Finding> {
+    let value = case.facts.variables.get(name)?;
+    let own: Vec<usize> =
+        (0..case.offers.len()).filter(|index| case.offers[*index].family() == Some(family)).collect();
+    let offers = || own.iter().map(|index| &case.offers[*index]);
+    let has_hardware = family == Family::Pocl || case.unlisted.iter().any(|gpu| family.drives(gpu));
+    let loads = offers().any(|it| it.driver.is_none_or(|driver| driver.load_error().is_none()));
+    let hides_all = has_hardware && loads && offers().all(|offer| offer.devices().next().is_none());
+    let finding = match hides_all {
+        true => Finding::new(
+            Cause::DevicesHidden,
+            case.costly(),
+            format!("{name} is set, and its driver lists no device"),
+        )
+        .about(own),
+        false => Finding::new(Cause::DevicesHidden, Note, format!("{name} limits which devices are listed")),
+    };
+    let advice =
+        "Unset it to see them all. If a job scheduler set it, leave it, and ask the scheduler for devices.";
+    Some(finding.seen([format!("{name}={value}")]).advise(advice).run(case.facts.unset(name)))
+}
+
+fn listed_twice(case: &Case) -> Vec<Finding> {
+    let platforms = case.offers.iter().flat_map(|offer| &offer.platforms).map(|(_, it)| (*it).clone());
+    let profile = Profile { platforms: platforms.collect(), ..Profile::default() };
+    let mut sets = twins(&profile);
+    // Microsoft's layer over Direct3D gives no PCI address, but the adapter's own name.
+    let in_pack = |at: &Located| at.platform.name() == COMPATIBILITY_PACK;
+    for copy in profile.devices().filter(in_pack) {
+        let is_free = |position: Position| sets.iter().all(|set| !set.contains(&position));
+        let mut others =
+            profile.devices().filter(|at| !in_pack(at) && is_free(at.position) && is_free(copy.position));
+        let is_same = |at: &Located| {
+            let board = at.device.properties.text(Prop::CL_DEVICE_BOARD_NAME_AMD);
+            [Some(at.device.name()), board].contains(&Some(copy.device.name()))
+        };
+        let original = others.find(is_same).map(|at| at.position);
+        sets.extend(original.map(|original| vec![original, copy.position]));
+    }
+    let finding = |set: &Vec<Position>| {
+        let copies: Vec<Located> = set.iter().filter_map(|position| profile.device(*position)).collect();
+        let first = copies.first().filter(|at| at.device.class() == Some(Class::GPU))?;
+        let advice = match copies.iter().any(in_pack) {
+            true => {
+                "One copy comes from Microsoft's OpenCL and OpenGL Compatibility Pack. Choose \
+                 the maker's platform, or uninstall the pack."
+            }
+            false => {
+                "Programs that use every device will load it twice over. Choose one platform \
+                 in them, or remove one driver."
+            }
+        };
+        let finding = Finding::new(
+            Cause::ListedTwice,
+            Note,
+            format!("{} is listed more than once", first.device.name()),
+        );
+        Some(
+            finding
+                .seen(
+                    copies
+                        .iter()
+                        .map(|at| format!("{} lists it as {}.", at.platform.name(), at.device.name())),
+                )
+                .advise(advice),
+        )
+    };
+    sets.iter().filter_map(finding).collect()
+}

@@ -1,0 +1,233 @@
+//! Driver entries, and the libraries that they name.
+
+use super::case::Case;
+use super::loader::passed_over;
+use crate::doctor::diagnosis::Severity::*;
+use crate::doctor::diagnosis::{Cause, Finding};
+use crate::doctor::facts::{Architecture, Driver, LibraryFile, Os};
+use crate::doctor::fix::{self, Package, quoted_path};
+use crate::doctor::linker::{Complaint, file_name};
+use crate::probe::drivers::{Place, SYSTEM_FOLDER};
+use crate::probe::trial::Opening;
+
+pub fn findings(case: &Case) -> Vec<Finding> {
+    let each = case.facts.drivers.iter().enumerate();
+    let each = each.filter_map(|(index, driver)| {
+        Some(of_driver(case, driver, &case.offers[index].name())?.about([index]))
+    });
+    [hidden(case), none(case), ignored(case)].into_iter().flatten().chain(each).collect()
+}
+
+/// The variable that stands in for the system's folder, and its value.
+fn redirection<'a>(case: &Case<'a>) -> Option<(&'static str, &'a str)> {
+    ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"]
+        .into_iter()
+        .find_map(|name| Some((name, case.facts.variable(name)?)))
+}
+
+fn hidden(case: &Case) -> Option<Finding> {
+    let (name, value) = redirection(case)?;
+    let unread = passed_over(case.facts, case.facts.drivers.iter().map(|driver| &driver.entry));
+    let severity = if case.offers.is_empty() { Broken } else { case.suspect() };
+    (!unread.is_empty()).then(|| {
+        Finding::new(Cause::EntriesHidden, severity, format!("{name} hides installed drivers"))
+            .seen([format!("{name}={value}")])
+            .seen(unread)
+            .advise("It replaces the system's folder of entries. Unset it unless that is what you want.")
+            .run(case.facts.unset(name))
+    })
+}
+
+fn none(case: &Case) -> Option<Finding> {
+    let facts = case.facts;
+    let conda = facts.conda.as_ref().filter(|conda| conda.in_use);
+    let place = match (facts.system.os, redirection(case), conda) {
+        (Os::Macos, ..) => return None,
+        (Os::Windows, ..) => {
+            r"an adapter's OpenCLDriverName, or under SOFTWARE\Khronos\OpenCL\Vendors".into()
+        }
+        (_, Some((name, value)), _) => format!("{value}, which {name} names"),
+        (.., Some(conda)) => format!("{}{SYSTEM_FOLDER}", conda.prefix.display()),
+        _ => SYSTEM_FOLDER.into(),
+    };
+    let finding = Finding::new(Cause::NoEntries, Broken, "The loader has no driver entry");
+    let finding = finding.seen([format!("There is no entry in {place}.")]);
+    let is_diverted = redirection(case).is_some() || conda.is_some();
+    case.offers.is_empty().then(|| {
+        match (is_diverted, case.unlisted.is_empty() && facts.nvidia.library.is_none()) {
+            (true, _) => {
+                finding.advise(format!("Put an entry there, or have the loader read {SYSTEM_FOLDER}."))
+            }
+            (_, false) => {
+                finding.advise("The loader alone runs nothing. Install the OpenCL driver for the GPU.")
+            }
+            _ => finding
+                .advise(
+                    "The loader alone runs nothing. Install your GPU's OpenCL driver, or PoCL to \
+             use the processor.",
+                )
+                .run(facts.install(Package::Pocl)),
+        }
+    })
+}
+
+fn ignored(case: &Case) -> Option<Finding> {
+    let value = case.facts.variable("OCL_ICD_FILENAMES").filter(|_| case.facts.loader_is_ocl_icd())?;
+    let finding =
+        Finding::new(Cause::VariableIgnored, case.suspect(), "This loader ignores OCL_ICD_FILENAMES");
+    let advice = "Only Khronos's loader reads it. For ocl-icd, give each of those libraries an .icd file.";
+    Some(finding.seen([format!("OCL_ICD_FILENAMES={value}")]).advise(advice))
+}
+
+fn of_driver(case: &Case, driver: &Driver, name: &str) -> Option<Finding> {
+    let (facts, place) = (case.facts, &driver.entry.place);
+    let library = match &driver.entry.library {
+        Ok(library) => library,
+        Err(why) => {
+            let finding =
+                Finding::new(Cause::EntryUnreadable, Broken, format!("The entry {name} is of no use"))
+                    .seen([format!("{place} {why}.")])
+                    .advise(
+                        "An entry is a readable file of one line, the driver's library. Reinstall the \
+                 driver, or set the entry aside.",
+                    );
+            return Some(finding.run(facts.switch_off(driver)));
+        }
+    };
+    let is_missed = driver.family().is_some_and(|family| case.unlisted.iter().any(|gpu| family.drives(gpu)));
+    let is_disabled = matches!(place, Place::Registry { enabled: false, .. });
+    let finding = match (driver.load_error(), place) {
+        (error, Place::Registry { .. } | Place::Adapter(_))
+            if driver.file.is_none() && (error.is_some() || is_disabled) =>
+        {
+            let severity = if is_disabled { Note } else { case.costly() };
+            Finding::new(Cause::RegistryStale, severity, format!("The registry names {name}, which is gone"))
+                .advise(
+                    "An update or removal left this behind. Reinstall the GPU's driver, or delete \
+                 the value as administrator.",
+                )
+                .run(fix::remove_from_registry(driver))
+        }
+        _ if is_disabled => Finding::new(
+            Cause::RegistryDisabled,
+            if is_missed { case.costly() } else { case.suspect() },
+            format!("{name} is switched off in the registry"),
+        )
+        .advise(
+            "The loader takes only values that are the DWORD 0. To switch it on, run this as administrator.",
+        )
+        .run(fix::enable_in_registry(driver)),
+        (Some(_), _) if library.trim() != library => Finding::new(
+            Cause::EntryStrayCharacters,
+            Broken,
+            format!("{name} has stray characters around its library"),
+        )
+        .advise("The loader takes blanks and Windows line ends for part of the name. Write the line again.")
+        .run(facts.repoint(driver, library.trim())),
+        (Some(error), _) => unloadable(case, driver, name, Complaint::read(error)),
+        _ if driver.alone.opening == Some(Opening::OtherLibrary) => Finding::new(
+            Cause::NotADriver,
+            Broken,
+            format!("{name} names a library that is no OpenCL driver"),
+        )
+        .advise("It lacks clGetExtensionFunctionAddress. Correct the entry, or set it aside.")
+        .run(facts.switch_off(driver)),
+        _ => return None,
+    };
+    let details = finding.evidence.clone();
+    let error = driver.load_error().map(|error| format!("Loading it gives: {error}"));
+    Some(Finding { evidence: Vec::new(), ..finding }.seen([driver.naming()]).seen(error).seen(details))
+}
+
+fn unloadable(case: &Case, driver: &Driver, name: &str, complaint: Option<Complaint>) -> Finding {
+    let facts = case.facts;
+    let needed = complaint.filter(|it| !it.is_about(driver.library().unwrap_or_default()));
+    let file = if needed.is_some() { &driver.dependency } else { &driver.file }.as_ref();
+    let foreign =
+        file.and_then(|it| it.architecture).zip(facts.system.architecture).filter(|(its, own)| its != own);
+    let found = |file: &LibraryFile| {
+        format!("{} exists, but the dynamic linker does not look there.", file.path.display())
+    };
+    match (complaint, needed.map(Complaint::library), file) {
+        _ if foreign.is_some() || matches!(complaint, Some(Complaint::WrongClass(_))) => {
+            wrong_architecture(case, driver, name, needed.is_some(), file.zip(foreign))
+        }
+        (_, Some(needed), file) => {
+            let title = format!("{name} needs {}, which is missing", file_name(needed));
+            let finding = Finding::new(Cause::DependencyMissing, Broken, title).seen(file.map(found));
+            match file.and_then(|file| file.path.parent()) {
+                Some(folder) => finding
+                    .advise(
+                        "Add its folder to the library path: for this shell as below, for good in \
+                     /etc/ld.so.conf.d.",
+                    )
+                    .run(format!(
+                        "export LD_LIBRARY_PATH={}\"${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}\"",
+                        quoted_path(folder)
+                    )),
+                None => finding
+                    .advise("Install the package that has it, or a build of the driver made for this system.")
+                    .run(facts.look_up(file_name(needed))),
+            }
+        }
+        (Some(_), None, file) => {
+            let title = format!("{name} names a library that is missing");
+            let finding = Finding::new(Cause::LibraryMissing, Broken, title).seen(file.map(found));
+            match file {
+                Some(file) => finding
+                    .advise("Name the library by its full path.")
+                    .run(facts.repoint(driver, &file.path.to_string_lossy())),
+                None => finding
+                    .advise(
+                        "The loader passes over it without a word. Reinstall the driver, or set the \
+                     entry aside if the driver was removed.",
+                    )
+                    .run(facts.switch_off(driver)),
+            }
+        }
+        (None, ..) => {
+            Finding::new(Cause::LibraryUnloadable, Broken, format!("The library of {name} cannot be loaded"))
+                .advise(
+                    "It is damaged or unreadable, or does not fit the libraries on this system. \
+             Reinstall the driver.",
+                )
+        }
+    }
+}
+
+fn wrong_architecture(
+    case: &Case,
+    driver: &Driver,
+    name: &str,
+    in_dependency: bool,
+    foreign: Option<(&LibraryFile, (Architecture, Architecture))>,
+) -> Finding {
+    let evidence = foreign.map(|(file, (its, own))| {
+        format!("{} is for {its}; this program is for {own}.", file.path.display())
+    });
+    // Makers ship a 32-bit twin under the same name, or with 32 in place of 64.
+    let stem = |driver: &Driver| driver.library().map(|it| file_name(it).replace("32", "").replace("64", ""));
+    let has_twin =
+        case.offers.iter().any(|it| !it.platforms.is_empty() && it.driver.and_then(stem) == stem(driver));
+    let finding = match (has_twin, in_dependency) {
+        (true, _) => Finding::new(
+            Cause::WrongArchitecture,
+            Note,
+            format!("{name} is for programs of another architecture"),
+        )
+        .advise("The same driver is also installed for this one, so nothing is lost."),
+        (false, true) => Finding::new(
+            Cause::WrongArchitecture,
+            Broken,
+            format!("{name} needs a library that is built for another architecture"),
+        )
+        .advise("Install that library for this architecture."),
+        (false, false) => Finding::new(
+            Cause::WrongArchitecture,
+            Broken,
+            format!("{name} is built for another architecture"),
+        )
+        .advise("Install the driver for this architecture."),
+    };
+    finding.seen(evidence)
+}

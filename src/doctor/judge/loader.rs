@@ -1,0 +1,132 @@
+//! The OpenCL library that programs link to, and its layers.
+
+use super::case::Case;
+use super::drivers::account;
+use crate::doctor::diagnosis::Severity::*;
+use crate::doctor::diagnosis::{Cause, Finding};
+use crate::doctor::facts::{Facts, Os};
+use crate::doctor::fix::{Package, quoted_path};
+use crate::doctor::linker::file_name;
+use crate::probe::drivers::Entry;
+use crate::probe::trial::Stage;
+
+pub fn findings(case: &Case) -> Vec<Finding> {
+    let facts = case.facts;
+    let all = [
+        no_worker(facts),
+        absent(facts),
+        faulty(facts),
+        unversioned(facts),
+        conda(case),
+        chosen(facts),
+        layers(case),
+    ];
+    all.into_iter().flatten().collect()
+}
+
+fn no_worker(facts: &Facts) -> Option<Finding> {
+    let mut trials =
+        [&facts.bare, &facts.together].into_iter().chain(facts.drivers.iter().map(|it| &it.alone));
+    let error = trials.find_map(|trial| trial.start_error.clone())?;
+    let finding =
+        Finding::new(Cause::NoWorker, Broken, "clscope could not start a process to try the drivers in");
+    Some(
+        finding
+            .seen([error])
+            .advise("This says nothing about OpenCL. Check the limits on processes and open files."),
+    )
+}
+
+fn absent(facts: &Facts) -> Option<Finding> {
+    let error = facts.bare.loader_error.clone()?;
+    let advice = match facts.system.os {
+        Os::Linux => {
+            "Programs reach every driver through libOpenCL.so.1. Install an ICD loader, such as ocl-icd."
+        }
+        Os::Windows => "OpenCL.dll comes with the GPU's driver. Install the one from the GPU's maker.",
+        Os::Macos => "Apple's OpenCL framework is part of macOS, so the system needs repair.",
+    };
+    let finding = Finding::new(Cause::NoLoader, Broken, "The OpenCL loader cannot be loaded");
+    Some(finding.seen([error]).advise(advice).run(facts.install(Package::Loader)))
+}
+
+/// A fault that shows in every driver's trial, and is none of theirs.
+pub fn faulty(facts: &Facts) -> Option<Finding> {
+    let is_cured =
+        facts.without_layers.as_ref().is_some_and(|it| it.fatal().is_none() && it.loader.is_some());
+    if let Some(incident) = facts.together.fatal().filter(|_| is_cured) {
+        let finding = Finding::new(Cause::LoaderFault, Broken, "A layer brings programs down")
+            .seen(facts.variable("OPENCL_LAYERS").map(|layers| format!("OPENCL_LAYERS={layers}")))
+            .seen(account("With it, the trial", incident))
+            .seen(["Without it, nothing crashes or hangs.".into()]);
+        return Some(finding.advise("Update the layer, or do without it.").run(facts.unset("OPENCL_LAYERS")));
+    }
+    // Only on Linux does the bare loader run without drivers.
+    let is_bare = facts.system.os == Os::Linux && facts.bare.platforms.is_empty();
+    let incident = facts.bare.incidents.iter().find(|it| is_bare && it.stage == Stage::Loading)?;
+    let finding = Finding::new(Cause::LoaderFault, Broken, "The loader fails before any driver is loaded");
+    Some(finding.seen(account("It", incident)).advise("Reinstall the ICD loader."))
+}
+
+fn unversioned(facts: &Facts) -> Option<Finding> {
+    facts.lacks_unversioned_loader.then(|| {
+        Finding::new(Cause::NoUnversionedLoader, Note, "There is no libOpenCL.so")
+            .seen(["Only libOpenCL.so.1 was found, which is all that most programs need.".into()])
+            .advise(
+                "If one program finds no OpenCL where others do, it may ask for the name without a version.",
+            )
+            .run(facts.install(Package::UnversionedLoader))
+    })
+}
+
+/// The system's entries for libraries that `read` does not have.
+pub fn passed_over<'a>(facts: &'a Facts, read: impl Iterator<Item = &'a Entry> + Clone) -> Vec<String> {
+    let name = |entry: &'a Entry| entry.library.as_deref().ok().map(file_name);
+    let is_read = |entry: &'a Entry| read.clone().any(|other| name(other) == name(entry));
+    let unread = facts.system_entries.iter().filter(|entry| name(entry).is_some() && !is_read(entry));
+    unread.map(|entry| format!("Not read: {}.", entry.place)).collect()
+}
+
+fn conda(case: &Case) -> Option<Finding> {
+    let facts = case.facts;
+    let is_overruled =
+        ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"].iter().any(|name| facts.variable(name).is_some());
+    let conda = facts.conda.as_ref().filter(|_| !is_overruled)?;
+    let unread = Some(passed_over(facts, conda.entries.iter())).filter(|unread| !unread.is_empty())?;
+    let users = if conda.in_use { "clscope got that loader too" } else { "clscope got the system's loader" };
+    let severity = if conda.in_use { case.costly() } else { Caution };
+    let finding = Finding::new(
+        Cause::CondaLoader,
+        severity,
+        "conda's own loader does not see the system's drivers",
+    )
+    .seen([format!("Programs in {} use its loader and its entries; {users}.", conda.prefix.display())])
+    .seen(unread)
+    .advise("Link the system's entries into the environment, or set OCL_ICD_VENDORS to /etc/OpenCL/vendors.");
+    Some(
+        finding.run(format!("conda install -p {} -c conda-forge ocl-icd-system", quoted_path(&conda.prefix))),
+    )
+}
+
+fn chosen(facts: &Facts) -> Option<Finding> {
+    let choice = facts.variable("OPENCL_DYLIB_PATH")?;
+    let loaded = facts.bare.loader.as_ref().and_then(|loader| loader.library.as_ref());
+    let finding = Finding::new(Cause::LoaderChosen, Note, "OPENCL_DYLIB_PATH chooses clscope's loader")
+        .seen([format!("OPENCL_DYLIB_PATH={choice}")])
+        .seen(loaded.map(|library| format!("Loaded: {library}.")))
+        .advise("Most other programs ignore this variable, and may see other devices.");
+    Some(finding.run(facts.unset("OPENCL_DYLIB_PATH")))
+}
+
+fn layers(case: &Case) -> Option<Finding> {
+    let facts = case.facts;
+    let setting = format!("OPENCL_LAYERS={}", facts.variable("OPENCL_LAYERS")?);
+    let finding = match facts.missing_layers.is_empty() {
+        true => Finding::new(Cause::Layers, case.suspect(), "OPENCL_LAYERS adds layers")
+            .advise("A layer can hide devices and change what they report, here as in other programs."),
+        false => Finding::new(Cause::LayerMissing, Caution, "OPENCL_LAYERS names a file that is missing")
+            .advise("The loader passes over it without a word. Correct the path, or unset the variable."),
+    };
+    let missing = facts.missing_layers.iter().map(|layer| format!("Missing: {layer}."));
+    Some(finding.seen([setting]).seen(missing).run(facts.unset("OPENCL_LAYERS")))
+}

@@ -1,0 +1,73 @@
+//! From facts to a diagnosis. Each file here holds the rules for one part of the chain.
+
+mod case;
+mod chain;
+mod clashes;
+mod devices;
+mod drivers;
+mod entries;
+mod hardware;
+mod loader;
+mod surroundings;
+
+use super::diagnosis::{Cause, Diagnosis, Finding, Severity};
+use super::facts::Facts;
+use super::family::Family;
+use super::fix::Package;
+use crate::report::overview::joined;
+use crate::text::{counted, printable};
+use case::Case;
+
+pub fn judge(facts: &Facts) -> Diagnosis {
+    let case = Case::new(facts);
+    let rules = [
+        hardware::findings,
+        loader::findings,
+        entries::findings,
+        drivers::findings,
+        clashes::findings,
+        devices::findings,
+        surroundings::findings,
+    ];
+    let mut findings: Vec<Finding> = rules.iter().flat_map(|rule| rule(&case)).collect();
+    if case.usable == 0 && findings.iter().all(|finding| finding.severity != Severity::Broken) {
+        // Rusticl on the processor is a last resort, so it takes the blame only when nothing else does.
+        match findings.iter_mut().find(|it| (it.cause, it.severity) == (Cause::RusticlOff, Severity::Caution))
+        {
+            Some(finding) => finding.severity = Severity::Broken,
+            None => findings.push(no_device(facts)),
+        }
+    }
+    findings.sort_by_key(|finding| (finding.severity, finding.link));
+    let drivers = chain::rows(&case, &findings);
+    let system = [Some(facts.system.name.clone()), facts.system.architecture.map(|it| it.to_string())];
+    Diagnosis {
+        verdict: verdict(case.usable, &findings),
+        system: printable(&joined(system)).into(),
+        usable_devices: case.usable,
+        chain: chain::links(&case, &drivers, &findings),
+        drivers,
+        findings,
+    }
+}
+
+fn verdict(usable: usize, findings: &[Finding]) -> String {
+    let problems: Vec<&Finding> = findings.iter().filter(|it| it.severity != Severity::Note).collect();
+    let devices = if usable == 0 { "No usable device".into() } else { counted(usable, "usable device") };
+    match problems[..] {
+        [] => format!("OpenCL works: {devices}."),
+        [only] => format!("{devices}. {}.", only.title),
+        [worst, ..] => format!("{devices}. {} (and {} more).", worst.title, problems.len() - 1),
+    }
+}
+
+fn no_device(facts: &Facts) -> Finding {
+    Finding::new(Cause::NoDevice, Severity::Broken, "No driver offers a device")
+        .seen([format!("{} tried.", counted(facts.drivers.len(), "driver"))])
+        .advise("Install the OpenCL driver for your hardware, or PoCL to use the processor.")
+        .run(
+            facts
+                .install(Package::Pocl)
+                .filter(|_| !facts.drivers.iter().any(|it| it.family() == Some(Family::Pocl))),
+        )
+}

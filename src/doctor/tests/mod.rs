@@ -1,0 +1,129 @@
+//! Machines that are not at hand. Their facts are made up: each starts healthy, and a test breaks one thing.
+
+mod gpus;
+mod systems;
+
+use super::diagnosis::Severity::*;
+use super::diagnosis::{Cause, Diagnosis, Finding, Link, Severity, State};
+use super::facts::{Driver, Enclosure, Facts, Gpu};
+use super::judge;
+use crate::probe::drivers::{Entry, Place};
+use crate::probe::trial::{Opening, Trial};
+
+fn amd_desktop() -> Facts {
+    serde_json::from_str(include_str!("../../../tests/fixtures/doctor/amd-desktop.json")).unwrap()
+}
+
+fn nvidia_server() -> Facts {
+    serde_json::from_str(include_str!("../../../tests/fixtures/doctor/nvidia-server.json")).unwrap()
+}
+
+fn windows_laptop() -> Facts {
+    serde_json::from_str(include_str!("../../../tests/fixtures/doctor/windows-laptop.json")).unwrap()
+}
+
+/// Drivers that were tried alone get on together.
+fn examine(facts: &Facts) -> Diagnosis {
+    let mut facts = facts.clone();
+    if facts.isolates {
+        facts.together.platforms = facts.drivers.iter().flat_map(|it| it.alone.platforms.clone()).collect();
+    }
+    let diagnosis = judge(&facts);
+    let is_broken = diagnosis.chain.iter().any(|link| link.state == State::Broken);
+    assert_eq!(diagnosis.is_healthy(), !is_broken, "{}", diagnosis.to_text());
+    for finding in &diagnosis.findings {
+        assert!(!finding.evidence.is_empty() && !finding.advice.is_empty(), "{finding:?}");
+    }
+    diagnosis
+}
+
+/// The first finding, which must be this one, and the only one that is as bad.
+#[track_caller]
+fn worst(facts: &Facts, cause: Cause, severity: Severity) -> Finding {
+    let diagnosis = examine(facts);
+    let top: Vec<_> = diagnosis
+        .findings
+        .iter()
+        .filter(|it| it.severity <= severity)
+        .map(|it| (it.cause, it.severity))
+        .collect();
+    assert_eq!(top, [(cause, severity)], "{}", diagnosis.to_text());
+    diagnosis.findings[0].clone()
+}
+
+#[track_caller]
+fn found(facts: &Facts, cause: Cause) -> Finding {
+    let diagnosis = examine(facts);
+    let finding = diagnosis.findings.iter().find(|finding| finding.cause == cause);
+    finding.unwrap_or_else(|| panic!("no {cause:?} in {}", diagnosis.to_text())).clone()
+}
+
+/// The causes of its findings, none of which may be more than a note.
+#[track_caller]
+fn only_notes(facts: &Facts) -> Vec<Cause> {
+    let diagnosis = examine(facts);
+    assert!(diagnosis.verdict.starts_with("OpenCL works"), "{}", diagnosis.to_text());
+    assert!(diagnosis.chain.iter().all(|link| matches!(link.state, State::Fine | State::NotChecked)));
+    diagnosis.findings.iter().map(|finding| finding.cause).collect()
+}
+
+fn gpu(facts: &mut Facts) -> &mut Gpu {
+    facts.gpus.as_mut().unwrap().last_mut().unwrap()
+}
+
+fn set(facts: &mut Facts, name: &str, value: &str) {
+    facts.variables.insert(name.into(), value.into());
+}
+
+/// A driver that gives no platform.
+fn idle(place: Place, library: &str, opening: Option<Opening>) -> Driver {
+    let (entry, alone) =
+        (Entry { place, library: Ok(library.into()) }, Trial { opening, ..Trial::default() });
+    Driver { entry, editable: false, file: None, dependency: None, alone }
+}
+
+fn idle_on_linux(library: &str, opening: Opening) -> Driver {
+    idle(Place::File("/etc/OpenCL/vendors/extra.icd".into()), library, Some(opening))
+}
+
+#[test]
+fn healthy_machines_get_only_notes() {
+    assert_eq!(only_notes(&amd_desktop()), [Cause::RusticlOff]);
+    assert_eq!(only_notes(&nvidia_server()), [Cause::DisplayOnlyAdapter]);
+    assert_eq!(only_notes(&windows_laptop()), []);
+}
+
+#[test]
+fn a_row_shows_how_far_its_driver_got() {
+    let mut facts = nvidia_server();
+    facts.drivers.push(idle_on_linux("libx.so", Opening::Failed("libx.so: undefined symbol: y".into())));
+    let diagnosis = examine(&facts);
+    let states = |row: usize| diagnosis.drivers[row].steps().map(|(_, state)| state);
+    assert_eq!(states(0), [State::Fine; 4]);
+    assert_eq!(states(1), [State::Fine, State::Broken, State::NotChecked, State::NotChecked]);
+    assert_eq!(diagnosis.chain.clone().map(|it| it.link), Link::ALL);
+    assert_eq!(diagnosis.verdict, "2 usable devices. The library of extra.icd cannot be loaded.");
+}
+
+#[test]
+fn facts_survive_being_recorded() {
+    for facts in [amd_desktop(), nvidia_server(), windows_laptop()] {
+        assert_eq!(serde_json::from_str::<Facts>(&crate::json::to_text(&facts)).unwrap(), facts);
+    }
+}
+
+#[test]
+fn knowing_nothing_is_not_healthy() {
+    let mut facts = Facts::default();
+    facts.bare.start_error = Some("Too many open files".into());
+    assert_eq!(found(&facts, Cause::NoWorker).severity, Broken);
+    assert_eq!(examine(&facts).chain[0].state, State::NotChecked);
+}
+
+#[test]
+fn the_manual_lists_every_finding() {
+    let manual = include_str!("../../../docs/doctor.md");
+    for cause in Cause::ALL {
+        assert_eq!(manual.matches(&format!("| `{}` |", cause.id())).count(), 1, "{cause:?}");
+    }
+}
