@@ -3,23 +3,13 @@
 
 mod common;
 
-use std::path::PathBuf;
 use std::process::Command;
 
-use common::{Driver, Machine, Ran, devices, fixture, needs_program, run};
+use common::{Driver, Machine, Ran, devices, run};
 use serde_json::{Value, json};
 
 const UNITS: &str = "CL_DEVICE_MAX_COMPUTE_UNITS";
 const MULTIPLE: &str = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE";
-
-fn build(machine: &Machine, name: &str, flags: &[&str]) -> Option<PathBuf> {
-    let library = machine.path(&format!("lib{name}.so"));
-    let mut compiler = Command::new(needs_program("cc")?);
-    compiler.args(["-shared", "-fPIC", "-Wl,-Bsymbolic", "-o"]).arg(&library).args(flags);
-    let built = run(compiler.arg(fixture("unruly_driver.c")));
-    assert_eq!(built.status, 0, "{}", built.stderr);
-    Some(library)
-}
 
 struct Trial {
     /// The devices of the driver that misbehaves; its fault is in the first.
@@ -30,7 +20,7 @@ struct Trial {
 /// Probes a faulty driver beside a sound one, and checks that the sound one is whole.
 fn trial(fault: &str, place: &str) -> Option<Trial> {
     let machine = Machine::with(&[Driver::Oclgrind])?;
-    let library = build(&machine, "unruly", &[&format!("-DFAULT={fault}"), &format!("-DPLACE={place}")])?;
+    let library = machine.build("unruly", &[&format!("-DFAULT={fault}"), &format!("-DPLACE={place}")])?;
     machine.install("unruly", library.to_str()?);
     // Long enough for the real driver on a busy machine.
     let timeout = if matches!(fault, "HANG" | "FLOOD") { "4" } else { "60" };
@@ -173,8 +163,7 @@ fn a_device_that_always_crashes_is_given_up_and_its_neighbour_is_read() {
 #[test]
 fn a_loader_that_cannot_isolate_drivers_gets_one_worker_per_platform() {
     let Some(machine) = Machine::with(&[Driver::Pocl, Driver::Oclgrind]) else { return };
-    let Some(loader) = build(&machine, "loader", &["-DFAULT=CRASH", "-DPLACE=0x1002", "-DPLATFORMS=2"])
-    else {
+    let Some(loader) = machine.build("loader", &["-DFAULT=CRASH", "-DPLACE=0x1002", "-DPLATFORMS=2"]) else {
         return;
     };
     let profile =

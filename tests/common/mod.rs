@@ -121,6 +121,16 @@ impl Machine {
         fs::write(self.path(&format!("vendors/{name}.icd")), format!("{library}\n")).expect("a driver entry");
     }
 
+    /// Compiles `unruly_driver.c` with these flags. `None` if there is no C compiler.
+    pub fn build(&self, name: &str, flags: &[&str]) -> Option<PathBuf> {
+        let library = self.path(&format!("lib{name}.so"));
+        let mut compiler = Command::new(needs_program("cc")?);
+        compiler.args(["-shared", "-fPIC", "-Wl,-Bsymbolic", "-o"]).arg(&library);
+        let built = run(compiler.arg(fixture("unruly_driver.c")).args(flags));
+        assert_eq!(built.status, 0, "{}", built.stderr);
+        Some(library)
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
