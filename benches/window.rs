@@ -16,6 +16,8 @@ mod catalog;
 mod check;
 #[path = "../src/compare/mod.rs"]
 mod compare;
+#[path = "../src/doctor/mod.rs"]
+mod doctor;
 #[path = "../src/gui/mod.rs"]
 mod gui;
 #[path = "../src/import/mod.rs"]
@@ -115,6 +117,7 @@ fn main() {
         probe: Arc::new(|_| Profile::from_json(include_str!("../assets/samples/pocl.json")).unwrap()),
         dialog: Arc::new(|_| PathAnswer::Cancelled),
         launch: Arc::new(|_, _| Err("not in a benchmark".into())),
+        gather: Arc::new(Default::default),
         data_folder: Some(data.path().into()),
     };
     let start = || {

@@ -23,7 +23,7 @@ fn every_row_is_complete_and_distinct() {
     }
 }
 
-/// The Khronos registry is not part of the project; see the README for where this looks.
+/// The Khronos registry is not part of the project; `docs/architecture.md` says where this looks.
 #[test]
 fn the_catalogue_agrees_with_the_registry() {
     const HANDLES: [&str; 4] = [

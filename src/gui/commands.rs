@@ -1,5 +1,6 @@
 //! What the user can ask for. Views only ask; the app acts once the frame is drawn.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Rect, ThemePreference, Ui};
@@ -17,6 +18,8 @@ use crate::profile::{Bound, Profile};
 pub enum View {
     Compare,
     Tailor,
+    Check,
+    Doctor,
     Library,
     #[default]
     #[serde(other)]
@@ -24,7 +27,8 @@ pub enum View {
 }
 
 impl View {
-    pub const ALL: [Self; 4] = [Self::Inspect, Self::Compare, Self::Tailor, Self::Library];
+    pub const ALL: [Self; 6] =
+        [Self::Inspect, Self::Compare, Self::Tailor, Self::Check, Self::Doctor, Self::Library];
 }
 
 /// A request that needs no argument, and so can stand in a menu and have a shortcut.
@@ -34,8 +38,17 @@ pub enum Command {
     Open,
     OpenFolder,
     Paste,
+    Close,
+    Palette,
+    NextDevice,
+    PreviousDevice,
+    Tick,
     TickAll,
     TickNone,
+    AddToLibrary,
+    CopyBugReport,
+    SaveNeeds,
+    Examine,
     SaveDevice,
     SaveMachine,
     Refresh,
@@ -60,6 +73,9 @@ pub enum Request {
     Select(Selection),
     /// Selects it, and turns to a view that shows the selection.
     Visit(Selection),
+    Open(PathBuf),
+    /// Searches for it.
+    Find(Prop),
     Reveal(SourceId),
     Tick(DeviceKey, bool),
     Close(SourceId),
@@ -86,13 +102,69 @@ pub struct Requests(Vec<Request>);
 
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
+type Menu = (&'static str, &'static [&'static [Command]]);
+
+/// Every command, by menu and by group within it. The palette lists the same.
+pub const MENUS: [Menu; 4] = {
+    use Command::*;
+    use ThemePreference::{Dark, Light, System};
+    [
+        (
+            "File",
+            &[
+                &[Open, OpenFolder, Paste, Close],
+                &[SaveDevice, SaveMachine, AddToLibrary, CopyBugReport, SaveNeeds],
+                &[Quit],
+            ],
+        ),
+        (
+            "Devices",
+            &[&[Refresh, Examine, ShowSamples], &[NextDevice, PreviousDevice], &[Tick, TickAll, TickNone]],
+        ),
+        (
+            "Tailoring",
+            &[&[Undo, Redo], &[NewSet, AddSet, AddSavedSet, SaveSet, SaveSetAs, CloseSet], &[RunProgram]],
+        ),
+        (
+            "View",
+            &[
+                &[
+                    Show(View::Inspect),
+                    Show(View::Compare),
+                    Show(View::Tailor),
+                    Show(View::Check),
+                    Show(View::Doctor),
+                    Show(View::Library),
+                ],
+                &[Search, ActivityLog],
+                &[Theme(System), Theme(Light), Theme(Dark)],
+            ],
+        ),
+    ]
+};
+
 impl Command {
+    pub fn all() -> impl Iterator<Item = Self> {
+        MENUS.into_iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Show(View::Inspect) => "Inspect",
             Self::Show(View::Tailor) => "Tailor",
             Self::Show(View::Compare) => "Compare",
             Self::Show(View::Library) => "Library",
+            Self::Show(View::Check) => "Check",
+            Self::Show(View::Doctor) => "Doctor",
+            Self::Close => "Close the file",
+            Self::Palette => "Go to…",
+            Self::NextDevice => "Next device",
+            Self::PreviousDevice => "Previous device",
+            Self::Tick => "Tick or untick this device",
+            Self::AddToLibrary => "Add to library",
+            Self::CopyBugReport => "Copy for a bug report",
+            Self::SaveNeeds => "Make needs…",
+            Self::Examine => "Examine again",
             Self::Open => "Open…",
             Self::OpenFolder => "Open a folder…",
             Self::TickAll => "Tick all listed devices",
@@ -141,11 +213,19 @@ impl Command {
             (Self::OpenFolder, COMMAND_SHIFT, Key::O),
             (Self::Open, Modifiers::COMMAND, Key::O),
             (Self::Search, Modifiers::COMMAND, Key::F),
+            (Self::Palette, Modifiers::COMMAND, Key::K),
+            (Self::Close, Modifiers::COMMAND, Key::W),
+            (Self::NextDevice, Modifiers::ALT, Key::ArrowDown),
+            (Self::PreviousDevice, Modifiers::ALT, Key::ArrowUp),
+            (Self::Tick, Modifiers::COMMAND, Key::T),
+            (Self::AddToLibrary, Modifiers::COMMAND, Key::D),
+            (Self::CopyBugReport, Modifiers::COMMAND, Key::B),
             (Self::ActivityLog, Modifiers::COMMAND, Key::L),
             (Self::Refresh, Modifiers::NONE, Key::F5),
             (Self::Quit, Modifiers::COMMAND, Key::Q),
         ];
-        let tabs = View::ALL.into_iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4]);
+        let tabs =
+            View::ALL.into_iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6]);
         let tabs = tabs.map(|(view, key)| (Self::Show(view), Modifiers::COMMAND, key));
         (own.iter().copied().chain(everywhere).chain(tabs))
             .map(|(command, modifiers, key)| (command, KeyboardShortcut::new(modifiers, key)))
@@ -183,7 +263,8 @@ impl Requests {
     pub fn menu_item(&mut self, ui: &mut Ui, view: View, command: Command) {
         let shortcut = command.shortcut_text(ui, view);
         self.button(ui, command, |ui, label| {
-            ui.add(Button::new(label).shortcut_text(shortcut)).accessible_name(label)
+            let is_chosen = command == Command::Theme(ui.options(|options| options.theme_preference));
+            ui.add(Button::new(label).selected(is_chosen).shortcut_text(shortcut)).accessible_name(label)
         });
     }
 }

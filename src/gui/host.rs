@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::probe;
+use crate::doctor::{self, facts::Facts};
 use crate::profile::Profile;
 use crate::tailor::TailoringSet;
 use crate::tailor::launch::{self, Launch, Shell};
+use crate::{activity, probe};
 
 /// Nobody can cancel a dialog this quickly, so an empty answer within it means that none opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(600);
@@ -45,6 +48,7 @@ pub struct Host {
     pub probe: Arc<Probe>,
     pub dialog: Arc<Dialog>,
     pub launch: Arc<Prepare>,
+    pub gather: Arc<dyn Fn() -> Facts + Send + Sync>,
     /// For the library and the settings.
     pub data_folder: Option<PathBuf>,
 }
@@ -71,17 +75,33 @@ pub enum PathAnswer {
 }
 
 impl Host {
+    /// Starts the first probe at once, so that the drivers load while the window does.
     pub fn real(timeout: Duration) -> Self {
         let options = probe::Options { timeout, contexts: true };
+        let first = Mutex::new(Some(probe_ahead(options)));
+        let probe = move |on_update: &mut dyn FnMut(Profile)| {
+            let Some((updates, thread)) = first.lock().ok().and_then(|mut first| first.take()) else {
+                return activity::probing(|| probe::probe(options, on_update));
+            };
+            updates.into_iter().for_each(on_update);
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
         Self {
-            probe: Arc::new(move |on_update| probe::probe(options, on_update)),
+            probe: Arc::new(probe),
             dialog: Arc::new(system_dialog),
+            gather: Arc::new(move || doctor::gather(timeout)),
             launch: Arc::new(move |sets, live| {
                 Ok(Box::new(launch::prepare(sets, live, timeout).map_err(|error| error.to_string())?))
             }),
             data_folder: crate::store::data_folder(),
         }
     }
+}
+
+fn probe_ahead(options: probe::Options) -> (Receiver<Profile>, JoinHandle<Profile>) {
+    let (sender, updates) = mpsc::channel();
+    let probe = move || activity::probing(|| probe::probe(options, |profile| drop(sender.send(profile))));
+    (updates, std::thread::spawn(probe))
 }
 
 fn system_dialog(question: &PathQuestion) -> PathAnswer {

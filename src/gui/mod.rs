@@ -1,19 +1,24 @@
 //! The window. Views draw state and make requests; `app` acts on them; slow work goes to `jobs`.
 
+mod actions;
 mod activity_log;
 pub mod app;
 mod cached;
+mod check;
 mod choose_path;
 pub mod commands;
 mod compare;
+mod doctor;
 mod export;
 mod folders;
 pub mod host;
 mod inspect;
 mod jobs;
 mod library;
+mod live;
 mod notices;
 mod opening;
+mod palette;
 mod samples;
 mod saving;
 pub mod settings;

@@ -14,6 +14,7 @@ use super::theme::{Palette, RADIUS, font};
 use super::top_bar;
 use super::workspace::{Place, Selection};
 use crate::activity::{self, Kind};
+use crate::check::needs::{Needs, is_needs};
 use crate::import::{self, Progress};
 use crate::profile::Profile;
 use crate::tailor::{self, TailoringSet};
@@ -21,6 +22,7 @@ use crate::text::{counted, decode};
 
 /// A longer paste into the search field is meant as a dump.
 const LONGEST_QUERY: usize = 120;
+const MOST_RECENT: usize = 12;
 
 pub enum Input {
     Stdin,
@@ -47,6 +49,7 @@ pub enum Arrival {
 enum Content {
     Devices(Box<Profile>),
     Set(TailoringSet),
+    Needs(Needs),
     Folder(ReadFolder),
 }
 
@@ -55,6 +58,7 @@ impl Content {
         match self {
             Self::Devices(profile) => activity::devices_and_warnings(profile),
             Self::Set(set) => counted(set.rules.len(), "rule"),
+            Self::Needs(needs) => counted(needs.rules.len(), "rule"),
             Self::Folder(folder) => counted(folder.dumps.read.len(), "dump"),
         }
     }
@@ -85,6 +89,7 @@ impl Input {
         match import::profile(&bytes, progress) {
             Ok(profile) => Ok(Content::Devices(Box::new(profile))),
             Err(error) => match decode(&bytes) {
+                text if is_needs(&text) => Ok(Content::Needs(Needs::from_json(&text)?)),
                 text if tailor::is_set(&text) => Ok(Content::Set(TailoringSet::from_json(&text)?)),
                 _ => Err(error),
             },
@@ -137,7 +142,16 @@ impl App {
     }
 
     fn receive(&mut self, title: &str, path: Option<PathBuf>, content: Content, arrival: Arrival) {
+        if let Some(path) = path.as_ref().filter(|_| arrival != Arrival::Restored) {
+            self.recent.retain(|other| other != path);
+            self.recent.insert(0, path.clone());
+            self.recent.truncate(MOST_RECENT);
+        }
         let (page, read) = match content {
+            Content::Needs(needs) => {
+                self.view = if arrival == Arrival::Restored { self.view } else { View::Check };
+                return self.check.add(needs, path);
+            }
             Content::Set(set) => return self.receive_set(set, path, arrival),
             Content::Folder(folder) => {
                 let id = self.put_folder(path.unwrap_or_default(), folder);

@@ -10,12 +10,9 @@ use crate::store;
 
 impl App {
     pub fn save_selected_device(&mut self) {
-        match self.workspace.selected_device().and_then(|key| self.workspace.device(key)) {
-            Some(at) => {
-                let (name, profile) = (at.device.name().to_owned(), at.profile.only(&[at.position]));
-                self.save_profile(&name, Arc::new(profile));
-            }
-            None => self.notices.fail("Select a device in the sidebar first."),
+        if let Some(at) = self.selected_or_complain().and_then(|key| self.workspace.device(key)) {
+            let (name, profile) = (at.device.name().to_owned(), at.profile.only(&[at.position]));
+            self.save_profile(&name, Arc::new(profile));
         }
     }
 

@@ -202,6 +202,9 @@ fn dress(style: &mut Style, palette: &Palette) {
     style.spacing.menu_margin = Margin::same(8);
     style.spacing.tooltip_width = 420.0;
     style.spacing.combo_height = 360.0;
+    style.spacing.scroll.floating_width = 4.0;
+    style.spacing.scroll.dormant_handle_opacity = 0.25;
+    style.spacing.scroll.active_handle_opacity = 0.35;
 
     let visuals = &mut style.visuals;
     let line = Stroke::new(1.0, palette.line);

@@ -1,13 +1,15 @@
 //! The bar along the top: views, search, open, save and the menu.
 
-use egui::{Align, Frame, Id, Key, Layout, Margin, Panel, RichText, ThemePreference, Ui};
+use egui::{Align, Frame, Id, Key, Layout, Margin, Panel, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::app::App;
-use super::commands::{Command, Requests, View};
+use super::commands::{Command, MENUS, Request, Requests, View};
+use super::opening::file_title;
 use super::sidebar;
 use super::theme::{Palette, font};
-use super::widgets::{Widgets, field, popup_menu};
+use super::widgets::{Widgets, field, popup_menu, sub_menu};
+use crate::text::{printable, shortened};
 
 pub fn search_id() -> Id {
     Id::unique("search")
@@ -17,12 +19,12 @@ pub fn show(ui: &mut Ui, app: &mut App, requests: &mut Requests) {
     let frame = Frame::NONE.fill(Palette::of(ui).surface).inner_margin(Margin::symmetric(14, 0));
     Panel::top("top bar").exact_size(46.0).resizable(false).frame(frame).show(ui, |ui| {
         ui.horizontal_centered(|ui| {
-            let is_roomy = ui.available_width() > 1100.0;
+            let is_roomy = ui.available_width() > 1200.0;
             let name = ui
                 .label(RichText::new("clscope").font(font::strong(15.0)))
                 .on_hover_text(concat!("Version ", env!("CARGO_PKG_VERSION")));
-            ui.add_space(if is_roomy { sidebar::WIDTH - name.rect.right() } else { 8.0 });
-            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.add_space(if is_roomy { sidebar::WIDTH - name.rect.right() } else { 0.0 });
+            ui.spacing_mut().item_spacing.x = if is_roomy { 4.0 } else { 0.0 };
             for view in View::ALL {
                 let ticks = app.workspace.ticked.len();
                 requests.button(ui, Command::Show(view), |ui, label| {
@@ -36,7 +38,7 @@ pub fn show(ui: &mut Ui, app: &mut App, requests: &mut Requests) {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 6.0;
-                popup_menu(&ui.icon_button(Icon::Menu, "Menu")).show(|ui| menu(ui, app.view, requests));
+                popup_menu(&ui.icon_button(Icon::Menu, "Menu")).show(|ui| menu(ui, app, requests));
                 popup_menu(&ui.primary_button("Save profile")).show(|ui| {
                     requests.menu_item(ui, app.view, Command::SaveDevice);
                     requests.menu_item(ui, app.view, Command::SaveMachine);
@@ -58,26 +60,33 @@ fn search(ui: &mut Ui, app: &mut App) {
     if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
         app.query.clear();
     }
-    if response.changed() && app.view == View::Tailor {
+    if response.changed() && [View::Tailor, View::Check, View::Doctor].contains(&app.view) {
         app.view = View::Inspect;
     }
 }
 
-fn menu(ui: &mut Ui, view: View, requests: &mut Requests) {
-    for command in
-        [Command::OpenFolder, Command::Paste, Command::Refresh, Command::ShowSamples, Command::ActivityLog]
-    {
-        requests.menu_item(ui, view, command);
+fn menu(ui: &mut Ui, app: &App, requests: &mut Requests) {
+    ui.set_min_width(180.0);
+    for (title, groups) in MENUS {
+        sub_menu(ui, title, |ui| {
+            for (index, group) in groups.iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
+                }
+                group.iter().for_each(|command| requests.menu_item(ui, app.view, *command));
+            }
+        });
     }
+    ui.add_enabled_ui(!app.recent.is_empty(), |ui| {
+        sub_menu(ui, "Recent files", |ui| {
+            for path in &app.recent {
+                let name = shortened(&printable(&file_title(path)), 60).into_owned();
+                if ui.button(name).on_hover_text(printable(&path.to_string_lossy())).clicked() {
+                    requests.push(Request::Open(path.clone()));
+                }
+            }
+        });
+    });
     ui.separator();
-    for command in [Command::TickAll, Command::TickNone] {
-        requests.menu_item(ui, view, command);
-    }
-    ui.separator();
-    let current = ui.options(|options| options.theme_preference);
-    for theme in [ThemePreference::System, ThemePreference::Light, ThemePreference::Dark] {
-        requests.button(ui, Command::Theme(theme), |ui, label| ui.selectable_label(current == theme, label));
-    }
-    ui.separator();
-    requests.menu_item(ui, view, Command::Quit);
+    requests.menu_item(ui, app.view, Command::Palette);
 }

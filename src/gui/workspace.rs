@@ -175,6 +175,18 @@ impl Workspace {
         )
     }
 
+    pub fn all_devices(&self) -> Devices {
+        // This machine first, though a file may have been read sooner.
+        let (live, others): (Vec<&Source>, Vec<_>) =
+            self.sources().partition(|source| source.place == Place::Live);
+        let sources = live.into_iter().chain(others);
+        Devices(
+            sources
+                .flat_map(|source| source.profile.devices().map(|at| (source.clone(), at.position)))
+                .collect(),
+        )
+    }
+
     /// Adds a source. This machine, or a file that is open already, is brought up to date instead.
     pub fn put(&mut self, place: Place, title: &str, profile: Profile) -> SourceId {
         self.revision += 1;

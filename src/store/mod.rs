@@ -2,6 +2,7 @@
 
 pub mod folder;
 pub mod library;
+pub mod recovery;
 
 use std::fs;
 use std::io::{self, Write};

@@ -27,6 +27,7 @@ pub struct Applied {
 /// The properties that rules named, each with the index of the change that had the last word.
 type Named = BTreeMap<Prop, usize>;
 
+#[cfg(test)]
 pub fn apply(base: &Profile, set: &TailoringSet) -> Profile {
     apply_traced(base, set).0
 }

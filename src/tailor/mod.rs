@@ -10,7 +10,9 @@ mod look_like;
 mod selector;
 mod versions;
 
-pub use apply::{Applied, apply, apply_all, apply_traced};
+#[cfg(test)]
+pub use apply::apply;
+pub use apply::{Applied, apply_all, apply_traced};
 pub use field::{Field, Override};
 pub use file::{FORMAT, VERSION, is_set};
 pub use look_like::look_like;

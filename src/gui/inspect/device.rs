@@ -9,9 +9,9 @@ use super::page::{Page, Section};
 use super::{images, rows, source};
 use crate::catalog::Panel;
 use crate::catalog::badges::{Badge, Verdict};
-use crate::gui::commands::{Request, Requests};
-use crate::gui::export::{self, Destination, Subject};
-use crate::gui::library::LibraryRequest;
+use crate::gui::commands::{Command, Request, Requests};
+use crate::gui::export::{self, Subject};
+
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Card, Chip, Widgets, surface};
 use crate::gui::workspace::{Place, Selection, Source};
@@ -122,15 +122,11 @@ impl DeviceView<'_> {
         let (source, position) = (self.source, self.at.position);
         export::menu(ui, self.anonymous, self.requests, || Subject::Device(source.clone(), position));
         ui.add_space(4.0);
-        if !matches!(source.place, Place::Library(_))
-            && ui.icon_button(Icon::BookmarkPlus, "Add to library").clicked()
-        {
-            self.requests.push(LibraryRequest::Add(Selection::Device(source.key(position))));
-        }
-        if ui.icon_button(Icon::Bug, "Copy for a bug report").clicked() {
+        if !matches!(source.place, Place::Library(_)) {
             self.requests
-                .push(Request::Export(Subject::Device(source.clone(), position), Destination::Clipboard));
+                .button(ui, Command::AddToLibrary, |ui, label| ui.icon_button(Icon::BookmarkPlus, label));
         }
+        self.requests.button(ui, Command::CopyBugReport, |ui, label| ui.icon_button(Icon::Bug, label));
         let titles = || Panel::ALL.iter().map(|panel| panel.title()).chain([OPTIONAL, LIMITS_TITLE, UNREAD]);
         if titles().all(|title| self.open_panels.contains(title)) {
             if ui.icon_button(Icon::ChevronsDownUp, "Close all panels").clicked() {

@@ -4,6 +4,7 @@ use crate::catalog::badges::{BADGES, Badge, OPTIONAL_IN_3, Verdict};
 use crate::catalog::extensions::Group;
 use crate::catalog::names::{CHANNEL_ORDERS, CHANNEL_TYPES};
 use crate::catalog::{Kind, Panel, Prop, Scope};
+use crate::check::{self, Finding};
 use crate::compare;
 use crate::profile::{Certainty, ImageFormats, Located, Reading, Record, Support, Value};
 use crate::report::{overview, sections, text};
@@ -44,6 +45,7 @@ pub struct Row {
     /// The exact figure, or an extension's version.
     pub aside: Option<String>,
     pub caveat: Option<&'static str>,
+    pub findings: Vec<Finding>,
     /// The whole value on one line, to copy and to search.
     pub text: String,
 }
@@ -84,13 +86,17 @@ impl Page {
         let is_3 = record.is_at_least(Scope::Device, (3, 0)) == Support::Yes;
         let unread =
             at.device.unread_lines.iter().map(|it| Row::plain(&format!("line {}", it.line), &it.text));
+        let findings = check::findings(at);
         let limits = sections::limits(at).into_iter().map(|(prop, why)| Row::plain(prop.label, &why));
         Self {
             remarks: remarks(at),
             limits: limits.filter(|row| search.fits_row(row)).collect(),
             badges: verdicts(BADGES),
             optional: verdicts(if is_3 { OPTIONAL_IN_3 } else { &[] }),
-            sections: Panel::ALL.into_iter().filter_map(|panel| Section::new(at, panel, &search)).collect(),
+            sections: Panel::ALL
+                .into_iter()
+                .filter_map(|panel| Section::new(at, panel, &search, &findings))
+                .collect(),
             unread_lines: unread.filter(|row| search.fits_row(row)).take(MOST_LINES).collect(),
         }
     }
@@ -123,7 +129,7 @@ fn remarks(at: Located) -> Vec<String> {
 }
 
 impl Section {
-    fn new(at: Located, panel: Panel, search: &Search) -> Option<Self> {
+    fn new(at: Located, panel: Panel, search: &Search, findings: &[Finding]) -> Option<Self> {
         let is_searching = !search.0.is_empty();
         let row = |prop: Prop| match at.record(prop).get(prop) {
             // The grouped list stands for these two, unless they are searched for by name.
@@ -136,6 +142,23 @@ impl Section {
         };
         let mut rows: Vec<Row> =
             panel.props().filter_map(row).map(|row| Row { overridable: row.prop, ..row }).collect();
+        let findings: Vec<Finding> =
+            findings.iter().filter(|finding| finding.prop.panel == panel).cloned().collect();
+        for finding in &findings {
+            // A finding about a missing value, or about the extension list, brings its own row.
+            if !is_searching && rows.iter().all(|row| row.prop != Some(finding.prop)) {
+                let listed =
+                    Row { prop: Some(finding.prop), ..Row::plain(finding.prop.label, "listed below") };
+                rows.push(if at.record(finding.prop).get(finding.prop).is_some() {
+                    listed
+                } else {
+                    Row::absent(at, finding.prop)
+                });
+            }
+            rows.iter_mut()
+                .filter(|row| row.prop == Some(finding.prop))
+                .for_each(|row| row.findings.push(finding.clone()));
+        }
         if panel == Panel::Platform {
             let facts = sections::platform_facts(at.profile, at.platform);
             rows.extend(
@@ -153,7 +176,7 @@ impl Section {
             Self {
                 panel,
                 summary: shortened(&sections::summary(at, panel), 200).into(),
-                caveat: caveat(at, panel),
+                caveat: caveat(at, panel).or((!findings.is_empty()).then(|| check::tally(&findings))),
                 rows,
                 extensions,
                 has_image_formats,
@@ -212,6 +235,7 @@ impl Row {
             shown,
             aside: None,
             caveat: None,
+            findings: Vec::new(),
             text,
         }
     }

@@ -4,6 +4,7 @@ use egui::{Label, Response, RichText, Ui};
 
 use super::page::{Row, Shown};
 use crate::catalog::Prop;
+use crate::gui::check::finding_line;
 use crate::gui::commands::{Request, Requests};
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, Widgets, columns, context_menu, striped_row};
@@ -25,6 +26,7 @@ pub fn properties(ui: &mut Ui, rows: &[Row], requests: &mut Requests) {
                 }
                 (_, None) => {}
             });
+            row.findings.iter().for_each(|finding| finding_line(ui, finding));
         });
         copy_menu(&response, row, requests);
     }

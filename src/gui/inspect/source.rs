@@ -33,7 +33,12 @@ pub fn overview(ui: &mut Ui, source: &Source, anonymous: &mut bool, requests: &m
             ui.small_heading("No OpenCL devices");
             ui.label(why);
             ui.weak("You can still open, drop or paste a dump from another machine, or look at the samples.");
-            ui.horizontal(|ui| requests.button(ui, Command::ShowSamples, Ui::action_button));
+            ui.horizontal(|ui| {
+                if source.place == Place::Live && ui.primary_button("Find out why").clicked() {
+                    requests.push(Command::Examine);
+                }
+                requests.button(ui, Command::ShowSamples, Ui::action_button);
+            });
         });
     }
     warnings(ui, source, 100, requests);
@@ -115,7 +120,11 @@ fn platform_and_devices(
 pub fn empty_platform(ui: &mut Ui, source: &Source, index: usize, requests: &mut Requests) {
     let Some(platform) = source.profile.platforms.get(index) else { return };
     ui.title(&printable(platform.name()));
-    ui.banner(Palette::of(ui).caution, overview::why_platform_is_empty(platform), |_| {});
+    ui.banner(Palette::of(ui).caution, overview::why_platform_is_empty(platform), |ui| {
+        if ui.text_button("Find out why").clicked() {
+            requests.push(Command::Examine);
+        }
+    });
     let record = &platform.properties;
     let mut rows: Vec<Row> = record.iter().filter_map(|(prop, _)| Row::of(record, prop)).collect();
     rows.extend(

@@ -68,10 +68,6 @@ fn rows(workspace: &Workspace, query: &str) -> Vec<Row> {
 }
 
 impl LibraryView {
-    pub fn is_asking(&self) -> bool {
-        self.editing.is_some()
-    }
-
     pub fn show(
         &mut self,
         ui: &mut Ui,

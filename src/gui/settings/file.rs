@@ -45,6 +45,7 @@ pub struct Settings {
     /// Files and folders.
     pub open: Vec<PathBuf>,
     pub tailoring_sets: Vec<PathBuf>,
+    pub recent: Vec<PathBuf>,
     pub last_folder: Option<PathBuf>,
     pub selected: Option<Bookmark>,
     pub ticked: Vec<Bookmark>,
@@ -64,6 +65,7 @@ impl Default for Settings {
             view: View::default(),
             open: Vec::new(),
             tailoring_sets: Vec::new(),
+            recent: Vec::new(),
             last_folder: None,
             selected: None,
             ticked: Vec::new(),

@@ -107,7 +107,7 @@ impl App {
         (self.view, self.last_folder, self.anonymous) =
             (settings.view, settings.last_folder, settings.anonymous_reports);
         (self.inspect.open_panels, self.compare.options) = (settings.open_panels, settings.compare);
-        self.keeper.restoring = true;
+        (self.recent, self.keeper.restoring) = (settings.recent, true);
         settings.tailoring_sets.retain(|_| with_sets);
         self.open(
             settings.open.into_iter().chain(settings.tailoring_sets).map(Input::File).collect(),
@@ -148,6 +148,7 @@ impl App {
             .filter(|it| matches!(it.place, Place::File(_)))
             .filter_map(|it| it.place.path());
         let folders = workspace.folders().map(|(_, folder)| folder.path.as_path());
+        let needs = self.check.own.iter().rev().filter_map(|(_, path)| path.as_deref());
         let size = self.ctx.input(|input| {
             let fills_screen =
                 input.viewport().maximized == Some(true) || input.viewport().fullscreen == Some(true);
@@ -162,13 +163,14 @@ impl App {
             },
             window_size: size.map_or(kept.window_size, |size| [size.x.round() as u16, size.y.round() as u16]),
             view: self.view,
-            open: files.chain(folders).filter_map(storable).collect(),
+            open: files.chain(folders).chain(needs).filter_map(storable).collect(),
             tailoring_sets: self
                 .tailor
                 .sets
                 .iter()
                 .filter_map(|editor| storable(editor.path.as_ref()?))
                 .collect(),
+            recent: self.recent.iter().filter_map(|path| storable(path)).collect(),
             last_folder: self.last_folder.as_deref().and_then(storable),
             selected: workspace.selected_device().and_then(|key| bookmark(workspace, key)),
             ticked: workspace.ticked.iter().filter_map(|key| bookmark(workspace, *key)).collect(),

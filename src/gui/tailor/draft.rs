@@ -147,11 +147,12 @@ impl RuleDraft {
         self.fields.iter().filter(|_| self.action != Action::Hide)
     }
 
-    /// With a faulty match it does nothing, but keeps its place, so that the rules keep their numbers.
+    /// With a faulty match it is off, but keeps its place and its fields.
     fn to_rule(&self) -> Rule {
-        let Some(selector) = self.selector() else { return Rule::default() };
+        let (enabled, selector) =
+            (self.enabled && self.selector().is_some(), self.selector().unwrap_or_default());
         let overrides = self.fields_in_use().filter_map(|field| field.value().ok()?).collect();
-        Rule { enabled: self.enabled, selector, action: self.action, overrides, extra: self.extra.clone() }
+        Rule { enabled, selector, action: self.action, overrides, extra: self.extra.clone() }
     }
 }
 

@@ -111,7 +111,7 @@ fn editor(
         if focus {
             response.request_focus();
         }
-        response.changed().then(|| if typed.is_empty() { Entry::Unchanged } else { Entry::Typed(typed) })
+        response.changed().then_some(if typed.is_empty() { Entry::Unchanged } else { Entry::Typed(typed) })
     };
     let of_prop = |value| Override::Value(prop, value);
     match (draft.field, prop.kind) {

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use egui::{Frame, Label, Margin, RichText, Ui};
 
 use crate::activity;
+use crate::check::{self, Finding};
+use crate::gui::check::finding_line;
 use crate::gui::commands::{Request, Requests};
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, Widgets, columns, striped_row, surface};
@@ -28,6 +30,8 @@ pub struct Preview {
     devices: Vec<DeviceChanges>,
     summary: String,
     unmatched: Vec<String>,
+    /// For each device, what the sets have newly put at odds with the specification.
+    findings: Vec<(String, Vec<Finding>)>,
 }
 
 struct DeviceChanges {
@@ -89,7 +93,7 @@ impl Preview {
             some(count(|line| line.outcome.is_err())).map(|count| format!("{count} refused")),
             some(count(|line| line.caution.is_some())).map(|count| counted(count, "caution")),
         ]);
-        Self { applied, receipts, devices, summary, unmatched }
+        Self { findings: new_findings(base, &applied), applied, receipts, devices, summary, unmatched }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -124,6 +128,14 @@ impl Preview {
             } else if devices.is_empty() {
                 inset(ui, |ui| ui.weak("Nothing changes here yet."));
             }
+            for (device, findings) in &self.findings {
+                inset(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 4.0;
+                    let heading = format!("Against the specification: {device}");
+                    ui.add(Label::new(RichText::new(heading).font(font::strong(12.0)).weak()).truncate());
+                    findings.iter().for_each(|finding| finding_line(ui, finding));
+                });
+            }
             for remark in &self.unmatched {
                 inset(ui, |ui| ui.colored_label(Palette::of(ui).caution.text, remark));
             }
@@ -155,6 +167,17 @@ impl Preview {
             requests.push(Request::Copy("the receipt", self.receipts.iter().map(text::receipt).collect()));
         }
     }
+}
+
+fn new_findings(base: &Profile, applied: &Applied) -> Vec<(String, Vec<Finding>)> {
+    let pairs =
+        applied.moves.iter().filter_map(|(old, new)| base.device(*old).zip(applied.profile.device(*new)));
+    let found = pairs.filter(|(_, after)| after.device.tailored).take(MOST_DEVICES).map(|(before, after)| {
+        let (earlier, mut findings) = (check::findings(before), check::findings(after));
+        findings.retain(|finding| !earlier.contains(finding));
+        (printable(before.device.name()).into_owned(), findings)
+    });
+    found.filter(|(_, findings)| !findings.is_empty()).collect()
 }
 
 fn inset<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {

@@ -12,12 +12,12 @@ use crate::profile::{Position, Value};
 
 impl Window {
     /// Another copy with the same data folder.
-    fn another(&self) -> Self {
+    pub(super) fn another(&self) -> Self {
         Self::in_folder(self.folder.clone(), test_machine(), Vec::new())
     }
 
-    fn restart(self) -> Self {
-        self.app().keep_settings_at_exit();
+    pub(super) fn restart(mut self) -> Self {
+        eframe::App::on_exit(self.harness.state_mut(), None);
         self.another()
     }
 }
@@ -98,6 +98,7 @@ fn open_files_and_view_state_are_there_at_the_next_start() {
     window.select("Heron 8-core");
     window.click("Compute");
     window.click("Menu");
+    window.click("View");
     window.click("Light theme");
     window.click("Compare");
     window.click("Differences only");

@@ -1,7 +1,9 @@
 //! The window, driven by label as a user or a screen reader would.
 
+mod check;
 mod compare;
 mod files;
+mod finish;
 mod inspect;
 mod library;
 mod overrides;
@@ -53,9 +55,10 @@ impl Window {
         let (machine, next_answer) = (Arc::new(Mutex::new(machine)), Arc::new(Mutex::new(None)));
         let (probed, answer) = (machine.clone(), next_answer.clone());
         let host = Host {
-            probe: Arc::new(move |_| probed.lock().unwrap().clone()),
+            probe: Arc::new(move |_| crate::activity::probing(|| probed.lock().unwrap().clone())),
             dialog: Arc::new(move |_| answer.lock().unwrap().take().unwrap_or(PathAnswer::NoDialog)),
             launch: Arc::new(overrides::launcher),
+            gather: Arc::new(check::recorded_facts),
             data_folder: Some(folder.path().join(".data")),
         };
         let keeper = Keeper::load(host.data_folder.as_deref());

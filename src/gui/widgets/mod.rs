@@ -2,20 +2,23 @@
 
 mod card;
 mod chip;
+mod grid;
 mod list;
 mod paint;
 mod picker;
 
+use egui::containers::menu::{MenuConfig, SubMenuButton};
 use egui::{
-    Align, Button, Color32, ComboBox, Context, Frame, Id, Label, Layout, Margin, Modal, ModalResponse, Popup,
-    Response, RichText, ScrollArea, Sides, Stroke, Style, TextEdit, Ui, vec2,
+    Align, Button, Color32, ComboBox, Context, Frame, Id, Key, Label, Layout, Margin, Modal, ModalResponse,
+    Popup, Response, RichText, ScrollArea, Sides, Stroke, Style, TextEdit, Ui, vec2,
 };
 use lucide_icons::Icon;
 
 pub use card::{Card, columns, striped_row, surface};
 pub use chip::Chip;
+pub use grid::{Grid, GridShape, clipped};
 pub use list::Heights;
-pub use paint::{focus_ring, line_of_text, tick_box};
+pub use paint::{device_header, focus_ring, line_of_text, tick_box, two_lines};
 pub use picker::{MOST_CHOICES, picker};
 
 use super::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, PAGE_MARGIN, Palette, RADIUS, Tint, font};
@@ -103,6 +106,7 @@ pub trait Widgets {
     fn page(&mut self, subject: impl egui::AsIdSalt, body: impl FnOnce(&mut Ui)) {
         ScrollArea::vertical().id_salt(subject).auto_shrink(false).show(self.ui(), |ui| {
             Frame::NONE.inner_margin(PAGE_MARGIN).show(ui, body);
+            scroll_by_keys(ui);
         });
     }
 
@@ -187,6 +191,28 @@ pub fn popup_menu(button: &Response) -> Popup<'_> {
 
 pub fn context_menu(target: &Response) -> Popup<'_> {
     Popup::context_menu(target).style(roomy_menu)
+}
+
+pub fn sub_menu(ui: &mut Ui, title: &str, items: impl FnOnce(&mut Ui)) {
+    let button = SubMenuButton::new(title).config(MenuConfig::new().style(roomy_menu));
+    button.ui(ui, items).0.accessible_name(title);
+}
+
+/// Page Up and Page Down move the scroll area that `ui` is in; with Shift, sideways.
+pub fn scroll_by_keys(ui: &Ui) {
+    if ui.memory(|memory| memory.top_modal_layer().is_some()) {
+        return;
+    }
+    let (pages, sideways) = ui.input(|input| {
+        (
+            input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32,
+            input.modifiers.shift,
+        )
+    });
+    if pages != 0.0 {
+        let page = ui.clip_rect().size() * pages;
+        ui.scroll_with_delta(if sideways { vec2(page.x * 0.6, 0.0) } else { vec2(0.0, page.y * 0.8) });
+    }
 }
 
 fn roomy_menu(style: &mut Style) {

@@ -6,7 +6,10 @@ use egui::{
     WidgetInfo, vec2,
 };
 
+use crate::compare::Column;
 use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
+use crate::report::overview::compact_name;
+use crate::text::shortened;
 
 /// Paints one line within `room`, with an ellipsis if it is too long, and gives the place that it took.
 pub fn line_of_text(ui: &Ui, room: Rect, align: Align2, text: &str, font: FontId, colour: Color32) -> Rect {
@@ -18,7 +21,47 @@ pub fn line_of_text(ui: &Ui, room: Rect, align: Align2, text: &str, font: FontId
     place
 }
 
+/// Small, weak or tinted words from the top of `room`, cut after two lines.
+pub fn two_lines(ui: &Ui, room: Rect, text: &str, colour: Color32) {
+    let mut job = LayoutJob::simple(shortened(text, 200).into(), font::SMALL, colour, room.width());
+    job.wrap.max_rows = 2;
+    ui.painter().galley(room.min, ui.painter().layout_job(job), colour);
+}
+
+/// A device's name and origin, above its column.
+pub fn device_header(ui: &Ui, rect: Rect, column: &Column, is_baseline: bool) {
+    let (palette, mut room) = (Palette::of(ui), rect.shrink2(vec2(10.0, 5.0)));
+    line_of_text(
+        ui,
+        room.with_max_x(room.right() - 14.0),
+        Align2::LEFT_TOP,
+        &compact_name(&column.name),
+        font::heading(),
+        palette.text,
+    );
+    line_of_text(
+        ui,
+        room.translate(vec2(0.0, 1.0)),
+        Align2::LEFT_CENTER,
+        &shortened(&column.subline, 120),
+        font::SMALL,
+        palette.weak,
+    );
+    let baseline = is_baseline.then_some(("baseline", palette.link));
+    let marks = column.marks.iter().map(|mark| (*mark, palette.caution.text));
+    for (words, colour) in marks.chain(baseline).chain([(column.source.as_str(), palette.weak)]) {
+        if room.width() > 30.0 {
+            room.min.x =
+                line_of_text(ui, room, Align2::LEFT_BOTTOM, words, font::SMALL, colour).right() + 6.0;
+        }
+    }
+}
+
+/// Also keeps the keyboard's place in view.
 pub fn focus_ring(ui: &Ui, response: &Response) {
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
     if response.has_focus() {
         let stroke = Stroke::new(1.0, Palette::of(ui).link);
         ui.painter().rect_stroke(response.rect, CONTROL_RADIUS, stroke, StrokeKind::Inside);

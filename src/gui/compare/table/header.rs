@@ -1,28 +1,23 @@
 //! The table's device headers. A click opens a column's menu, and a drag moves the column.
 
 use egui::{
-    Align, Align2, Button, CursorIcon, Id, Layout, Rangef, Response, Role, Sense, Stroke, Ui, UiBuilder,
-    WidgetInfo, vec2,
+    Align, Align2, Button, CursorIcon, Id, Layout, Response, Role, Sense, Stroke, Ui, UiBuilder, WidgetInfo,
+    vec2,
 };
 use lucide_icons::Icon;
 
-use super::{Grid, HEADER_HEIGHT, Listing, clipped};
+use super::Listing;
 use crate::compare::Column;
 use crate::gui::commands::{Command, Request, View};
 use crate::gui::compare::{Options, Scene};
 use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
-use crate::gui::widgets::{Widgets, focus_ring, line_of_text, popup_menu};
+use crate::gui::widgets::{Grid, Widgets, clipped, device_header, focus_ring, line_of_text, popup_menu};
 use crate::gui::workspace::{DeviceKey, Selection, Workspace};
-use crate::report::overview::compact_name;
+
 use crate::text::{counted, shortened};
 
 pub fn show(ui: &mut Ui, grid: &Grid, listing: &Listing, options: &mut Options, scene: &mut Scene) {
-    let span = Rangef::new(grid.view.top(), grid.view.top() + HEADER_HEIGHT - 2.0);
-    let corner = grid
-        .view
-        .with_max_y(span.max)
-        .with_max_x(grid.view.left() + grid.label_width)
-        .shrink2(vec2(0.0, 6.0));
+    let corner = grid.label(grid.header()).shrink2(vec2(0.0, 6.0));
     let corner = &mut ui
         .new_child(UiBuilder::new().id_salt("corner").max_rect(corner).layout(Layout::top_down(Align::Min)));
     corner.spacing_mut().item_spacing.y = 0.0;
@@ -37,8 +32,11 @@ pub fn show(ui: &mut Ui, grid: &Grid, listing: &Listing, options: &mut Options, 
     for index in grid.visible.clone() {
         let (key, column, is_baseline) =
             (keys[index], &comparison.columns[index], index == comparison.baseline);
-        let response =
-            ui.interact(grid.cell(index, span), Id::unique(("column", key)), Sense::click_and_drag());
+        let response = ui.interact(
+            grid.cell(grid.header(), index),
+            Id::unique(("column", key)),
+            Sense::click_and_drag(),
+        );
         response.widget_info(|| {
             WidgetInfo::labeled(Role::Button, true, format!("Column {}: {}", index + 1, column.name))
         });
@@ -48,9 +46,13 @@ pub fn show(ui: &mut Ui, grid: &Grid, listing: &Listing, options: &mut Options, 
         match target {
             Some(target) if response.drag_stopped() => move_column(scene.workspace, key, target),
             Some(target) if response.dragged() => {
-                let place = grid.cell(target, span);
+                let place = grid.cell(grid.header(), target);
                 let edge = if target > index { place.right() } else { place.left() + 1.0 };
-                ui.painter().vline(edge, grid.view.y_range(), Stroke::new(2.0, Palette::of(ui).link));
+                ui.painter().vline(
+                    edge,
+                    grid.without_labels().y_range(),
+                    Stroke::new(2.0, Palette::of(ui).link),
+                );
                 ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
             }
             _ => {}
@@ -78,31 +80,7 @@ fn paint(ui: &Ui, response: &Response, column: &Column, is_baseline: bool) {
         );
     }
     focus_ring(ui, response);
-    line_of_text(
-        ui,
-        room.with_max_x(room.right() - 14.0),
-        Align2::LEFT_TOP,
-        &compact_name(&column.name),
-        font::heading(),
-        palette.text,
-    );
-    line_of_text(
-        ui,
-        room.translate(vec2(0.0, 1.0)),
-        Align2::LEFT_CENTER,
-        &shortened(&column.subline, 120),
-        font::SMALL,
-        palette.weak,
-    );
-    let mut rest = room;
-    let baseline = is_baseline.then_some(("baseline", palette.link));
-    let marks = column.marks.iter().map(|mark| (*mark, palette.caution.text));
-    for (words, colour) in marks.chain(baseline).chain([(column.source.as_str(), palette.weak)]) {
-        if rest.width() > 30.0 {
-            rest.min.x =
-                line_of_text(ui, rest, Align2::LEFT_BOTTOM, words, font::SMALL, colour).right() + 6.0;
-        }
-    }
+    device_header(ui, response.rect, column, is_baseline);
 }
 
 fn menu(ui: &mut Ui, key: DeviceKey, index: usize, is_baseline: bool, scene: &mut Scene) {

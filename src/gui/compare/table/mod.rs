@@ -4,22 +4,21 @@ mod cells;
 mod header;
 
 use std::collections::BTreeSet;
-use std::ops::Range;
+
 use std::sync::Arc;
 
-use egui::{Align2, Id, Rangef, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use egui::{Align2, Id, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 use super::{Compared, Options, Scene};
 use crate::compare::{Cell, Row};
 use crate::gui::cached::Background;
 use crate::gui::theme::{Palette, font};
-use crate::gui::widgets::{Heights, Widgets, focus_ring, line_of_text, surface};
+use crate::gui::widgets::{Grid, GridShape, Heights, Widgets, clipped, focus_ring, line_of_text, surface};
 use crate::report::overview::HEADLINE;
 use crate::text::{counted, shortened};
 
 const HEADER_HEIGHT: f32 = 62.0;
-const COLUMN_WIDTHS: Rangef = Rangef { min: 168.0, max: 420.0 };
 
 /// Compares by identity, which is enough to tell a new comparison from the last.
 struct Same(Arc<Compared>);
@@ -93,37 +92,6 @@ impl Listing {
     }
 }
 
-/// Where the columns are on screen in this frame.
-struct Grid {
-    view: Rect,
-    label_width: f32,
-    column_width: f32,
-    /// Of the first column, which may have scrolled away.
-    left: f32,
-    visible: Range<usize>,
-}
-
-impl Grid {
-    fn cell(&self, column: usize, span: Rangef) -> Rect {
-        let left = self.left + self.column_width * column as f32;
-        Rect::from_x_y_ranges(left..=left + self.column_width, span)
-    }
-
-    fn column_at(&self, x: f32) -> usize {
-        ((x - self.left) / self.column_width).max(0.0) as usize
-    }
-
-    fn without_labels(&self) -> Rect {
-        self.view.with_min_x(self.view.left() + self.label_width)
-    }
-}
-
-fn clipped(ui: &mut Ui, name: &str, room: Rect) -> Ui {
-    let mut child = ui.new_child(UiBuilder::new().id_salt(name).max_rect(room));
-    child.shrink_clip_rect(room);
-    child
-}
-
 impl Table {
     pub fn show(&mut self, ui: &mut Ui, compared: Arc<Compared>, options: &mut Options, scene: &mut Scene) {
         let query = scene.query.trim();
@@ -144,56 +112,48 @@ impl Table {
                 });
             });
         }
-        let count = listing.compared.keys.len();
-        let label_width = (ui.available_width() * 0.28).clamp(170.0, 300.0).floor();
-        let column_width = COLUMN_WIDTHS.clamp((ui.available_width() - label_width) / count as f32).floor();
-        let size =
-            vec2(label_width + column_width * count as f32, HEADER_HEIGHT + listing.heights.total() + 16.0);
-        ui.spacing_mut().scroll.fade.strength = 0.0;
-        ScrollArea::both().id_salt("table").auto_shrink(false).show_viewport(ui, |ui, viewport| {
-            let (_, all) = ui.allocate_space(size);
-            let first = ((viewport.left() / column_width) as usize).min(count);
-            let visible =
-                first..(((viewport.right() - label_width) / column_width) as usize + 1).clamp(first, count);
-            let view = viewport.translate(all.min.to_vec2());
-            let grid = Grid { view, label_width, column_width, left: all.left() + label_width, visible };
-            let body = &mut clipped(ui, "body", view.with_min_y(view.top() + HEADER_HEIGHT));
-            let cells = &clipped(body, "cells", grid.without_labels());
-            for index in
-                listing.heights.within(Rangef::new(viewport.top(), viewport.bottom() - HEADER_HEIGHT))
-            {
-                let rect = Rect::from_x_y_ranges(view.x_range(), listing.heights.span(index));
-                let rect = rect.translate(vec2(0.0, all.top() + HEADER_HEIGHT));
-                let groups = &listing.compared.comparison.groups;
-                match &listing.lines[index] {
-                    Line::Group { title, open, summary } => {
-                        group_line(body, rect, title, summary, *open, options);
-                    }
-                    Line::Row { group, row, striped } => {
-                        row_line(
-                            body,
-                            cells,
-                            rect,
-                            &grid,
-                            &groups[*group].rows[*row],
-                            *striped,
-                            Id::unique(("line", index)),
-                        );
+        let (columns, body_height) = (listing.compared.keys.len(), listing.heights.total());
+        Grid::show(
+            ui,
+            GridShape { columns, label_share: 0.28, header_height: HEADER_HEIGHT, body_height },
+            |ui, grid| {
+                let body = &mut clipped(ui, "body", grid.body());
+                let cells = &clipped(body, "cells", grid.without_labels());
+                for index in listing.heights.within(grid.visible_span()) {
+                    let rect = grid.row(listing.heights.span(index));
+                    let groups = &listing.compared.comparison.groups;
+                    match &listing.lines[index] {
+                        Line::Group { title, open, summary } => {
+                            group_line(body, rect, title, summary, *open, options);
+                        }
+                        Line::Row { group, row, striped } => {
+                            row_line(
+                                body,
+                                cells,
+                                rect,
+                                grid,
+                                &groups[*group].rows[*row],
+                                *striped,
+                                Id::unique(("line", index)),
+                            );
+                        }
                     }
                 }
-            }
-            if listing.lines.is_empty() {
-                let (heading, advice) = match query.is_empty() {
-                    true => (
-                        "No differences",
-                        "Unknown values, and those that change from run to run, never count.",
-                    ),
-                    false => ("Nothing matches", "The search looks at labels, registry names and values."),
-                };
-                body.empty_state(heading, advice, |_| {});
-            }
-            header::show(ui, &grid, &listing, options, scene);
-        });
+                if listing.lines.is_empty() {
+                    let (heading, advice) = match query.is_empty() {
+                        true => (
+                            "No differences",
+                            "Unknown values, and those that change from run to run, never count.",
+                        ),
+                        false => {
+                            ("Nothing matches", "The search looks at labels, registry names and values.")
+                        }
+                    };
+                    body.empty_state(heading, advice, |_| {});
+                }
+                header::show(ui, grid, &listing, options, scene);
+            },
+        );
     }
 }
 
@@ -233,15 +193,10 @@ fn row_line(ui: &Ui, cells: &Ui, rect: Rect, grid: &Grid, row: &Row, striped: bo
     if row.differs {
         ui.painter().circle_filled(rect.left_center() + vec2(15.0, 0.0), 2.5, palette.link);
     }
-    let room = rect.with_min_x(rect.left() + 28.0).with_max_x(rect.left() + grid.label_width - 6.0);
+    let room = grid.label(rect).with_min_x(rect.left() + 28.0);
     line_of_text(ui, room, Align2::LEFT_CENTER, &shortened(&row.label, 120), font::BODY, palette.text);
     for column in grid.visible.clone() {
-        cells::paint(
-            cells,
-            grid.cell(column, rect.y_range()).shrink2(vec2(10.0, 0.0)),
-            row,
-            &row.cells[column],
-        );
+        cells::paint(cells, grid.cell(rect, column).shrink2(vec2(10.0, 0.0)), row, &row.cells[column]);
     }
     let response = ui.interact(rect, id, Sense::hover());
     response.widget_info(|| {

@@ -1,0 +1,89 @@
+//! The selected device's findings against the specification.
+
+use egui::{Label, Margin, RichText, ScrollArea, Ui};
+
+use crate::check::{self, Finding, Severity};
+use crate::gui::app::Scene;
+use crate::gui::cached::Cached;
+use crate::gui::commands::Request;
+use crate::gui::theme::{Palette, font};
+use crate::gui::widgets::{Chip, Widgets, surface};
+use crate::gui::workspace::DeviceKey;
+use crate::report::overview::{joined, marks, opencl_version};
+use crate::text::{printable, shortened};
+
+#[derive(Default)]
+pub struct Findings(Cached<(u64, DeviceKey), Vec<Finding>>);
+
+impl Findings {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let workspace = &*scene.workspace;
+        let Some((key, at)) = workspace.selected_device().and_then(|key| Some((key, workspace.device(key)?)))
+        else {
+            return ui.empty_state("No device is selected", "Choose one in the sidebar.", |_| {});
+        };
+        let findings = self.0.get((workspace.revision(), key), || check::findings(at));
+        let name =
+            marks(at).iter().fold(shortened(&printable(at.device.name()), 120).into_owned(), |name, mark| {
+                format!("{name} [{mark}]")
+            });
+        let subject = joined([Some(name), opencl_version(at.device), Some(check::tally(findings))]);
+        ui.add_space(-6.0);
+        ui.add(Label::new(RichText::new(&subject).weak()).wrap());
+        if let Some(why) = check::exemption(at) {
+            ui.banner(Palette::of(ui).neutral, why, |_| {});
+        }
+        if findings.is_empty() {
+            let advice = "Nothing that is known of this device falls below the specification's minimums or contradicts itself.";
+            return ui.empty_state("No findings", advice, |_| {});
+        }
+        ScrollArea::vertical().id_salt(key).auto_shrink(false).show(ui, |ui| {
+            findings
+                .iter()
+                .for_each(|finding| surface(ui, Margin::symmetric(16, 12), |ui| card(ui, finding)));
+            if ui.action_button("Copy the findings").clicked() {
+                let line = |it: &Finding| {
+                    format!("{}: {} {} ({})\n", it.severity.word(), it.prop.name, it.sentence(), it.citation)
+                };
+                scene.requests.push(Request::Copy(
+                    "the findings",
+                    format!("{subject}\n{}", findings.iter().map(line).collect::<String>()),
+                ));
+            }
+            ui.add_space(8.0);
+        });
+    }
+}
+
+fn card(ui: &mut Ui, finding: &Finding) {
+    let (word, is_violation) = (finding.severity.word(), finding.severity == Severity::Violation);
+    ui.spacing_mut().item_spacing.y = 4.0;
+    ui.horizontal_wrapped(|ui| {
+        ui.add(if is_violation { Chip::bad(word) } else { Chip::plain(word) });
+        ui.small_heading(finding.prop.label);
+        ui.label(RichText::new(finding.prop.name).font(font::CODE).weak());
+    });
+    for (what, text) in [
+        ("Reported:", &finding.value),
+        (if is_violation { "Required:" } else { "Expected:" }, &finding.required),
+    ] {
+        ui.horizontal_wrapped(|ui| {
+            ui.weak(what);
+            ui.label(shortened(text, 400));
+        });
+    }
+    ui.aside(&finding.citation.to_string());
+}
+
+/// A finding in one line, to stand beside its row.
+pub fn finding_line(ui: &mut Ui, finding: &Finding) {
+    let (palette, label) = (Palette::of(ui), finding.prop.label);
+    let (lead, colour) = match finding.severity {
+        Severity::Violation => ("⚠ Violation", palette.bad.text),
+        Severity::Note => ("Note", palette.caution.text),
+    };
+    let text = RichText::new(format!("{lead} on {label}: {}", shortened(&finding.sentence(), 400)))
+        .font(font::CHIP)
+        .color(colour);
+    ui.label(text).on_hover_text(finding.citation.to_string());
+}
