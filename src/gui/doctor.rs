@@ -10,7 +10,7 @@ use super::app::App;
 use super::commands::{Command, Request, Requests};
 use super::theme::{CONTROL_RADIUS, Palette, RADIUS, Tint, font};
 use super::widgets::{Chip, Widgets, columns, line_of_text, striped_row, surface, two_lines};
-use crate::doctor::diagnosis::{ChainLink, Diagnosis, DriverRow, Finding, Severity, State};
+use crate::doctor::diagnosis::{ChainLink, Diagnosis, DriverRow, Finding, Link, Severity, State};
 use crate::doctor::judge;
 use crate::profile::Support;
 
@@ -161,6 +161,10 @@ fn drivers(ui: &mut Ui, rows: &[DriverRow]) {
                             format!("{} {}", if state == State::Broken { "×" } else { "⚠" }, link.label());
                         ui.add(match state {
                             State::Fine => Chip::answer(link.label(), Support::Yes),
+                            // It has a platform, so it was asked for devices.
+                            State::NotChecked if driver.reached == Some(Link::Platform) => {
+                                Chip::answer(link.label(), Support::No)
+                            }
                             State::NotChecked => Chip::answer(link.label(), Support::Unknown),
                             State::Caution => Chip::caution(&marked),
                             State::Broken => Chip::bad(&marked),
