@@ -33,6 +33,12 @@ pub fn to_text(value: &impl Serialize) -> String {
     text
 }
 
+/// What is inside a Markdown fence, as copied from a message. It stays on the lines where it stood.
+fn unfenced(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix("```")?;
+    rest[rest.find('\n')?..].trim_end().strip_suffix("```")
+}
+
 pub struct Document<'a> {
     text: &'a str,
     root: Value<'a>,
@@ -40,6 +46,7 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
+        let text = unfenced(text).unwrap_or(text);
         let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
         let refusal = |line, message| Error { line, path: String::new(), message };
         let parsed =

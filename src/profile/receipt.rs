@@ -100,7 +100,7 @@ impl Change {
     fn from_json(node: Node) -> json::Result<Self> {
         let mut fields = node.fields()?;
         let status = fields.required("status", Ok)?;
-        let outcome = match status.text()?.to_ascii_uppercase().as_str() {
+        let outcome = match status.text()?.trim().to_ascii_uppercase().as_str() {
             "ACK" => Outcome::Ack {
                 old: fields.take("old")?.map(Node::to_value).unwrap_or_default(),
                 new: fields.take("new")?.map(Node::to_value).unwrap_or_default(),

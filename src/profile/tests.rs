@@ -194,4 +194,5 @@ fn a_query_applies_by_version_or_by_whole_extension_name() {
 fn a_whole_number_written_as_a_float_is_read() {
     assert_eq!(Value::parse(Prop::CL_DEVICE_VENDOR_ID, "4098.0"), Ok(Value::Int(4098)));
     assert!(Value::parse(Prop::CL_DEVICE_VENDOR_ID, "4098.5").is_err());
+    assert_eq!(Value::parse(Prop::CL_DEVICE_NUMERIC_VERSION, "12582912.0"), Ok(Value::Int(3 << 22)));
 }

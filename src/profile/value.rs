@@ -71,7 +71,8 @@ impl FromStr for Version {
         let parts: Option<Vec<u32>> =
             text.split('.').map(|part| parse_integer(part)?.try_into().ok()).collect();
         let version = match parts.as_deref() {
-            Some(&[packed]) => Some(Self(packed)),
+            // Too large for a major version, so it is the packed number as a float.
+            Some(&[packed] | &[packed @ 1024..=u32::MAX, 0]) => Some(Self(packed)),
             Some(&[major, minor]) => Self::new(major, minor, 0),
             Some(&[major, minor, patch]) => Self::new(major, minor, patch),
             _ => None,

@@ -76,6 +76,13 @@ fn apply_next(hardware: &Profile, so_far: Applied, set: &TailoringSet) -> Applie
                 &subject.named,
             ));
         }
+        // A floor stays no real device, but a limit that the set has moved is no longer any device's.
+        subject.device.merged = before.device.merged.clone().map(|mut merged| {
+            merged.limits.known.retain(|prop, _| {
+                subject.device.properties.get(*prop) == before.device.properties.get(*prop)
+            });
+            merged
+        });
     }
     for (index, named) in &platforms {
         let before = &base.platforms[*index].properties;

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use egui_kittest::kittest::Queryable;
+
 use super::{Window, fixture, test_machine};
 use crate::catalog::Prop;
 use crate::doctor::facts::Facts;
@@ -80,7 +82,8 @@ fn an_empty_device_list_leads_to_the_broken_link_and_its_fix() {
     let mut window = Window::on(Profile { origin, ..Profile::default() }, Vec::new());
     window.click("Find out why");
     assert!(window.has("Loader link: fine") && window.says(" link: broken"));
-    window.click("Copy the fix");
+    window.harness.get_all_by_label("Copy the fix").next().unwrap().click();
+    window.settle();
     assert!(window.clipboard.contains("usermod"), "{}", window.clipboard);
     window.click("Copy for a bug report");
     assert!(window.clipboard.contains("/dev/kfd"));

@@ -172,3 +172,28 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_set_in_a_markdown_fence_reads_like_a_clean_one() {
+    let plain = r#"{"CPU": {"ID": 7}}"#;
+    let fenced = format!("```json\n{plain}\n```\n");
+    assert!(is_set(&fenced));
+    assert_eq!(TailoringSet::from_json(&fenced), TailoringSet::from_json(plain));
+    assert_eq!(TailoringSet::from_json(&fenced.replace('7', "-7")).unwrap_err().line, 2);
+}
+
+#[test]
+fn a_tailored_floor_stays_marked_and_forgets_who_set_a_moved_limit() {
+    let bench = bench();
+    let devices: Vec<_> = bench.devices().take(2).map(|at| ("bench", at)).collect();
+    let floor = crate::compare::merge(&devices, crate::profile::Bound::Floor);
+    let limits = |action: &str| {
+        let set = with_rules(json!([{ "match": {}, action: { "MAX_COMPUTE_UNITS": 3 } }])).unwrap();
+        apply(&floor, &set).platforms[0].devices[0].merged.clone().unwrap().limits.known
+    };
+    assert!(
+        !limits("set").contains_key(&CL_DEVICE_MAX_COMPUTE_UNITS)
+            && limits("set").contains_key(&CL_DEVICE_GLOBAL_MEM_SIZE)
+    );
+    assert!(!limits("init").contains_key(&CL_DEVICE_GLOBAL_MEM_SIZE));
+}
