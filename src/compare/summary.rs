@@ -2,7 +2,7 @@
 
 use super::{Cell, Column, Group, Topic, ratio_text};
 use crate::catalog::{Better, Panel};
-use crate::report::overview::HEADLINE;
+use crate::report::overview::{HEADLINE, compact_name};
 use crate::text::counted;
 
 const MOST_LEADS: usize = 4;
@@ -39,10 +39,12 @@ impl Summary {
 
     /// Sentences, ready to show.
     pub fn lines(&self, columns: &[Column]) -> Vec<String> {
-        let same_name = columns.first().map(|it| &it.name) == columns.last().map(|it| &it.name);
+        let compact =
+            |column: &Column| Column { name: compact_name(&column.name), ..column.clone() }.marked_name();
+        let same_name = columns.first().map(compact) == columns.last().map(compact);
         let name = |column: &Column| match same_name {
-            true => format!("{} ({})", column.marked_name(), column.place()),
-            false => column.marked_name(),
+            true => format!("{} ({})", compact(column), column.place()),
+            false => compact(column),
         };
         self.0.iter().zip(columns).flat_map(|(side, column)| side.lines(&name(column))).collect()
     }

@@ -135,7 +135,10 @@ impl App {
                 self.ask_what_to_open("Add a tailoring set", Wanted::Files, Arrival::Added)
             }
             Command::CloseSet => self.drop_set(Dropping::ToClose),
-            Command::RunProgram => (self.view, self.tailor.runner.open) = (View::Tailor, true),
+            Command::RunProgram => {
+                self.tailor.runner.open();
+                self.view = View::Tailor;
+            }
             Command::ActivityLog => self.shows_log = !self.shows_log,
             Command::SaveSet => self.save_set(false, None),
             Command::SaveSetAs => self.save_set(true, None),

@@ -18,7 +18,7 @@ use super::opening::{Arrival, Input, Load};
 use super::palette::CommandPalette;
 use super::settings::Keeper;
 use super::sidebar::Sidebar;
-use super::tailor::{Dropping, Rescue, Tailor};
+use super::tailor::{Dropping, Rescue, Tailor, is_typing_in_a_set};
 use super::theme::{self, Palette};
 use super::workspace::Workspace;
 use super::{activity_log, status_bar, top_bar};
@@ -96,8 +96,8 @@ impl App {
         app.refresh();
         app.scan_library();
         app.look_for_rescued_sets();
-        app.restore_settings(inputs.is_empty());
-        app.open(inputs, Arrival::Asked);
+        app.restore_settings();
+        app.open(inputs, Arrival::Argument);
         app
     }
 
@@ -159,7 +159,15 @@ impl App {
     }
 
     fn take_shortcuts(&self, requests: &mut Requests) {
-        for (command, shortcut) in Command::shortcuts(self.view) {
+        let is_typing = self.ctx.text_edit_focused();
+        let belongs_to_the_field = |command| match command {
+            Command::Close => is_typing,
+            Command::Undo | Command::Redo => is_typing && !is_typing_in_a_set(&self.ctx),
+            _ => false,
+        };
+        for (command, shortcut) in
+            Command::shortcuts(self.view).filter(|(command, _)| !belongs_to_the_field(*command))
+        {
             if self.ctx.input_mut(|input| input.consume_shortcut(&shortcut)) {
                 requests.push(command);
             }
@@ -184,6 +192,9 @@ impl eframe::App for App {
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.tailor.runner.stop();
         self.keep_settings_at_exit();
-        self.rescue.end();
+        // Some ways of quitting, such as logging out, do not wait for the question about unsaved sets.
+        if !self.has_unsaved_sets() {
+            self.rescue.end();
+        }
     }
 }

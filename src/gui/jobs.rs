@@ -54,7 +54,11 @@ impl Jobs {
                 app.jobs.running -= 1;
                 match result {
                     Ok(value) => then(app, value),
-                    Err(_) => app.notices.fail("A task stopped on a fault in clscope. Please report it."),
+                    Err(_) => {
+                        // Both would otherwise show as busy for good.
+                        (app.probing, app.loads) = (false, Vec::new());
+                        app.notices.fail("A task stopped on a fault in clscope. Please report it.");
+                    }
                 }
             });
         });

@@ -40,6 +40,8 @@ pub struct Load {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arrival {
     Asked,
+    /// Named on the command line.
+    Argument,
     /// A set goes after the open ones, where otherwise it would take the current one's place.
     Added,
     /// It was open in the last run, and comes back without taking the stage.

@@ -10,7 +10,7 @@ use super::theme::font;
 use super::widgets::{Widgets, dialog, field};
 use super::workspace::{Selection, Workspace};
 use crate::catalog::Prop;
-use crate::report::overview::compact_name;
+use crate::report::overview::compact_marked_name;
 use crate::text::{printable, shortened};
 
 const MOST_CHOICES: usize = 10;
@@ -37,7 +37,7 @@ impl CommandPalette {
         };
         let devices = workspace.sources().flat_map(|source| {
             source.profile.devices().map(|at| Choice {
-                label: compact_name(&printable(at.device.name())),
+                label: compact_marked_name(at),
                 aside: source.title.clone(),
                 request: Request::Visit(Selection::Device(source.key(at.position))),
             })

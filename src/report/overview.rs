@@ -5,6 +5,10 @@ use crate::catalog::Scope;
 use crate::profile::{Bound, Device, Loader, Located, Merged, Origin, Platform, Profile};
 use crate::text::{printable, shortened};
 
+const RUSTICL_IS_OFF: &str = "\
+    Rusticl keeps devices off until RUSTICL_ENABLE names a Mesa driver, such as radeonsi, iris or \
+    llvmpipe.";
+
 /// The figures that people look at first.
 pub const HEADLINE: [Prop; 5] = [
     CL_DEVICE_MAX_COMPUTE_UNITS,
@@ -13,6 +17,11 @@ pub const HEADLINE: [Prop; 5] = [
     CL_DEVICE_LOCAL_MEM_SIZE,
     CL_DEVICE_MAX_WORK_GROUP_SIZE,
 ];
+
+/// `Falcon 900 [tailored]`, for a place with room for one short line.
+pub fn compact_marked_name(at: Located) -> String {
+    marks(at).iter().fold(compact_name(&printable(at.device.name())), |name, mark| format!("{name} [{mark}]"))
+}
 
 /// For narrow places: without trademark signs, and without the prefix that PoCL puts on every name.
 pub fn compact_name(name: &str) -> String {
@@ -106,9 +115,7 @@ pub fn why_no_devices(profile: &Profile) -> Option<&'static str> {
 
 pub fn why_platform_is_empty(platform: &Platform) -> &'static str {
     match platform.name().eq_ignore_ascii_case("rusticl") {
-        true => {
-            "Rusticl keeps devices off until RUSTICL_ENABLE names a Mesa driver, such as radeonsi, iris or llvmpipe."
-        }
+        true => RUSTICL_IS_OFF,
         false => {
             "The driver is installed but offers no device: it found no hardware that it supports and may use."
         }

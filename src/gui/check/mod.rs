@@ -33,21 +33,20 @@ impl Check {
 
     pub fn show(&mut self, ui: &mut Ui, mut scene: Scene) {
         Frame::NONE.inner_margin(Margin { bottom: 0, ..PAGE_MARGIN }).show(ui, |ui| {
-            let title =
-                if self.shows_specification { "Does it keep to the specification?" } else { "Will it run?" };
+            let title = if self.shows_specification { "Findings" } else { "Will it run?" };
             let buttons = |ui: &mut Ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
-                scene.requests.button(ui, Command::SaveNeeds, |ui, label| {
-                    ui.action_button(label).on_hover_text(
-                        "Writes the selected device's figures as a program's needs, to edit and share",
-                    )
-                });
-                ui.add_space(12.0);
                 for (specification, label) in [(true, "Specification"), (false, "Programs")] {
                     if ui.tab(self.shows_specification == specification, label).clicked() {
                         self.shows_specification = specification;
                     }
                 }
+                ui.add_space(12.0);
+                scene.requests.button(ui, Command::SaveNeeds, |ui, label| {
+                    ui.action_button(label).on_hover_text(
+                        "Writes the selected device's figures as a program's needs, to edit and share",
+                    )
+                });
             };
             ui.title_bar(|ui| drop(ui.title(title)), buttons);
             match self.shows_specification {

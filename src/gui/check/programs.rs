@@ -74,12 +74,17 @@ impl Matrix {
                 |_| {},
             );
         }
-        let scope =
-            if workspace.ticked.is_empty() { "All devices, or those ticked" } else { "The ticked devices" };
+        let scope = if workspace.ticked.is_empty() { "All devices" } else { "The ticked devices" };
         let (columns, body_height) = (judged.columns.len(), ROW_HEIGHT * judged.rows.len() as f32);
         Grid::show(
             ui,
-            GridShape { columns, label_share: 0.16, header_height: HEADER_HEIGHT, body_height },
+            GridShape {
+                name: "programs",
+                columns,
+                label_share: 0.16,
+                header_height: HEADER_HEIGHT,
+                body_height,
+            },
             |ui, grid| {
                 let corner = grid.label(grid.header()).shrink2(vec2(10.0, 5.0));
                 line_of_text(ui, corner, Align2::LEFT_BOTTOM, scope, font::SMALL, Palette::of(ui).weak);

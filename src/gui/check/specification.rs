@@ -9,8 +9,11 @@ use crate::gui::commands::Request;
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, Widgets, surface};
 use crate::gui::workspace::DeviceKey;
-use crate::report::overview::{joined, marks, opencl_version};
-use crate::text::{printable, shortened};
+use crate::report::overview::{compact_marked_name, joined, opencl_version};
+use crate::text::shortened;
+
+const ALL_CLEAR: &str = "\
+    Nothing that is known of this device falls below the specification's minimums or contradicts itself.";
 
 #[derive(Default)]
 pub struct Findings(Cached<(u64, DeviceKey), Vec<Finding>>);
@@ -23,10 +26,7 @@ impl Findings {
             return ui.empty_state("No device is selected", "Choose one in the sidebar.", |_| {});
         };
         let findings = self.0.get((workspace.revision(), key), || check::findings(at));
-        let name =
-            marks(at).iter().fold(shortened(&printable(at.device.name()), 120).into_owned(), |name, mark| {
-                format!("{name} [{mark}]")
-            });
+        let name = compact_marked_name(at);
         let subject = joined([Some(name), opencl_version(at.device), Some(check::tally(findings))]);
         ui.add_space(-6.0);
         ui.add(Label::new(RichText::new(&subject).weak()).wrap());
@@ -34,8 +34,7 @@ impl Findings {
             ui.banner(Palette::of(ui).neutral, why, |_| {});
         }
         if findings.is_empty() {
-            let advice = "Nothing that is known of this device falls below the specification's minimums or contradicts itself.";
-            return ui.empty_state("No findings", advice, |_| {});
+            return ui.empty_state("No findings", ALL_CLEAR, |_| {});
         }
         ScrollArea::vertical().id_salt(key).auto_shrink(false).show(ui, |ui| {
             findings
@@ -59,7 +58,7 @@ fn card(ui: &mut Ui, finding: &Finding) {
     let (word, is_violation) = (finding.severity.word(), finding.severity == Severity::Violation);
     ui.spacing_mut().item_spacing.y = 4.0;
     ui.horizontal_wrapped(|ui| {
-        ui.add(if is_violation { Chip::bad(word) } else { Chip::plain(word) });
+        ui.add(if is_violation { Chip::bad(word) } else { Chip::caution(word) });
         ui.small_heading(finding.prop.label);
         ui.label(RichText::new(finding.prop.name).font(font::CODE).weak());
     });

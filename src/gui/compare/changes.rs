@@ -9,10 +9,13 @@ use crate::gui::export::{self, Subject};
 use crate::gui::library::LibraryRequest;
 use crate::gui::theme::Palette;
 use crate::gui::widgets::{Chip, Widgets, choice, columns, striped_row, surface};
-use crate::gui::workspace::{Place, Selection, SourceId, Workspace};
-use crate::profile::Support;
+use crate::gui::workspace::{Place, Selection, Source, SourceId, Workspace};
+use crate::profile::{Origin, Support};
 use crate::text::shortened;
 
+const ADVICE: &str = "\
+    Keep this machine in the library. After a driver upgrade, choose that profile here to see what was \
+    added, removed or altered.";
 const MOST_DEVICES: usize = 100;
 const MOST_DIFFERENCES: usize = 200;
 
@@ -37,6 +40,11 @@ impl ChangesView {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let workspace = &*scene.workspace;
         let live = workspace.at(&Place::Live);
+        if self.old.is_none() {
+            let is_saved_machine =
+                |it: &&Source| matches!(it.place, Place::Library(_)) && it.profile.origin.is(Origin::LIVE);
+            self.old = workspace.sources().filter(is_saved_machine).last().map(|source| source.id);
+        }
         let sources = self
             .old
             .and_then(|id| workspace.source(id))
@@ -54,9 +62,7 @@ impl ChangesView {
             }
         });
         let Some((old, new)) = sources else {
-            let advice = "Keep this machine in the library. After a driver upgrade, choose that profile here to see \
-                          what was added, removed or altered.";
-            return ui.empty_state("Choose a saved profile", advice, |ui| {
+            return ui.empty_state("Choose a saved profile", ADVICE, |ui| {
                 if let Some(live) =
                     live.filter(|_| ui.action_button("Add this machine to the library").clicked())
                 {
@@ -71,8 +77,16 @@ impl ChangesView {
         let Some(changes) = changes else { return };
         egui::ScrollArea::vertical().id_salt("changes").auto_shrink(false).show(ui, |ui| {
             ui.small_heading(&changes.tally());
-            for (index, device) in changes.devices.iter().enumerate().take(MOST_DEVICES) {
+            let (changed, unchanged): (Vec<_>, Vec<_>) =
+                changes.devices.iter().partition(|device| device.is_changed());
+            for (index, device) in changed.into_iter().chain(unchanged).enumerate().take(MOST_DEVICES) {
                 ui.push_id(index, |ui| surface(ui, 10, |ui| show_device(ui, device)));
+            }
+            if changes.devices.len() > MOST_DEVICES {
+                ui.weak(format!(
+                    "And {} more devices, which an export lists.",
+                    changes.devices.len() - MOST_DEVICES
+                ));
             }
             ui.add_space(8.0);
         });

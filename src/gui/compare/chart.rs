@@ -17,7 +17,7 @@ use crate::report::overview::compact_name;
 use crate::text::shortened;
 
 const MOST_FIGURES: usize = 12;
-const MOST_IN_LEGEND: usize = 16;
+const MOST_IN_LEGEND: usize = 24;
 /// On a linear scale, the shortest bar would be a sliver beyond this.
 const LOG_FROM_RATIO: u64 = 32;
 const ROOM_FOR_A_VALUE: f32 = 54.0;
@@ -49,7 +49,13 @@ pub fn show(ui: &mut Ui, comparison: &Comparison, options: &mut Options, request
         return ui.empty_state("No figures to chart", "Choose figures that these devices report.", |_| {});
     }
     let picture = ui.available_rect_before_wrap().with_max_y(ui.max_rect().bottom() - 2.0 * GAP);
-    legend(ui, comparison);
+    legend(
+        ui,
+        comparison,
+        charted.iter().any(|(_, row)| {
+            row.cells.iter().any(|cell| !matches!(cell, Cell::Number(_) | Cell::NotApplicable))
+        }),
+    );
     let room = picture.with_min_y(ui.cursor().top());
     let across = ((charted.len() as f32).sqrt().ceil() as usize).min(charted.len());
     let size = (room.size() + vec2(GAP, GAP)) / vec2(across as f32, charted.len().div_ceil(across) as f32);
@@ -77,7 +83,7 @@ fn choose_figures(ui: &mut Ui, comparison: &Comparison, count: usize, options: &
     }
 }
 
-fn legend(ui: &mut Ui, comparison: &Comparison) {
+fn legend(ui: &mut Ui, comparison: &Comparison, has_unknowns: bool) {
     let palette = Palette::of(ui);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(16.0, 2.0);
@@ -99,11 +105,11 @@ fn legend(ui: &mut Ui, comparison: &Comparison) {
                 palette.text,
             );
         }
+        if has_unknowns {
+            ui.aside("?  not known");
+        }
         if comparison.columns.len() > MOST_IN_LEGEND {
-            ui.aside(&format!(
-                "and {} more; point at a bar for its name",
-                comparison.columns.len() - MOST_IN_LEGEND
-            ));
+            ui.aside(&format!("and {} more devices", comparison.columns.len() - MOST_IN_LEGEND));
         }
     });
 }
@@ -179,7 +185,7 @@ fn chart(ui: &mut Ui, panel: Rect, comparison: &Comparison, prop: Prop, row: &Ro
         font::heading(),
         palette.text,
     );
-    let room = room.with_min_y(room.top() + 24.0);
+    let room = room.with_min_y(room.top() + 28.0);
 
     let bar = |(index, height): (usize, &Option<f64>)| {
         let name = format!("{}\n{}", comparison.columns[index].marked_name(), row.cells[index].text());
@@ -212,7 +218,7 @@ fn chart(ui: &mut Ui, panel: Rect, comparison: &Comparison, prop: Prop, row: &Ro
     let has_room_for_values = (room.width() - 60.0) / count as f32 > ROOM_FOR_A_VALUE;
     let shown = plot.show(&mut ui.new_child(UiBuilder::new().id_salt(prop.name).max_rect(room)), |plot| {
         plot.set_plot_bounds_x(0.4..=count as f64 + 0.6);
-        plot.set_plot_bounds_y(0.0..=top * 1.16);
+        plot.set_plot_bounds_y(0.0..=top * 1.2);
         plot.bar_chart(bars.element_formatter(Box::new(|bar, _| bar.name.clone())));
         for (index, (cell, height)) in row.cells.iter().zip(&heights).enumerate() {
             // A missing bar must not pass for zero.

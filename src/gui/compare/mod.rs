@@ -125,15 +125,16 @@ impl Compare {
         };
         let buttons = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            if mode != Mode::Changes {
-                ui.add_enabled_ui(count > 0, |ui| self.tools(ui, scene, is_roomy));
-                ui.add_space(12.0);
-            }
+
             for (mode, label) in [(Mode::Changes, "Changes"), (Mode::Chart, "Chart"), (Mode::Table, "Table")]
             {
                 if ui.tab(self.options.mode == mode, label).clicked() {
                     self.options.mode = mode;
                 }
+            }
+            if mode != Mode::Changes {
+                ui.add_space(12.0);
+                ui.add_enabled_ui(count > 0, |ui| self.tools(ui, scene, is_roomy));
             }
         };
         ui.title_bar(|ui| drop(ui.title(&title)), buttons);

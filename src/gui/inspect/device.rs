@@ -68,9 +68,13 @@ impl DeviceView<'_> {
             self.card(ui, card, as_text, |ui, view| rows::properties(ui, &page.limits, view.requests));
         }
         if !page.optional.is_empty() {
-            let had = page.optional.iter().filter(|(_, verdict)| verdict.support == Support::Yes).count();
-            let summary =
-                if is_searching { String::new() } else { format!("has {had} of {}", page.optional.len()) };
+            let count =
+                |support| page.optional.iter().filter(|(_, verdict)| verdict.support == support).count();
+            let summary = match (count(Support::Yes), count(Support::No), count(Support::Unknown)) {
+                _ if is_searching => String::new(),
+                (had, _, 0) => format!("has {had} of {}", page.optional.len()),
+                (had, lacked, unknown) => format!("has {had}, lacks {lacked}, {unknown} unknown"),
+            };
             let card = Card { title: OPTIONAL, summary: &summary, caveat: None, open: is_searching };
             self.card(
                 ui,

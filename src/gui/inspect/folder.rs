@@ -85,8 +85,13 @@ fn group(ui: &mut Ui, workspace: &Workspace, folder: &Folder, cluster: &Cluster,
             ui.spacing_mut().item_spacing.x = 14.0;
             for key in cluster.members.iter().take(MOST_MEMBERS).map(|member| folder.devices[*member]) {
                 let Some(source) = workspace.source(key.source) else { continue };
-                let text =
-                    RichText::new(format!("{} {}", source.title, key.position)).color(Palette::of(ui).link);
+                let has_several = source.profile.devices().nth(1).is_some();
+                let name = if has_several {
+                    format!("{} (device {})", source.title, key.position)
+                } else {
+                    source.title.clone()
+                };
+                let text = RichText::new(name).color(Palette::of(ui).link);
                 if ui.add(Button::new(text).frame(false).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
                     requests.push(Request::Select(Selection::Device(key)));
                 }

@@ -1,6 +1,6 @@
 //! The supported image formats, as a matrix of channel orders by channel types.
 
-use egui::{Align2, Frame, Id, Margin, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Frame, Id, Margin, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
 use crate::catalog::names::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES};
 use crate::catalog::names::{
@@ -12,6 +12,7 @@ use crate::profile::{ImageFormat, ImageFormats};
 
 const ORDER_WIDTH: f32 = 96.0;
 const HEADER_HEIGHT: f32 = 34.0;
+const LEAST_CELL_WIDTH: f32 = 46.0;
 const CELL_HEIGHT: f32 = 24.0;
 
 pub fn show(ui: &mut Ui, formats: &ImageFormats, chosen_type: &mut Option<u64>) {
@@ -31,15 +32,27 @@ pub fn show(ui: &mut Ui, formats: &ImageFormats, chosen_type: &mut Option<u64>) 
                 }
             }
         });
-        ScrollArea::horizontal().show(ui, |ui| matrix(ui, formats, image_type));
+        // Columns that do not fit go on to a further matrix below.
+        let channel_types: Vec<u64> = formats.distinct(|it| it.channel_type).into_iter().collect();
+        let room = ui.available_width() - ORDER_WIDTH;
+        let parts = channel_types.len().div_ceil(((room / LEAST_CELL_WIDTH) as usize).max(1));
+        let across = channel_types.len().div_ceil(parts);
+        for part in channel_types.chunks(across) {
+            matrix(
+                ui,
+                formats,
+                image_type,
+                part,
+                (room / across as f32).clamp(LEAST_CELL_WIDTH, 80.0).floor(),
+            );
+        }
         ui.aside("R: kernels can read it.   W: they can write it.   +: one kernel can do both.");
     });
 }
 
-fn matrix(ui: &mut Ui, formats: &ImageFormats, image_type: u64) {
+fn matrix(ui: &mut Ui, formats: &ImageFormats, image_type: u64, channel_types: &[u64], width: f32) {
     let palette = Palette::of(ui);
-    let (orders, channel_types) = (formats.distinct(|it| it.order), formats.distinct(|it| it.channel_type));
-    let width = ((ui.available_width() - ORDER_WIDTH) / channel_types.len() as f32).clamp(46.0, 80.0).floor();
+    let orders = formats.distinct(|it| it.order);
     let size = vec2(
         ORDER_WIDTH + width * channel_types.len() as f32,
         HEADER_HEIGHT + CELL_HEIGHT * orders.len() as f32,

@@ -35,9 +35,9 @@ pub fn properties(ui: &mut Ui, rows: &[Row], requests: &mut Requests) {
 pub fn extensions(ui: &mut Ui, rows: &[Row], requests: &mut Requests) {
     for (index, row) in rows.iter().enumerate() {
         let response = striped_row(ui, index, |ui| {
-            columns(ui, &[40.0, 9.0, 51.0], |ui, column| {
+            columns(ui, &[46.0, 9.0, 45.0], |ui, column| {
                 match column {
-                    0 => ui.add(Label::new(&row.label).truncate()),
+                    0 => ui.label(&row.label),
                     1 => ui.aside(row.aside.as_deref().unwrap_or_default()),
                     _ => ui.weak(&row.text),
                 };

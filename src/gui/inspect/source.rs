@@ -109,7 +109,7 @@ fn platform_and_devices(
             ui.weak(overview::why_platform_is_empty(platform));
         }
         for at in source.profile.devices().filter(|at| at.position.platform == index).take(100) {
-            let name = RichText::new(format!("{}   {}", at.position, printable(at.device.name())));
+            let name = RichText::new(format!("{}   {}", at.position, overview::compact_marked_name(at)));
             if ui.add(Button::new(name.color(Palette::of(ui).link)).frame(false).truncate()).clicked() {
                 requests.push(Request::Select(Selection::Device(source.key(at.position))));
             }

@@ -26,12 +26,7 @@ pub struct Shelf {
 
 pub enum LibraryRequest {
     Add(Selection),
-    /// With only what the user changed.
-    Edit {
-        source: SourceId,
-        name: Option<String>,
-        notes: Option<String>,
-    },
+    Edit(view::Editing),
     Delete(SourceId),
     UndoDelete,
 }
@@ -54,7 +49,9 @@ impl App {
             self.shelf.scan_again = true;
             return;
         }
-        let known = self.shelf.stamps.clone();
+        let mut known = self.shelf.stamps.clone();
+        // Mending a file's permissions does not change its stamp.
+        known.retain(|path, _| !self.shelf.damaged.contains_key(path));
         let scan = move || {
             library.scan(&known).map_err(|error| {
                 format!("Cannot read the library in {}: {error}", library.folder().display())
@@ -109,8 +106,9 @@ impl App {
                     format!("Added “{}” to the library", profile.name.as_deref().unwrap_or_default());
                 self.in_library(notice, move |library| library.add(&profile), |_, _| {});
             }
-            LibraryRequest::Edit { source, name, notes } => {
-                let Some((_, path)) = entry(source) else { return };
+            LibraryRequest::Edit(editing) => {
+                let Some((_, path)) = entry(editing.source) else { return };
+                let [name, notes] = editing.changes();
                 let change = |profile: &mut Profile| {
                     profile.name = name.or(profile.name.take());
                     profile.notes = notes.or(profile.notes.take()).filter(|notes| !notes.is_empty());
@@ -118,7 +116,8 @@ impl App {
                 self.in_library(
                     "Saved the name and notes".into(),
                     move |library| library.edit(&path, change),
-                    |_, ()| {},
+                    // What was typed must outlive a failed write.
+                    |app, saved| app.library.editing = saved.is_none().then_some(editing),
                 );
             }
             LibraryRequest::Delete(source) => {
@@ -127,7 +126,7 @@ impl App {
                 self.in_library(
                     notice,
                     move |library| library.delete(&path),
-                    |shelf, path| shelf.deleted.push((title, path)),
+                    |app, path| app.shelf.deleted.extend(path.map(|path| (title, path))),
                 );
             }
             LibraryRequest::UndoDelete => {
@@ -159,7 +158,7 @@ impl App {
         &mut self,
         notice: String,
         change: impl FnOnce(&Library) -> Result<T, Error> + Send + 'static,
-        then: impl FnOnce(&mut Shelf, T) + Send + 'static,
+        then: impl FnOnce(&mut App, Option<T>) + Send + 'static,
     ) {
         let Some(library) = self.shelf.library.clone() else {
             return self
@@ -169,13 +168,11 @@ impl App {
         self.jobs.run(
             move || change(&library),
             |app, changed| {
-                match changed {
-                    Ok(result) => {
-                        app.notices.tell(notice);
-                        then(&mut app.shelf, result);
-                    }
+                match &changed {
+                    Ok(_) => app.notices.tell(notice),
                     Err(error) => app.notices.fail(format!("The library is unchanged: {error}")),
                 }
+                then(app, changed.ok());
                 app.scan_library();
             },
         );

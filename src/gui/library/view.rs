@@ -13,16 +13,19 @@ use crate::gui::opening::file_title;
 use crate::gui::theme::{PAGE_MARGIN, Palette, RADIUS, font};
 use crate::gui::widgets::{Widgets, dialog, field, focus_ring, line_of_text};
 use crate::gui::workspace::{Place, Selection, Source, SourceId, Workspace};
-use crate::report::overview::{joined, marks};
+use crate::report::overview::{compact_marked_name, joined};
 use crate::text::{contains_ignoring_case, counted, printable, shortened};
 
+const ADVICE: &str = "\
+    Add this machine now, and after a driver upgrade clscope can show you what changed. Any device can \
+    be added from its page.";
 const ROW_HEIGHT: f32 = 58.0;
 const DAMAGED_SHOWN: usize = 4;
 
 #[derive(Default)]
 pub struct LibraryView {
     rows: Cached<(u64, String), Vec<Row>>,
-    editing: Option<Editing>,
+    pub editing: Option<Editing>,
 }
 
 struct Row {
@@ -32,8 +35,9 @@ struct Row {
     notes: String,
 }
 
-struct Editing {
-    source: SourceId,
+#[derive(Clone)]
+pub struct Editing {
+    pub source: SourceId,
     /// The name and notes as they were, and as they are typed.
     before: [String; 2],
     typed: [String; 2],
@@ -41,10 +45,7 @@ struct Editing {
 
 fn rows(workspace: &Workspace, query: &str) -> Vec<Row> {
     let row = |source: &Source| {
-        let devices = source.profile.devices().map(|at| {
-            marks(at).iter().fold(at.device.name().to_owned(), |name, mark| format!("{name} [{mark}]"))
-        });
-        let devices = printable(&joined(devices.map(Some))).into_owned();
+        let devices = joined(source.profile.devices().map(|at| Some(compact_marked_name(at))));
         let notes = source
             .profile
             .notes
@@ -82,15 +83,14 @@ impl LibraryView {
             if rows.is_empty() && !query.is_empty() {
                 ui.empty_state("No profile matches", "The search looks at names, notes and devices.", |_| {});
             } else if rows.is_empty() && !shelf.scanning {
-                let advice = "Add this machine now, and after a driver upgrade clscope can show you what changed. \
-                              Any device can be added from its page.";
-                ui.empty_state("The library is empty", advice, |_| {});
+                ui.empty_state("The library is empty", ADVICE, |_| {});
             }
             ui.spacing_mut().item_spacing.y = 6.0;
             ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
                 for row in &rows[visible] {
                     if show_row(ui, row, requests) {
-                        let notes = workspace.source(row.source).and_then(|source| source.profile.notes.clone());
+                        let notes =
+                            workspace.source(row.source).and_then(|source| source.profile.notes.clone());
                         let before = [row.title.clone(), notes.unwrap_or_default()];
                         self.editing = Some(Editing { source: row.source, typed: before.clone(), before });
                     }
@@ -195,6 +195,11 @@ fn show_row(ui: &mut Ui, row: &Row, requests: &mut Requests) -> bool {
 }
 
 impl Editing {
+    /// The name and the notes, each only if the user changed it.
+    pub fn changes(&self) -> [Option<String>; 2] {
+        [0, 1].map(|it| (self.typed[it] != self.before[it]).then(|| self.typed[it].trim().to_owned()))
+    }
+
     /// Says whether it is over.
     fn show(&mut self, ui: &Ui, requests: &mut Requests) -> bool {
         let (mut save, mut cancel) = (false, false);
@@ -220,9 +225,7 @@ impl Editing {
             });
         });
         if save {
-            let [name, notes] = [0, 1]
-                .map(|it| (self.typed[it] != self.before[it]).then(|| self.typed[it].trim().to_owned()));
-            requests.push(LibraryRequest::Edit { source: self.source, name, notes });
+            requests.push(LibraryRequest::Edit(self.clone()));
         }
         // A stray click beside the dialog must not cost what was typed.
         save || cancel || shown.should_close() && !shown.backdrop_response.clicked()

@@ -40,7 +40,7 @@ struct SettingsFile {
 impl SettingsFile {
     fn write(&self, settings: &Settings, taken: Instant) -> Result<(), WriteError> {
         let mut newest = self.newest.lock().unwrap_or_else(PoisonError::into_inner);
-        if *newest > Some(taken) {
+        if *newest >= Some(taken) {
             return Ok(());
         }
         *newest = Some(taken);
@@ -96,9 +96,8 @@ fn find(workspace: &Workspace, bookmark: &Bookmark) -> Option<DeviceKey> {
 }
 
 impl App {
-    /// A set named on the command line must not be mixed with the last run's.
-    pub fn restore_settings(&mut self, with_sets: bool) {
-        let mut settings = self.keeper.kept.clone();
+    pub fn restore_settings(&mut self) {
+        let settings = self.keeper.kept.clone();
         self.ctx.set_theme(match settings.theme {
             Theme::Light => ThemePreference::Light,
             Theme::Dark => ThemePreference::Dark,
@@ -108,7 +107,7 @@ impl App {
             (settings.view, settings.last_folder, settings.anonymous_reports);
         (self.inspect.open_panels, self.compare.options) = (settings.open_panels, settings.compare);
         (self.recent, self.keeper.restoring) = (settings.recent, true);
-        settings.tailoring_sets.retain(|_| with_sets);
+
         self.open(
             settings.open.into_iter().chain(settings.tailoring_sets).map(Input::File).collect(),
             Arrival::Restored,
@@ -212,9 +211,12 @@ impl App {
         );
     }
 
+    /// Only what has changed, so that quitting does not undo another copy's settings.
     pub fn keep_settings_at_exit(&self) {
+        let (keeper, settings) = (&self.keeper, self.settings());
+        let taken = if settings == keeper.kept { keeper.written_at } else { Some(Instant::now()) };
         if let Some(Err(error)) =
-            self.keeper.file.as_ref().map(|file| file.write(&self.settings(), Instant::now()))
+            keeper.file.as_ref().zip(taken).map(|(file, taken)| file.write(&settings, taken))
         {
             eprintln!("clscope: settings are not kept: {error}");
         }

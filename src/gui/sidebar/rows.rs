@@ -14,7 +14,7 @@ use crate::gui::workspace::{Place, Selection, Workspace};
 use crate::profile::Class;
 use crate::report::overview::compact_name;
 
-const TICK_WIDTH: f32 = 30.0;
+const TICK_WIDTH: f32 = 34.0;
 
 pub struct Rows<'a> {
     pub workspace: &'a Workspace,

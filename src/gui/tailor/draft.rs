@@ -2,7 +2,7 @@
 
 use crate::catalog::{Kind, Prop};
 use crate::json::{Document, Extra};
-use crate::profile::{Class, Located, Value};
+use crate::profile::{Certainty, Class, Located, Value};
 use crate::tailor::{Action, Condition, Field, Override, Rule, Selector, TailoringSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,9 +52,9 @@ impl Draft {
         let chosen = |change: Override| FieldDraft { field: change.field(), entry: Entry::Chosen(change) };
         let mut fields: Vec<FieldDraft> = rule.overrides.into_iter().map(chosen).collect();
         // Every rule offers the two fields that are tailored most.
-        for field in [Field::Type, Field::ID] {
+        for (place, field) in [Field::ID, Field::Type].into_iter().enumerate() {
             if fields.iter().all(|present| present.field.prop() != field.prop()) {
-                fields.insert(0, FieldDraft { field, entry: Entry::Unchanged });
+                fields.insert(place, FieldDraft { field, entry: Entry::Unchanged });
             }
         }
         let conditions =
@@ -117,8 +117,9 @@ impl RuleDraft {
         if let Some(present) = self.fields.iter().find(|present| present.field.prop() == prop) {
             return present.field;
         }
-        // A word list is better edited than replaced.
+        // A word list is better edited than replaced, and a value in doubt must not become a sure one.
         let own = device
+            .filter(|at| at.record(prop).certainty(prop) == Some(Certainty::Exact))
             .and_then(|at| at.record(prop).value(prop))
             .filter(|value| !matches!(value, Value::Words(_)));
         let entry = own.map_or(Entry::Unchanged, |value| Entry::Chosen(Override::Value(prop, value.clone())));
@@ -133,9 +134,18 @@ impl RuleDraft {
     }
 
     pub fn selector(&self) -> Option<Selector> {
+        let (selector, is_whole) = self.valid_part_of_selector();
+        is_whole.then_some(selector)
+    }
+
+    fn valid_part_of_selector(&self) -> (Selector, bool) {
         let mut selector = Selector { class: self.class, ..Selector::default() };
-        self.conditions.iter().try_for_each(|(condition, text)| selector.require(*condition, text)).ok()?;
-        Some(selector)
+        let faults = self
+            .conditions
+            .iter()
+            .filter(|(condition, text)| selector.require(*condition, text).is_err())
+            .count();
+        (selector, faults == 0)
     }
 
     pub fn is_faulty(&self) -> bool {
@@ -149,10 +159,15 @@ impl RuleDraft {
 
     /// With a faulty match it is off, but keeps its place and its fields.
     fn to_rule(&self) -> Rule {
-        let (enabled, selector) =
-            (self.enabled && self.selector().is_some(), self.selector().unwrap_or_default());
+        let (selector, is_whole) = self.valid_part_of_selector();
         let overrides = self.fields_in_use().filter_map(|field| field.value().ok()?).collect();
-        Rule { enabled, selector, action: self.action, overrides, extra: self.extra.clone() }
+        Rule {
+            enabled: self.enabled && is_whole,
+            selector,
+            action: self.action,
+            overrides,
+            extra: self.extra.clone(),
+        }
     }
 }
 

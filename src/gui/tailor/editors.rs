@@ -33,7 +33,7 @@ pub fn form_row(
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             cell(ui, LABEL_WIDTH, Box::new(|ui| drop(ui.add(Label::new(label).truncate()))));
-            cell(ui, ui.available_width() - BUTTON_WIDTH, Box::new(editor));
+            cell(ui, (ui.available_width() - BUTTON_WIDTH).max(0.0), Box::new(editor));
             ui.add_space(4.0);
             cleared = clear.is_some_and(|verb| ui.icon_button(Icon::X, &format!("{verb} {label}")).clicked());
         });
@@ -63,7 +63,9 @@ pub fn text(
     if let Some(aside) = aside {
         input = input.suffix(RichText::new(aside).weak());
     }
-    ui.add(input).accessible_name(name)
+    let response = ui.add(input).accessible_name(name);
+    super::history::claim_field(ui.ctx(), response.id);
+    response
 }
 
 pub fn class(ui: &mut Ui, name: &str, none: &str, chosen: &mut Option<Class>) {
@@ -163,7 +165,8 @@ fn with_button(
     typing: impl FnOnce(&mut Ui) -> Option<Entry>,
     choosing: impl FnOnce(&Response) -> Option<Entry>,
 ) -> Option<Entry> {
-    let typed = ui.allocate_ui(vec2(ui.available_width() - BUTTON_WIDTH, CONTROL_HEIGHT), typing).inner;
+    let typed =
+        ui.allocate_ui(vec2((ui.available_width() - BUTTON_WIDTH).max(0.0), CONTROL_HEIGHT), typing).inner;
     ui.add_space(4.0);
     choosing(&ui.icon_button(icon, &format!("Choose {label}"))).or(typed)
 }

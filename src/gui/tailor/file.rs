@@ -35,8 +35,12 @@ impl App {
     pub fn receive_set(&mut self, set: TailoringSet, path: Option<PathBuf>, arrival: Arrival) {
         match arrival {
             Arrival::Asked => self.drop_set(Dropping::ForOpened(set, path)),
+            Arrival::Argument => {
+                self.tailor.sets.forget_restored();
+                self.add_set(set, path);
+            }
             Arrival::Added => self.add_set(set, path),
-            Arrival::Restored => drop(self.tailor.sets.append(Editor::new(set, path))),
+            Arrival::Restored => self.tailor.sets.restore(Editor::new(set, path)),
         }
     }
 
@@ -83,6 +87,10 @@ impl App {
         let json = set.to_json();
         let saved = move |app: &mut App, path| {
             let Some(editor) = app.tailor.sets.get_mut(id) else { return };
+            // That text was read before this save, and would take the saved changes back.
+            let is_stale =
+                |why: &Dropping| matches!(why, Dropping::ForOpened(_, Some(opened)) if *opened == path);
+            let afterwards = afterwards.filter(|why| !is_stale(why));
             (editor.saved, editor.path) = (set, Some(path));
             if let Some(why) = afterwards {
                 app.tailor.sets.turn_to(id);

@@ -1,8 +1,18 @@
 //! Undo and redo. A run of typing in one field is one step.
 
-use egui::Id;
+use egui::{Context, Id};
 
 use super::draft::Draft;
+
+/// Undo in this field is the set's, where in any other it is the field's own.
+pub fn claim_field(ctx: &Context, field: Id) {
+    ctx.data_mut(|data| data.insert_temp(field.with("in a set"), ()));
+}
+
+pub fn is_typing_in_a_set(ctx: &Context) -> bool {
+    let focused = ctx.memory(|memory| memory.focused());
+    focused.is_some_and(|field| ctx.data(|data| data.get_temp::<()>(field.with("in a set")).is_some()))
+}
 
 #[derive(Default)]
 pub struct History {

@@ -28,12 +28,16 @@ use crate::tailor::TailoringSet;
 use crate::text::{printable, shortened};
 use draft::Draft;
 pub use file::Dropping;
+pub use history::is_typing_in_a_set;
 use preview::Preview;
 pub use rescue::Rescue;
 use rule::{Move, RuleCard};
 pub use run::RunRequest;
 use sets::{Editor, Sets};
 
+const ADVICE: &str = "\
+    A tailoring set changes what devices report, from their ID and TYPE to any property, and other \
+    programs can be run under it. Add a rule, or open a set that you saved.";
 /// In a narrower view the preview goes below the rules.
 const ROOM_FOR_TWO_COLUMNS: f32 = 820.0;
 
@@ -79,14 +83,10 @@ impl Tailor {
             chosen = set_tabs(ui, &self.sets);
             heading(ui, &mut self.sets, &mut draft, requests);
             ui.add_space(2.0);
-            if let Some((source, preview)) = preview {
-                self.slots.show(ui, &source.profile, &preview.applied, &mut draft);
-            }
+
             let editor = self.sets.get_mut(editing).expect("moving a set keeps it");
             if draft.rules.is_empty() && preview.is_none_or(|(_, preview)| preview.is_empty()) {
-                let advice = "A tailoring set changes what devices report, from their ID and TYPE to any property, \
-                              and other programs can be run under it. Add a rule, or open a set that you saved.";
-                ui.empty_state("No rules yet", advice, |ui| {
+                ui.empty_state("No rules yet", ADVICE, |ui| {
                     new_rule::menu(&ui.primary_button("Add a rule"), &mut draft, workspace);
                     new_rule::look_alike(&ui.text_button("Make it look like…"), &mut draft, workspace);
                 });
@@ -98,6 +98,10 @@ impl Tailor {
             } else {
                 rules(ui, editor, &mut draft, workspace);
                 show_preview(ui, requests);
+            }
+            if let Some((source, preview)) = preview {
+                ui.add_space(if draft.rules.is_empty() { 60.0 } else { 4.0 });
+                self.slots.show(ui, &source.profile, &preview.applied, &mut draft);
             }
         });
         let typing_in = ui.memory(|memory| memory.focused()).filter(|_| ui.ctx().text_edit_focused());
@@ -150,7 +154,8 @@ fn heading(ui: &mut Ui, sets: &mut Sets, draft: &mut Draft, requests: &mut Reque
             .font(font::title())
             .hint_text(RichText::new("Untitled set").font(font::title()))
             .desired_width(width.min(ui.available_width() - 90.0));
-        ui.add(input).accessible_name("Set name").on_hover_text("Click to name the set");
+        let response = ui.add(input).accessible_name("Set name").on_hover_text("Click to name the set");
+        history::claim_field(ui.ctx(), response.id);
         if is_unsaved {
             ui.colored_label(palette.caution.text, "● unsaved");
         }

@@ -7,7 +7,7 @@ use crate::gui::theme::font;
 use crate::gui::widgets::{MOST_CHOICES, Widgets, picker, popup_menu};
 use crate::gui::workspace::Workspace;
 use crate::profile::Class;
-use crate::report::overview::compact_name;
+use crate::report::overview::compact_marked_name;
 use crate::tailor::{Rule, Selector, look_like};
 use crate::text::{printable, shortened};
 
@@ -43,14 +43,16 @@ pub fn look_alike(button: &Response, draft: &mut Draft, workspace: &Workspace) {
     let selected = workspace.selected_device();
     let base = selected.and_then(|key| workspace.device(key));
     picker(button, "Find a device", |ui, filter| {
-        let subject = base.map_or("every device".into(), |at| compact_name(&printable(at.device.name())));
-        ui.aside(&format!("Make {subject} look like one of these. Open a dump to add it here."));
+        let subject = base.map_or("every device".into(), |at| compact_marked_name(at));
+        ui.horizontal_wrapped(|ui| {
+            ui.aside(&format!("Make {subject} look like one of these. Open a dump to add it here."))
+        });
         let devices =
             workspace.sources().flat_map(|source| source.profile.devices().map(move |at| (source, at)));
         let others = devices.filter(|(source, at)| Some(source.key(at.position)) != selected);
         let fitting = others.filter(|(source, at)| filter.fits(&[at.device.name(), &source.title]));
         for (index, (source, target)) in fitting.take(MOST_CHOICES).enumerate() {
-            let name = compact_name(&printable(target.device.name()));
+            let name = compact_marked_name(target);
             let origin = RichText::new(shortened(&source.title, 24)).font(font::SMALL).weak();
             let choice = ui
                 .add(Button::new(&name).right_text(origin).truncate())

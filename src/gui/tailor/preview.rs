@@ -187,11 +187,13 @@ fn inset<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
 fn show_line(ui: &mut Ui, row: usize, line: &Line) {
     let palette = Palette::of(ui);
     let status = |ui: &mut Ui| match (&line.outcome, &line.follows) {
-        (Err(_), _) => ui.add(Chip::bad("× NACK")).on_hover_text(format!("Rule {} was refused", line.rule)),
+        (Err(_), _) => ui
+            .add(Chip::bad("× NACK"))
+            .on_hover_text(format!("Not acknowledged: rule {} could not apply it", line.rule)),
         (_, Some(follows)) => ui.add(Chip::plain("follows")).on_hover_text(format!("It {follows}")),
-        _ => {
-            ui.add(Chip::answer("ACK", Support::Yes)).on_hover_text(format!("Applied by rule {}", line.rule))
-        }
+        _ => ui
+            .add(Chip::answer("ACK", Support::Yes))
+            .on_hover_text(format!("Acknowledged: rule {} applied it", line.rule)),
     };
     striped_row(ui, row, |ui| {
         columns(ui, &[33.0, 50.0, 17.0], |ui, column| match (column, &line.outcome) {

@@ -87,11 +87,7 @@ impl App {
         for (held, sets) in self.rescue.offered.extract_if(.., |_| restore || discard) {
             self.rescue.spent.push(held);
             for set in sets.into_iter().filter(|_| restore) {
-                // Nothing of it counts as saved.
-                let id = self
-                    .tailor
-                    .sets
-                    .append(Editor { saved: TailoringSet::default(), ..Editor::new(set, None) });
+                let id = self.tailor.sets.append(Editor::new(set, None));
                 self.tailor.sets.turn_to(id);
                 self.view = View::Tailor;
             }

@@ -99,6 +99,12 @@ impl RuleCard<'_> {
             });
         }
         ui.add_space(4.0);
+        if rule.action == Action::Init {
+            ui.horizontal_wrapped(|ui| {
+                ui.add_space(10.0);
+                ui.aside("Init keeps only these fields. Where no device has the class, it plans one.")
+            });
+        }
         ui.horizontal(|ui| {
             if rule.action != Action::Hide {
                 self.add_field(ui, rule);

@@ -21,7 +21,9 @@ pub struct Editor {
 impl Editor {
     pub fn new(set: TailoringSet, path: Option<PathBuf>) -> Self {
         let draft = Draft::from(set);
-        Self { saved: draft.to_set(), history: History::starting_at(draft), path, ..Self::default() }
+        // A set that was pasted exists nowhere else.
+        let saved = if path.is_some() { draft.to_set() } else { TailoringSet::default() };
+        Self { saved, history: History::starting_at(draft), path, ..Self::default() }
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -38,11 +40,13 @@ pub struct Sets {
     editors: Vec<Editor>,
     current: usize,
     last_id: u64,
+    /// The IDs of the last run's sets; `None` once they are unwanted.
+    restored: Option<Vec<u64>>,
 }
 
 impl Default for Sets {
     fn default() -> Self {
-        Self { editors: vec![Editor::default()], current: 0, last_id: 0 }
+        Self { editors: vec![Editor::default()], current: 0, last_id: 0, restored: Some(Vec::new()) }
     }
 }
 
@@ -88,6 +92,23 @@ impl Sets {
         let editor = self.numbered(editor);
         self.editors.push(editor);
         self.last_id
+    }
+
+    pub fn restore(&mut self, editor: Editor) {
+        if let Some(mut restored) = self.restored.take() {
+            restored.push(self.append(editor));
+            self.restored = Some(restored);
+        }
+    }
+
+    /// A set named on the command line must not be applied together with the last run's.
+    pub fn forget_restored(&mut self) {
+        for id in self.restored.take().unwrap_or_default() {
+            if self.get_mut(id).is_some_and(|editor| !editor.is_unsaved()) {
+                self.turn_to(id);
+                self.close_current();
+            }
+        }
     }
 
     pub fn close_current(&mut self) {

@@ -75,6 +75,10 @@ impl Slots {
         let card = Card { title: "Slots APU to ZPU", summary: &summary, caveat: None, open: self.open };
         let body = |ui: &mut Ui| {
             Frame::NONE.inner_margin(Margin::symmetric(10, 2)).show(ui, |ui| {
+                ui.weak(
+                    "A device's class can be any of 26 processing-unit slots, of which CPU and GPU are two.",
+                );
+                ui.add_space(8.0);
                 self.tiles(ui, &slots);
                 ui.add_space(6.0);
                 ui.horizontal(|ui| self.give_ids(ui, &slots, draft));

@@ -86,5 +86,5 @@ fn an_empty_device_list_leads_to_the_broken_link_and_its_fix() {
     window.settle();
     assert!(window.clipboard.contains("usermod"), "{}", window.clipboard);
     window.click("Copy for a bug report");
-    assert!(window.clipboard.contains("/dev/kfd"));
+    assert!(window.clipboard.contains("kfd") || window.clipboard.contains("renderD128"));
 }

@@ -89,5 +89,7 @@ fn unsaved_work_is_offered_back_after_a_crash_and_only_then() {
     let mut window = Window::in_folder(folder, test_machine(), Vec::new());
     window.click("Restore them");
     assert!(window.has("● unsaved") && window.has("0x10de"));
+    window.will_choose("rescued.json");
+    window.click("Save set");
     assert!(!window.restart().has("Restore them"));
 }

@@ -18,7 +18,9 @@ impl Window {
 
     pub(super) fn restart(mut self) -> Self {
         eframe::App::on_exit(self.harness.state_mut(), None);
-        self.another()
+        let folder = self.folder.clone();
+        drop(self);
+        Self::in_folder(folder, test_machine(), Vec::new())
     }
 }
 

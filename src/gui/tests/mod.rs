@@ -6,6 +6,7 @@ mod files;
 mod finish;
 mod inspect;
 mod library;
+mod nothing_lost;
 mod overrides;
 mod tailor;
 

@@ -134,7 +134,7 @@ fn several_sets_apply_in_order() {
     window.fill("ID", "7");
     fs::write(window.will_choose("second.json"), r#"{"GPU": {"ID": 9}}"#).unwrap();
     window.click("More for this set");
-    window.click("Add a saved set…");
+    window.click("Add a saved set after this one…");
     window.click("Slots APU to ZPU");
     assert!(window.has("GPU: 1 device, tailored, ID 9"));
     window.click("More for this set");

@@ -13,7 +13,7 @@ fn read_json(path: &Path) -> Value {
 }
 
 /// With an unsaved rule that gives every CPU the ID 0x1002.
-fn tailoring() -> Window {
+pub(super) fn tailoring() -> Window {
     let mut window = Window::new();
     window.click("Tailor");
     window.click("Add a rule");

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use egui::{Rangef, Rect, ScrollArea, Ui, UiBuilder, vec2};
+use egui::{Rangef, Rect, ScrollArea, Stroke, Ui, UiBuilder, vec2};
 
 use super::scroll_by_keys;
+use crate::gui::theme::Palette;
 
-const COLUMN_WIDTHS: Rangef = Rangef { min: 160.0, max: 420.0 };
+const COLUMN_WIDTHS: Rangef = Rangef { min: 136.0, max: 420.0 };
 
 pub struct GridShape {
+    /// Each name keeps a scroll position of its own.
+    pub name: &'static str,
     pub columns: usize,
     /// Of the view's width.
     pub label_share: f32,
@@ -29,8 +32,8 @@ pub struct Grid {
 
 impl Grid {
     pub fn show(ui: &mut Ui, shape: GridShape, draw: impl FnOnce(&mut Ui, &Self)) {
-        let GridShape { columns, label_share, header_height, body_height } = shape;
-        let label_width = (ui.available_width() * label_share).clamp(170.0, 300.0).floor();
+        let GridShape { name, columns, label_share, header_height, body_height } = shape;
+        let label_width = (ui.available_width() * label_share).clamp(150.0, 300.0).floor();
         let room = ui.available_width() - label_width;
         // Where not all columns fit, half of the next one shows that there is more.
         let fitting = (room / COLUMN_WIDTHS.min).max(1.0);
@@ -39,7 +42,7 @@ impl Grid {
         let column_width = COLUMN_WIDTHS.clamp(room / across).floor();
         let size = vec2(label_width + column_width * columns as f32, header_height + body_height + 16.0);
         ui.spacing_mut().scroll.fade.strength = 0.0;
-        ScrollArea::both().id_salt("grid").auto_shrink(false).show_viewport(ui, |ui, viewport| {
+        ScrollArea::both().id_salt(name).auto_shrink(false).show_viewport(ui, |ui, viewport| {
             let (_, all) = ui.allocate_space(size);
             scroll_by_keys(ui);
             let first = ((viewport.left() / column_width) as usize).min(columns);
@@ -47,6 +50,13 @@ impl Grid {
                 first..(((viewport.right() - label_width) / column_width) as usize + 1).clamp(first, columns);
             let view = viewport.translate(all.min.to_vec2());
             draw(ui, &Self { view, all, label_width, column_width, header_height, visible });
+            if viewport.top() > 0.0 {
+                ui.painter().hline(
+                    view.x_range(),
+                    view.top() + header_height,
+                    Stroke::new(1.0, Palette::of(ui).line),
+                );
+            }
         });
     }
 

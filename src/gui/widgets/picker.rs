@@ -5,6 +5,8 @@ use egui::{Key, PopupCloseBehavior, Response, ScrollArea, Ui};
 use super::{field, popup_menu};
 
 const WIDTH: f32 = 400.0;
+/// Fixed, so that the menu does not jump about as one types.
+const LIST_HEIGHT: f32 = 220.0;
 /// Typing reaches the rest.
 pub const MOST_CHOICES: usize = 250;
 
@@ -40,8 +42,8 @@ pub fn picker(button: &Response, hint: &str, choices: impl FnOnce(&mut Ui, &Filt
         let area = ScrollArea::vertical()
             .auto_shrink(false)
             .max_width(WIDTH)
-            .max_height(280.0)
-            .min_scrolled_height(280.0);
+            .max_height(LIST_HEIGHT)
+            .min_scrolled_height(LIST_HEIGHT);
         area.show(ui, |ui| choices(ui, &filter));
     });
 }

@@ -115,7 +115,13 @@ impl Table {
         let (columns, body_height) = (listing.compared.keys.len(), listing.heights.total());
         Grid::show(
             ui,
-            GridShape { columns, label_share: 0.28, header_height: HEADER_HEIGHT, body_height },
+            GridShape {
+                name: "comparison",
+                columns,
+                label_share: 0.28,
+                header_height: HEADER_HEIGHT,
+                body_height,
+            },
             |ui, grid| {
                 let body = &mut clipped(ui, "body", grid.body());
                 let cells = &clipped(body, "cells", grid.without_labels());

@@ -26,9 +26,10 @@ pub enum RunRequest {
 
 #[derive(Default)]
 pub struct Runner {
-    pub open: bool,
-    pub program: String,
-    pub arguments: String,
+    open: bool,
+    just_opened: bool,
+    program: String,
+    arguments: String,
     /// The last one started, whose output stays after its end.
     process: Option<Arc<Process>>,
     state: State,
@@ -48,6 +49,10 @@ enum State {
 }
 
 impl Runner {
+    pub fn open(&mut self) {
+        (self.open, self.just_opened) = (true, true);
+    }
+
     pub fn stop(&self) {
         if let Some(process) = &self.process {
             process.stop();

@@ -12,6 +12,8 @@ use crate::profile::Support;
 use crate::tailor::launch::Shell;
 use crate::text::{counted, printable};
 
+const ADVICE: &str = "\
+    The program sees this machine's devices as the open sets tailor them. Try clinfo.";
 const NOTES_SHOWN: usize = 2;
 
 impl Runner {
@@ -25,24 +27,28 @@ impl Runner {
             ..PAGE_MARGIN
         });
         let heights = 190.0..=(ui.available_height() * 0.75).max(200.0);
-        Panel::bottom("run").default_size(310.0).size_range(heights).resizable(true).frame(frame).show(ui, |ui| {
-            self.heading(ui, requests);
-            ui.horizontal(|ui| self.command_line(ui, requests));
-            self.messages(ui);
-            let ground = Frame::NONE.fill(Palette::of(ui).page).corner_radius(CONTROL_RADIUS).inner_margin(8);
-            ground.show(ui, |ui| match &self.process {
-                Some(process) => output(ui, process),
-                None => {
-                    ui.take_available_space();
-                    ui.weak("The program sees this machine's devices as the open sets tailor them. Try clinfo.");
-                }
-            });
-        });
+        Panel::bottom("run").default_size(310.0).size_range(heights).resizable(true).frame(frame).show(
+            ui,
+            |ui| {
+                self.heading(ui, requests);
+                ui.horizontal(|ui| self.command_line(ui, requests));
+                self.messages(ui);
+                let ground =
+                    Frame::NONE.fill(Palette::of(ui).page).corner_radius(CONTROL_RADIUS).inner_margin(8);
+                ground.show(ui, |ui| match &self.process {
+                    Some(process) => output(ui, process),
+                    None => {
+                        ui.take_available_space();
+                        ui.weak(ADVICE);
+                    }
+                });
+            },
+        );
     }
 
     fn heading(&mut self, ui: &mut Ui, requests: &mut Requests) {
         let title = |ui: &mut Ui| {
-            ui.small_heading("Run under the layer");
+            ui.small_heading("Run a tailored program");
             match &self.state {
                 State::Running => drop(ui.add(Chip::plain("running"))),
                 State::Ended { success: true, how } => drop(ui.add(Chip::answer(how, Support::Yes))),
@@ -80,6 +86,9 @@ impl Runner {
             ui.add(input).accessible_name(name).lost_focus()
                 && ui.input(|input| input.key_pressed(Key::Enter))
         };
+        if std::mem::take(&mut self.just_opened) {
+            ui.memory_mut(|memory| memory.request_focus(Id::unique("Program")));
+        }
         let mut submitted = input(ui, &mut self.program, "Program", 0.4, false);
         if ui.icon_button(Icon::FolderOpen, "Choose a program").clicked() {
             requests.push(Request::Runner(RunRequest::ChooseProgram));

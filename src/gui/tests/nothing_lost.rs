@@ -1,0 +1,92 @@
+//! Ways in which work could go missing.
+
+use std::fs;
+
+use egui::{Event, Key, Modifiers};
+
+use super::tailor::tailoring;
+use super::{Window, fixture, test_machine};
+use crate::gui::opening::Input;
+
+#[test]
+fn reopening_a_set_and_saving_its_changes_keeps_them() {
+    let mut window = tailoring();
+    window.will_choose("set.json");
+    window.click("Save set");
+    window.fill("ID", "7");
+    window.will_choose("set.json");
+    window.click("Open…");
+    window.click("Save");
+    assert!(window.has("0x7") && !window.has("● unsaved"));
+}
+
+#[test]
+fn keys_pressed_in_a_text_field_are_that_field_s() {
+    let mut window = tailoring();
+    window.click("Run a program…");
+    window.fill("Arguments", "-l");
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert!(window.has("1 applied"));
+
+    let mut window = Window::on(test_machine(), vec![Input::File(fixture("profile-v1.json"))]);
+    window.fill("Search properties", "global");
+    window.press(Modifiers::COMMAND, Key::W);
+    assert!(window.has("read from profile-v1.json"));
+}
+
+#[test]
+fn a_pasted_set_is_unsaved_and_outlives_a_forced_exit() {
+    let mut window = Window::new();
+    window.harness.event(Event::Paste(r#"{"GPU": {"ID": 9}}"#.into()));
+    window.settle();
+    assert!(window.has("● unsaved"));
+    window.click("+ Narrow the match");
+    window.click("Vendor ID is…");
+    window.fill("Vendor ID is", "oops");
+    let mut window = window.restart();
+    window.click("Restore them");
+    assert!(window.has("1. Every GPU"));
+}
+
+#[test]
+fn only_a_set_on_the_command_line_displaces_the_last_run_s() {
+    let start = |last: Window, name| {
+        last.app().keep_settings_at_exit();
+        let window = Window::in_folder(last.folder.clone(), test_machine(), vec![Input::File(name)]);
+        let titles = window.app().tailor.sets.iter().map(|editor| editor.history.now().title().to_owned());
+        (titles.collect::<Vec<_>>(), window)
+    };
+    let (titles, window) = start(
+        Window::on(test_machine(), vec![Input::File(fixture("set-v1.json"))]),
+        fixture("profile-v1.json"),
+    );
+    assert_eq!(titles, ["Stand-in"]);
+    let other = window.path("other.json");
+    fs::write(&other, r#"{"GPU": {"ID": 9}}"#).unwrap();
+    assert_eq!(start(window, other).0, ["Untitled set"]);
+}
+
+#[test]
+fn notes_that_cannot_be_written_stay_in_their_dialog() {
+    let mut window = Window::new();
+    window.click("Add to library");
+    let path = window.path(".data/library/falcon-900.json");
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    window.click("Library");
+    window.click("Rename Falcon 900");
+    window.fill("Notes", "an hour of typing");
+    window.click("Save");
+    assert!(window.says("the file is read-only"));
+    assert_eq!(window.get_input("Notes").value().as_deref(), Some("an hour of typing"));
+}
+
+#[test]
+fn a_value_in_doubt_is_not_offered_as_a_sure_override() {
+    let mut window = Window::new();
+    window.select("Heron 8-core");
+    window.right_click("CL_DEVICE_GLOBAL_MEM_SIZE");
+    window.click("Override…");
+    assert!(window.has("0 applied"));
+}
