@@ -1,5 +1,5 @@
 //! Compiles `src/layer` as a library of its own for the program to embed, since `cargo install` installs
-//! only programs.
+//! only programs. On Windows it also gives the program its icon.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,7 +20,20 @@ fn compile(flags: &[&str], output: &Path) -> Result<(), String> {
     if ran.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&ran.stderr).into()) }
 }
 
+/// A check from another system has no resource compiler, and an icon is not worth failing a build for.
+fn embed_windows_icon() {
+    const ICON: &str = "assets/icon/clscope.ico";
+    println!("cargo::rerun-if-changed={ICON}");
+    if cfg!(windows)
+        && variable("CARGO_CFG_TARGET_OS") == "windows"
+        && let Err(why) = winresource::WindowsResource::new().set_icon(ICON).compile()
+    {
+        println!("cargo::warning=the program has no icon ({why})");
+    }
+}
+
 fn main() {
+    embed_windows_icon();
     println!("cargo::rerun-if-changed=src/layer");
     println!("cargo::rustc-check-cfg=cfg(layer_library)");
     let library = PathBuf::from(variable("OUT_DIR")).join("layer.bin");

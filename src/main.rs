@@ -2,6 +2,8 @@
 
 // Some of the shared code serves only the window.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+// A double-click opens no console. `startup::console` finds the one that a command was typed in.
+#![cfg_attr(all(feature = "gui", not(test)), windows_subsystem = "windows")]
 
 mod activity;
 mod catalog;
@@ -17,6 +19,8 @@ mod layer;
 mod probe;
 mod profile;
 mod report;
+#[cfg(feature = "gui")]
+mod startup;
 mod store;
 mod tailor;
 mod text;
@@ -25,5 +29,7 @@ fn main() -> std::process::ExitCode {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == probe::WORKER_ARGUMENT) {
         probe::worker::run();
     }
+    #[cfg(all(windows, feature = "gui"))]
+    startup::console::attach();
     cli::run()
 }

@@ -3,64 +3,11 @@
 
 mod common;
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
-use common::{Driver, Machine, devices, needs_program, run};
+use common::screen::{Running, Screen, eventually};
+use common::{Driver, Machine, devices};
 use serde_json::Value;
-
-/// Generous, so that a loaded machine does not fail the test.
-const PATIENCE: Duration = Duration::from_secs(180);
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-struct Screen {
-    _server: Running,
-    display: String,
-}
-
-impl Screen {
-    fn start() -> Option<Self> {
-        needs_program("xdotool")?;
-        let mut command = Command::new(needs_program("Xvfb")?);
-        command.args(["-displayfd", "1", "-screen", "0", "1280x820x24", "-nolisten", "tcp", "-noreset"]);
-        let mut server = Running(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        Some(Self { _server: server, display: format!(":{}", number.trim()) })
-    }
-
-    fn xdotool(&self, arguments: &[&str]) -> bool {
-        run(Command::new("xdotool").env("DISPLAY", &self.display).args(arguments)).status == 0
-    }
-
-    /// Presses a key, and gives the window a moment to react.
-    fn press(&self, key: &str) {
-        assert!(self.xdotool(&["key", key]));
-        std::thread::sleep(Duration::from_millis(700));
-    }
-}
-
-/// Repeats `attempt` until it gives something.
-fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(result) = attempt() {
-            return result;
-        }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}
 
 fn only_file_in(folder: &Path) -> Option<Value> {
     let mut paths = std::fs::read_dir(folder).ok()?.filter_map(|entry| Some(entry.ok()?.path()));

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::manual::{Completions, Manual};
 use super::source::Source;
 use super::tailoring::{Run, Tailor};
 use crate::catalog::Prop;
@@ -82,6 +83,10 @@ pub enum Command {
         #[command(flatten)]
         to: Destination,
     },
+    /// Print the script that completes clscope's commands in a shell
+    Completions(Completions),
+    /// Print a manual page, as in `clscope manual | man -l -`
+    Manual(Manual),
 }
 
 #[derive(Clone, Copy, ValueEnum)]

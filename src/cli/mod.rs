@@ -5,6 +5,7 @@ mod check;
 mod commands;
 mod comparing;
 mod doctor;
+mod manual;
 mod source;
 mod tailoring;
 
@@ -67,6 +68,8 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
         Some(Command::Check(check)) => (check::run(&check, timeout)?, check.to),
         Some(Command::Doctor(doctor)) => (doctor.answer(timeout), doctor.to),
         Some(Command::Schema { kind, to }) => (commands::schema(kind), to),
+        Some(Command::Completions(completions)) => (completions.answer(), completions.to),
+        Some(Command::Manual(manual)) => (manual.answer()?, manual.to),
         None => match open_window(&arguments.files, timeout) {
             Ok(()) => return Ok(true),
             Err(why) => {

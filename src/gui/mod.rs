@@ -30,8 +30,6 @@ mod top_bar;
 mod widgets;
 mod workspace;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use egui::{Vec2, ViewportBuilder, vec2};
@@ -43,6 +41,12 @@ use settings::Keeper;
 
 const SMALLEST: Vec2 = vec2(860.0, 520.0);
 const LARGEST: Vec2 = vec2(7680.0, 4320.0);
+
+/// Small, since it is decoded at every start. Only the Dock shows it larger.
+#[cfg(not(target_os = "macos"))]
+const ICON: &[u8] = include_bytes!("../../assets/icon/128.png");
+#[cfg(target_os = "macos")]
+const ICON: &[u8] = include_bytes!("../../assets/icon/512.png");
 
 /// Runs the window until it is closed. An error says why there can be none.
 pub fn run(inputs: Vec<Input>, timeout: Duration) -> Result<(), String> {
@@ -57,21 +61,18 @@ pub fn run(inputs: Vec<Input>, timeout: Duration) -> Result<(), String> {
     let viewport = ViewportBuilder::default()
         .with_title("clscope")
         .with_app_id("clscope")
+        .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
         .with_inner_size(Vec2::from(keeper.kept.window_size.map(f32::from)).clamp(SMALLEST, LARGEST))
         .with_min_inner_size(SMALLEST)
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let opened = AtomicBool::new(false);
-    let create = Box::new(|context: &eframe::CreationContext| {
-        opened.store(true, Ordering::Relaxed);
-        Ok(Box::new(App::new(&context.egui_ctx, host, keeper, inputs)) as Box<dyn eframe::App>)
-    });
-    // The windowing crates panic where a system library is missing.
-    match catch_unwind(AssertUnwindSafe(|| eframe::run_native("clscope", options, create))) {
-        Ok(result) => result.map_err(|error| format!("the window cannot open ({error})")),
-        Err(panic) if opened.load(Ordering::Relaxed) => std::panic::resume_unwind(panic),
-        Err(_) => Err("the window cannot open".into()),
-    }
+    crate::startup::watch(host.data_folder.clone(), |opened| {
+        let create = Box::new(|context: &eframe::CreationContext| {
+            opened.set(true);
+            Ok(Box::new(App::new(&context.egui_ctx, host, keeper, inputs)) as Box<dyn eframe::App>)
+        });
+        eframe::run_native("clscope", options, create)
+    })
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! What the integration tests share: running clscope and clinfo against chosen drivers.
 #![allow(dead_code, reason = "each test binary uses a different part")]
 
+pub mod screen;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
