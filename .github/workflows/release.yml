@@ -1,0 +1,69 @@
+# A tag such as v1.2.3 builds the packages of all three systems and drafts a release with them.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  package:
+    strategy:
+      fail-fast: false
+      matrix:
+        # The oldest Linux, since a program needs the C library that it was built with, or a newer one.
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    env:
+      # So that the program starts on a Windows without the Visual C++ runtime.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -Ctarget-feature=+crt-static
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - name: Match the tag with the version
+        if: github.ref_type == 'tag'
+        run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" <(sed '/^$/q' Cargo.toml)
+      - run: bash packaging/build
+      - name: Run the program
+        run: target/release/clscope compare assets/samples/pocl.json assets/samples/rusticl.json
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.os }}
+          path: target/packages/*
+          if-no-files-found: error
+
+  try-the-deb:
+    needs: package
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: ubuntu-22.04
+          path: packages
+      - run: bash .ci/install
+      - run: sudo bash packaging/check installed packages
+
+  draft:
+    if: github.ref_type == 'tag'
+    needs: try-the-deb
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: sha256sum clscope* >SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes clscope* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
