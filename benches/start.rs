@@ -25,10 +25,11 @@ mod linux {
     use std::fs::{self, File};
     use std::io::{BufRead, BufReader};
     use std::os::unix::fs::FileExt;
-    use std::process::{Child, Command, Stdio};
+    use std::process::{Command, Stdio};
     use std::thread::sleep;
     use std::time::{Duration, Instant};
 
+    use crate::common::screen::Running;
     use crate::common::{Driver, Machine};
 
     pub const BARE: &str = "--bare-window";
@@ -74,15 +75,6 @@ mod linux {
         // The first turn fills the file cache and PoCL's own kernel cache, for both sides.
         let pairs: Vec<[f64; 2]> = (0..=RUNS).map(pair).collect();
         report(what, "ms", pairs.into_iter().skip(1));
-    }
-
-    struct Running(Child);
-
-    impl Drop for Running {
-        fn drop(&mut self) {
-            let _ = self.0.kill();
-            let _ = self.0.wait();
-        }
     }
 
     /// An X server that keeps its pixels in a file, in xwd's layout.

@@ -121,7 +121,7 @@ impl App {
             activity_log::show(ui, &mut requests);
         }
         self.sidebar.show(ui, &self.workspace, self.probing, &mut requests);
-        CentralPanel::default().frame(Frame::NONE.fill(Palette::of(ui).page)).show(ui, |ui| {
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             self.notices.show_failures(ui);
             self.offer_rescued_sets(ui);
             self.show_view(ui, &mut requests);
@@ -187,6 +187,11 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.frame(ui);
+    }
+
+    // The page's colour. Without a GPU, clearing to it is far cheaper than painting it.
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        Palette::for_theme(self.ctx.theme()).page.to_normalized_gamma_f32()
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {

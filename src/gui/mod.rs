@@ -65,7 +65,8 @@ pub fn run(inputs: Vec<Input>, timeout: Duration) -> Result<(), String> {
         .with_inner_size(Vec2::from(keeper.kept.window_size.map(f32::from)).clamp(SMALLEST, LARGEST))
         .with_min_inner_size(SMALLEST)
         .with_drag_and_drop(true);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    // There are no gradients to smooth, and without a GPU dithering slows every pixel.
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     crate::startup::watch(host.data_folder.clone(), |opened| {
         let create = Box::new(|context: &eframe::CreationContext| {
             opened.set(true);
