@@ -7,7 +7,7 @@ use egui::{Button, Frame, Label, Margin, Panel, ProgressBar, RichText, Sides, Ui
 use super::app::App;
 use super::commands::{Command, Request, Requests, View};
 use super::theme::{Palette, font};
-use super::widgets::Widgets;
+use super::widgets::{Widgets, in_drawing_order};
 use super::workspace::Selection;
 use crate::text::{counted, printable, shortened};
 
@@ -53,6 +53,6 @@ fn activity(ui: &mut Ui, app: &App) {
     } else if app.probing {
         ui.aside("Asking the drivers…");
     } else if let Some(notice) = &app.notices.latest {
-        ui.add(Label::new(RichText::new(notice).font(font::SMALL)).truncate());
+        ui.add(Label::new(RichText::new(in_drawing_order(notice)).font(font::SMALL)).truncate());
     }
 }

@@ -13,7 +13,7 @@ use crate::gui::commands::{Command, Request, Requests};
 use crate::gui::export::{self, Subject};
 
 use crate::gui::theme::{Palette, font};
-use crate::gui::widgets::{Card, Chip, Widgets, surface};
+use crate::gui::widgets::{Card, Chip, Widgets, in_drawing_order, surface};
 use crate::gui::workspace::{Place, Selection, Source};
 use crate::profile::{Located, Support};
 use crate::report::sections::LIMITS_TITLE;
@@ -111,8 +111,8 @@ impl DeviceView<'_> {
             ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
             ui.weak(shortened(&overview::byline(at), 300));
             if self.source.place.path().is_some() || self.source.place == Place::Text {
-                let text =
-                    RichText::new(format!("read from {}", self.source.title)).color(Palette::of(ui).link);
+                let text = RichText::new(format!("read from {}", in_drawing_order(&self.source.title)))
+                    .color(Palette::of(ui).link);
                 if ui.add(Button::new(text).frame(false)).clicked() {
                     self.requests.push(Request::Select(Selection::Source(self.source.id)));
                 }

@@ -7,7 +7,7 @@ use crate::catalog::Prop;
 use crate::gui::check::finding_line;
 use crate::gui::commands::{Request, Requests};
 use crate::gui::theme::{Palette, font};
-use crate::gui::widgets::{Chip, Widgets, columns, context_menu, striped_row};
+use crate::gui::widgets::{Chip, Widgets, columns, context_menu, in_drawing_order, striped_row};
 
 /// In a narrower panel the registry name is left to the tooltip.
 const ROOM_FOR_NAMES: f32 = 720.0;
@@ -55,7 +55,7 @@ fn explain(ui: &mut Ui, prop: Prop) {
 
 fn value(ui: &mut Ui, row: &Row) {
     match &row.shown {
-        Shown::Text(text) => drop(ui.label(text)),
+        Shown::Text(text) => drop(ui.label(in_drawing_order(text))),
         Shown::Absent(why) => drop(ui.label(RichText::new(why).weak().italics())),
         Shown::Failed(error) => {
             ui.add(Chip::bad("failed"));

@@ -2,6 +2,7 @@
 
 mod card;
 mod chip;
+mod direction;
 mod grid;
 mod list;
 mod paint;
@@ -16,6 +17,7 @@ use lucide_icons::Icon;
 
 pub use card::{Card, columns, striped_row, surface};
 pub use chip::Chip;
+pub use direction::in_drawing_order;
 pub use grid::{Grid, GridShape, clipped};
 pub use list::Heights;
 pub use paint::{device_header, focus_ring, line_of_text, tick_box, two_lines};
@@ -64,11 +66,11 @@ pub trait Widgets {
     }
 
     fn title(&mut self, text: &str) -> Response {
-        self.ui().add(Label::new(RichText::new(text).font(font::title())).truncate())
+        self.ui().add(Label::new(RichText::new(in_drawing_order(text)).font(font::title())).truncate())
     }
 
     fn small_heading(&mut self, text: &str) -> Response {
-        self.ui().label(RichText::new(text).font(font::heading()))
+        self.ui().label(RichText::new(in_drawing_order(text)).font(font::heading()))
     }
 
     fn aside(&mut self, text: &str) -> Response {

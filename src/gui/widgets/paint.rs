@@ -13,7 +13,7 @@ use crate::text::shortened;
 
 /// Paints one line within `room`, with an ellipsis if it is too long, and gives the place that it took.
 pub fn line_of_text(ui: &Ui, room: Rect, align: Align2, text: &str, font: FontId, colour: Color32) -> Rect {
-    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, colour);
+    let mut job = LayoutJob::simple_singleline(super::in_drawing_order(text).into(), font, colour);
     job.wrap = TextWrapping::truncate_at_width(room.width().max(0.0));
     let galley = ui.painter().layout_job(job);
     let place = align.align_size_within_rect(galley.size(), room);
