@@ -32,6 +32,8 @@ mod probe;
 mod profile;
 #[path = "../src/report/mod.rs"]
 mod report;
+#[path = "../src/startup/mod.rs"]
+mod startup;
 #[path = "../src/store/mod.rs"]
 mod store;
 #[path = "../src/tailor/mod.rs"]
