@@ -66,6 +66,26 @@ pub fn contains_ignoring_case(text: &str, part: &str) -> bool {
     text.to_lowercase().contains(&part.to_lowercase())
 }
 
+/// What was typed into a search field. Every word of it must be found, in any letter case.
+pub struct Search(Vec<String>);
+
+impl Search {
+    pub fn new(typed: &str) -> Self {
+        Self(typed.split_whitespace().map(str::to_lowercase).collect())
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn fits(&self, parts: &[&str]) -> bool {
+        self.is_blank() || {
+            let text = parts.join(" ").to_lowercase();
+            self.0.iter().all(|word| text.contains(word))
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -25,7 +25,7 @@ pub use summary::Summary;
 use crate::catalog::{Panel, Prop};
 use crate::profile::{Class, Located, Position, Receipt, Support};
 use crate::report::overview;
-use crate::text::printable;
+use crate::text::{Search, printable};
 
 /// A device, and the name of the source that it came from.
 pub type Labelled<'a> = (&'a str, Located<'a>);
@@ -153,9 +153,9 @@ impl Comparison {
     /// The index of each group that has rows to show, with the indexes of those rows. Every word of
     /// `query` must be in a row's group, label, registry names or text values, in any letter case.
     pub fn search(&self, query: &str, differences_only: bool) -> Vec<(usize, Vec<usize>)> {
-        let words: Vec<String> = query.split_whitespace().map(str::to_lowercase).collect();
+        let search = Search::new(query);
         let shown = |group: &Group| {
-            let fits = |row: &Row| (row.differs || !differences_only) && row.has_words(group.topic, &words);
+            let fits = |row: &Row| (row.differs || !differences_only) && row.fits(group.topic, &search);
             (0..group.rows.len()).filter(|index| fits(&group.rows[*index])).collect::<Vec<_>>()
         };
         self.groups.iter().map(shown).enumerate().filter(|(_, rows)| !rows.is_empty()).collect()
@@ -199,7 +199,7 @@ impl Column {
 
     /// `Falcon 900 [tailored]`.
     pub fn marked_name(&self) -> String {
-        self.marks.iter().fold(self.name.clone(), |name, mark| format!("{name} [{mark}]"))
+        self.name.clone() + &overview::bracketed(&self.marks)
     }
 
     /// `rack.txt 0:1`, or `rack.txt 0:1 and 7 more` for a cluster.
@@ -226,8 +226,8 @@ impl Topic {
 }
 
 impl Row {
-    fn has_words(&self, topic: Topic, words: &[String]) -> bool {
-        if words.is_empty() {
+    fn fits(&self, topic: Topic, search: &Search) -> bool {
+        if search.is_blank() {
             return true;
         }
         let names = [
@@ -238,8 +238,7 @@ impl Row {
         ];
         let values =
             self.cells.iter().filter(|cell| matches!(cell, Cell::Text(_) | Cell::Number(_))).map(Cell::text);
-        let text = names.into_iter().flatten().chain(values).collect::<Vec<_>>().join("\n").to_lowercase();
-        words.iter().all(|word| text.contains(word))
+        search.fits(&names.into_iter().flatten().chain(values).collect::<Vec<_>>())
     }
 }
 

@@ -11,7 +11,7 @@ use super::widgets::{Widgets, dialog, field};
 use super::workspace::{Selection, Workspace};
 use crate::catalog::Prop;
 use crate::report::overview::compact_marked_name;
-use crate::text::{printable, shortened};
+use crate::text::{Search, printable, shortened};
 
 const MOST_CHOICES: usize = 10;
 const CHOICE_HEIGHT: f32 = 28.0;
@@ -60,12 +60,8 @@ impl CommandPalette {
         let all = (Command::all().map(command).chain(devices).chain(recent.iter().map(file)))
             .chain(Prop::all().map(find))
             .chain(Prop::all().map(change));
-        let words: Vec<String> = self.typed.split_whitespace().map(str::to_lowercase).collect();
-        let fits = |choice: &Choice| {
-            let text = format!("{} {}", choice.label, choice.aside).to_lowercase();
-            words.iter().all(|word| text.contains(word))
-        };
-        all.filter(fits).take(MOST_CHOICES).collect()
+        let search = Search::new(&self.typed);
+        all.filter(|choice| search.fits(&[&choice.label, &choice.aside])).take(MOST_CHOICES).collect()
     }
 
     /// Says whether it is over.

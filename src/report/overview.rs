@@ -20,7 +20,12 @@ pub const HEADLINE: [Prop; 5] = [
 
 /// `Falcon 900 [tailored]`, for a place with room for one short line.
 pub fn compact_marked_name(at: Located) -> String {
-    marks(at).iter().fold(compact_name(&printable(at.device.name())), |name, mark| format!("{name} [{mark}]"))
+    compact_name(&printable(at.device.name())) + &bracketed(&marks(at))
+}
+
+/// Marks as they follow a name: ` [sample] [tailored]`.
+pub fn bracketed(marks: &[&str]) -> String {
+    marks.iter().map(|mark| format!(" [{mark}]")).collect()
 }
 
 /// For narrow places: without trademark signs, and without the prefix that PoCL puts on every name.

@@ -14,10 +14,7 @@ pub fn render(page: &Page) -> String {
     for block in &page.blocks {
         text += &match block {
             Block::Heading { name, marks, subline, .. } => {
-                format!(
-                    "\n{name}{}\n{subline}\n",
-                    marks.iter().map(|mark| format!(" [{mark}]")).collect::<String>()
-                )
+                format!("\n{name}{}\n{subline}\n", super::overview::bracketed(marks))
             }
             Block::Lines(title, lines) => {
                 let title = if title.is_empty() { String::new() } else { format!("\n{title}\n") };

@@ -33,12 +33,8 @@ fn row(label: &str, value: &str) -> String {
     format!("  {label:LABEL_WIDTH$} {value}\n")
 }
 
-fn bracketed_marks(at: Located) -> String {
-    marks(at).iter().map(|mark| format!(" [{mark}]")).collect()
-}
-
 pub(super) fn marked_name(at: Located) -> String {
-    format!("{}{}", printable(at.device.name()), bracketed_marks(at))
+    format!("{}{}", printable(at.device.name()), overview::bracketed(&marks(at)))
 }
 
 fn class(at: Located) -> String {
@@ -167,7 +163,7 @@ pub fn state(at: Located, prop: Prop) -> String {
 
 pub fn chosen_properties<'a>(devices: impl Iterator<Item = Located<'a>>, props: &[Prop]) -> String {
     let lines = |at: Located<'a>| {
-        let marks = bracketed_marks(at);
+        let marks = overview::bracketed(&marks(at));
         props
             .iter()
             .map(move |prop| vec![format!("{}{marks}", at.position), prop.name.into(), state(at, *prop)])

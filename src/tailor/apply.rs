@@ -27,17 +27,6 @@ pub struct Applied {
 /// The properties that rules named, each with the index of the change that had the last word.
 type Named = BTreeMap<Prop, usize>;
 
-#[cfg(test)]
-pub fn apply(base: &Profile, set: &TailoringSet) -> Profile {
-    apply_traced(base, set).0
-}
-
-/// Also gives the new position of each device of `base` that was not hidden.
-pub fn apply_traced(base: &Profile, set: &TailoringSet) -> (Profile, BTreeMap<Position, Position>) {
-    let Applied { profile, moves, .. } = apply_all(base, std::slice::from_ref(set));
-    (profile, moves)
-}
-
 /// Applies the sets in order. The cautions of each compare with `hardware`, not with the set before.
 pub fn apply_all(hardware: &Profile, sets: &[TailoringSet]) -> Applied {
     let moves = hardware.devices().map(|at| (at.position, at.position)).collect();

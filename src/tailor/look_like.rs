@@ -1,6 +1,6 @@
 //! "Make it look like…": the rule that gives one device another's answers.
 
-use super::{Override, Rule, Selector, TailoringSet, apply_traced};
+use super::{Applied, Override, Rule, Selector, TailoringSet, apply_all};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::{Better, Scope};
 use crate::profile::{Certainty, Located, Reading, Value};
@@ -32,7 +32,7 @@ pub fn look_like(target: Located, base: Option<Located>) -> Rule {
     let Some(base) = base else { return rule };
     // A value that the two share could be moved as a follower; naming it holds it in place.
     let set = TailoringSet { rules: vec![rule.clone()], ..TailoringSet::default() };
-    let (tailored, moves) = apply_traced(base.profile, &set);
+    let Applied { profile: tailored, moves, .. } = apply_all(base.profile, &[set]);
     if let Some(result) = moves.get(&base.position).and_then(|position| tailored.device(*position)) {
         let mut moved = differences(target, Some(result));
         moved.retain(|change| rule.overrides.iter().all(|named| named.field() != change.field()));

@@ -10,9 +10,7 @@ mod look_like;
 mod selector;
 mod versions;
 
-#[cfg(test)]
-pub use apply::apply;
-pub use apply::{Applied, apply_all, apply_traced};
+pub use apply::{Applied, apply_all};
 pub use field::{Field, Override};
 pub use file::{FORMAT, VERSION, is_set};
 pub use look_like::look_like;

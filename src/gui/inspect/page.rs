@@ -8,7 +8,7 @@ use crate::check::{self, Finding};
 use crate::compare;
 use crate::profile::{Certainty, ImageFormats, Located, Reading, Record, Support, Value};
 use crate::report::{overview, sections, text};
-use crate::text::{printable, shortened};
+use crate::text::{Search, printable, shortened};
 
 /// A driver can report thousands of items. Copying still gives them all.
 const MOST_CHIPS: usize = 60;
@@ -59,25 +59,9 @@ pub enum Shown {
     Members(Vec<String>),
 }
 
-struct Search(Vec<String>);
-
-impl Search {
-    fn fits(&self, parts: &[&str]) -> bool {
-        self.0.is_empty() || {
-            let text = parts.join(" ").to_lowercase();
-            self.0.iter().all(|word| text.contains(word))
-        }
-    }
-
-    fn fits_row(&self, row: &Row) -> bool {
-        let names = row.prop.map(|prop| prop.spellings().collect::<Vec<_>>().join(" ")).unwrap_or_default();
-        self.fits(&[&row.label, &names, &row.text, row.aside.as_deref().unwrap_or_default()])
-    }
-}
-
 impl Page {
     pub fn new(at: Located, query: &str) -> Self {
-        let search = Search(query.split_whitespace().map(str::to_lowercase).collect());
+        let search = Search::new(query);
         let record = &at.device.properties;
         let verdicts = |badges: &'static [Badge]| {
             let fitting = badges.iter().filter(|badge| search.fits(&[badge.label]));
@@ -90,14 +74,14 @@ impl Page {
         let limits = sections::limits(at).into_iter().map(|(prop, why)| Row::plain(prop.label, &why));
         Self {
             remarks: remarks(at),
-            limits: limits.filter(|row| search.fits_row(row)).collect(),
+            limits: limits.filter(|row| row.fits(&search)).collect(),
             badges: verdicts(BADGES),
             optional: verdicts(if is_3 { OPTIONAL_IN_3 } else { &[] }),
             sections: Panel::ALL
                 .into_iter()
                 .filter_map(|panel| Section::new(at, panel, &search, &findings))
                 .collect(),
-            unread_lines: unread.filter(|row| search.fits_row(row)).take(MOST_LINES).collect(),
+            unread_lines: unread.filter(|row| row.fits(&search)).take(MOST_LINES).collect(),
         }
     }
 
@@ -130,13 +114,13 @@ fn remarks(at: Located) -> Vec<String> {
 
 impl Section {
     fn new(at: Located, panel: Panel, search: &Search, findings: &[Finding]) -> Option<Self> {
-        let is_searching = !search.0.is_empty();
+        let is_searching = !search.is_blank();
         let row = |prop: Prop| match at.record(prop).get(prop) {
             // The grouped list stands for these two, unless they are searched for by name.
             Some(Reading::Known(..)) if panel == Panel::Extensions => {
                 (is_searching && search.fits(&[prop.name])).then(|| Row::of(at.record(prop), prop)).flatten()
             }
-            Some(_) => Row::of(at.record(prop), prop).filter(|row| search.fits_row(row)),
+            Some(_) => Row::of(at.record(prop), prop).filter(|row| row.fits(search)),
             // Someone who looks a property up is told why it has no value.
             None => (is_searching && search.fits(&[prop.label, prop.name])).then(|| Row::absent(at, prop)),
         };
@@ -162,7 +146,7 @@ impl Section {
         if panel == Panel::Platform {
             let facts = sections::platform_facts(at.profile, at.platform);
             rows.extend(
-                facts.iter().map(|(label, fact)| Row::plain(label, fact)).filter(|row| search.fits_row(row)),
+                facts.iter().map(|(label, fact)| Row::plain(label, fact)).filter(|row| row.fits(search)),
             );
         }
         let is_extensions = panel == Panel::Extensions;
@@ -213,7 +197,7 @@ fn extension_rows(record: &Record, search: &Search) -> Vec<(Group, Vec<Row>)> {
             overridable: Some(Prop::CL_DEVICE_EXTENSIONS),
             ..Row::plain(extension.name, extension.note.unwrap_or_default())
         };
-        search.fits_row(&row).then_some((extension.group, row))
+        row.fits(search).then_some((extension.group, row))
     });
     for (group, row) in fitting.take(MOST_LINES) {
         match groups.last_mut() {
@@ -225,6 +209,11 @@ fn extension_rows(record: &Record, search: &Search) -> Vec<(Group, Vec<Row>)> {
 }
 
 impl Row {
+    fn fits(&self, search: &Search) -> bool {
+        let names = self.prop.map(|prop| prop.spellings().collect::<Vec<_>>().join(" ")).unwrap_or_default();
+        search.fits(&[&self.label, &names, &self.text, self.aside.as_deref().unwrap_or_default()])
+    }
+
     pub fn plain(label: &str, text: &str) -> Self {
         let text = printable(text).into_owned();
         let shown = Shown::Text(shortened(&text, MOST_CHARACTERS).into());

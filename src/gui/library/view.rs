@@ -14,7 +14,7 @@ use crate::gui::theme::{PAGE_MARGIN, Palette, RADIUS, font};
 use crate::gui::widgets::{Widgets, dialog, field, focus_ring, line_of_text};
 use crate::gui::workspace::{Place, Selection, Source, SourceId, Workspace};
 use crate::report::overview::{compact_marked_name, joined};
-use crate::text::{contains_ignoring_case, counted, printable, shortened};
+use crate::text::{Search, counted, printable, shortened};
 
 const ADVICE: &str = "\
     Add this machine now, and after a driver upgrade clscope can show you what changed. Any device can \
@@ -56,12 +56,8 @@ fn rows(workspace: &Workspace, query: &str) -> Vec<Row> {
             .join(" ");
         Row { source: source.id, title: source.title.clone(), devices, notes: printable(&notes).into() }
     };
-    let fits = |row: &Row| {
-        let has = |word| {
-            [&row.title, &row.devices, &row.notes].iter().any(|text| contains_ignoring_case(text, word))
-        };
-        query.split_whitespace().all(has)
-    };
+    let search = Search::new(query);
+    let fits = |row: &Row| search.fits(&[&row.title, &row.devices, &row.notes]);
     let kept = workspace.sources().filter(|source| matches!(source.place, Place::Library(_)));
     let mut rows: Vec<Row> = kept.map(row).filter(fits).collect();
     rows.sort_by_cached_key(|row| row.title.to_lowercase());

@@ -154,7 +154,7 @@ impl App {
             (!fills_screen).then(|| input.viewport_rect().size())
         });
         let size = size.map(|size| size * self.ctx.zoom_factor());
-        let now = Settings {
+        let mut now = Settings {
             theme: match self.ctx.options(|options| options.theme_preference) {
                 ThemePreference::Light => Theme::Light,
                 ThemePreference::Dark => Theme::Dark,
@@ -180,12 +180,14 @@ impl App {
             extra: kept.extra.clone(),
         };
         // What has not arrived yet must not be forgotten.
-        let Settings { open, tailoring_sets, selected, ticked, baseline, .. } = kept.clone();
-        match (self.keeper.restoring, self.loads.iter().any(|load| load.arrival == Arrival::Restored)) {
-            (true, _) => Settings { open, tailoring_sets, selected, ticked, baseline, ..now },
-            (false, true) => Settings { open, tailoring_sets, ..now },
-            (false, false) => now,
+        if self.keeper.restoring || self.loads.iter().any(|load| load.arrival == Arrival::Restored) {
+            (now.open, now.tailoring_sets) = (kept.open.clone(), kept.tailoring_sets.clone());
         }
+        if self.keeper.restoring {
+            (now.selected, now.ticked, now.baseline) =
+                (kept.selected.clone(), kept.ticked.clone(), kept.baseline.clone());
+        }
+        now
     }
 
     /// Writes them soon after each change, so that a crash or a power cut loses little.

@@ -4,7 +4,7 @@ use crate::gui::opening::file_title;
 use crate::gui::workspace::{Folder, FolderId, Place, Selection, Source, Workspace};
 use crate::profile::{Class, Located};
 use crate::report::overview::{joined, marks, opencl_version};
-use crate::text::{printable, shortened};
+use crate::text::{Search, printable, shortened};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Section {
@@ -31,15 +31,14 @@ pub struct Item {
 }
 
 pub fn list(workspace: &Workspace, filter: &str) -> Vec<Entry> {
-    let words: Vec<String> = filter.split_whitespace().map(str::to_lowercase).collect();
+    let search = Search::new(filter);
     let fits = |item: &Item| {
         let class = item.class.map(|class| class.to_string()).unwrap_or_default();
-        let text = format!("{} {} {} {class}", item.name, item.detail, item.marks).to_lowercase();
-        words.iter().all(|word| text.contains(word))
+        search.fits(&[&item.name, &item.detail, &item.marks, &class])
     };
     let mut entries = Vec::new();
     let mut add = |section, title: &str, mut items: Vec<Item>| {
-        items.retain(|item| words.is_empty() || fits(item));
+        items.retain(fits);
         if section == Section::Live || !items.is_empty() {
             entries.push(Entry::Heading(section, title.into()));
         }
@@ -60,7 +59,7 @@ pub fn list(workspace: &Workspace, filter: &str) -> Vec<Entry> {
         add(
             Section::Folder(id),
             &title,
-            if words.is_empty() { groups(workspace, folder) } else { every_file() },
+            if search.is_blank() { groups(workspace, folder) } else { every_file() },
         );
     }
     add(Section::Made, "MADE HERE", from(|it| *it == Place::Made).flat_map(items).collect());

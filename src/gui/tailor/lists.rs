@@ -68,7 +68,7 @@ pub fn words(
                 offered.push(word);
             }
         }
-        for word in offered.into_iter().filter(|word| filter.fits(&[word])).take(MOST_CHOICES) {
+        for word in offered.into_iter().filter(|word| filter.search.fits(&[word])).take(MOST_CHOICES) {
             let mut ticked = whole
                 .map_or((own.contains(&word) || has(add, word)) && !has(remove, word), |whole| {
                     has(whole, word)

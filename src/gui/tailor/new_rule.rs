@@ -50,7 +50,7 @@ pub fn look_alike(button: &Response, draft: &mut Draft, workspace: &Workspace) {
         let devices =
             workspace.sources().flat_map(|source| source.profile.devices().map(move |at| (source, at)));
         let others = devices.filter(|(source, at)| Some(source.key(at.position)) != selected);
-        let fitting = others.filter(|(source, at)| filter.fits(&[at.device.name(), &source.title]));
+        let fitting = others.filter(|(source, at)| filter.search.fits(&[at.device.name(), &source.title]));
         for (index, (source, target)) in fitting.take(MOST_CHOICES).enumerate() {
             let name = compact_marked_name(target);
             let origin = RichText::new(shortened(&source.title, 24)).font(font::SMALL).weak();

@@ -116,7 +116,7 @@ impl RuleCard<'_> {
     fn add_field(&mut self, ui: &mut Ui, rule: &mut RuleDraft) {
         picker(&ui.text_button("+ Override a property"), "Find a property", |ui, filter| {
             let mut fitting: Vec<Prop> =
-                Prop::all().filter(|prop| filter.fits(&[prop.label, prop.name])).collect();
+                Prop::all().filter(|prop| filter.search.fits(&[prop.label, prop.name])).collect();
             fitting.sort_by_key(|prop| self.device.is_some_and(|at| at.record(*prop).get(*prop).is_none()));
             for (index, prop) in fitting.into_iter().enumerate() {
                 let panel = RichText::new(prop.panel.title()).font(font::SMALL).weak();

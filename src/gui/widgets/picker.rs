@@ -3,6 +3,7 @@
 use egui::{Key, PopupCloseBehavior, Response, ScrollArea, Ui};
 
 use super::{field, popup_menu};
+use crate::text::Search;
 
 const WIDTH: f32 = 400.0;
 /// Fixed, so that the menu does not jump about as one types.
@@ -11,16 +12,9 @@ const LIST_HEIGHT: f32 = 220.0;
 pub const MOST_CHOICES: usize = 250;
 
 pub struct Filter {
-    words: Vec<String>,
+    pub search: Search,
     /// Enter was pressed, which takes the first choice.
     pub submitted: bool,
-}
-
-impl Filter {
-    pub fn fits(&self, parts: &[&str]) -> bool {
-        let text = parts.join(" ").to_lowercase();
-        self.words.iter().all(|word| text.contains(word))
-    }
 }
 
 /// Opens from `button`. It stays open until `choices` closes it or the user clicks elsewhere.
@@ -36,7 +30,7 @@ pub fn picker(button: &Response, hint: &str, choices: impl FnOnce(&mut Ui, &Filt
         if ui.memory(|memory| memory.focused().is_none_or(|focused| focused == button.id)) {
             response.request_focus();
         }
-        let filter = Filter { words: text.split_whitespace().map(str::to_lowercase).collect(), submitted };
+        let filter = Filter { search: Search::new(&text), submitted };
         ui.data_mut(|data| data.insert_temp(id, text));
         ui.add_space(4.0);
         let area = ScrollArea::vertical()

@@ -13,6 +13,10 @@ use crate::profile::{Class, Outcome, Position, Profile};
 
 const FROZEN_V1: &str = include_str!("../../../tests/fixtures/set-v1.json");
 
+pub fn apply(base: &Profile, set: &TailoringSet) -> Profile {
+    apply_all(base, std::slice::from_ref(set)).profile
+}
+
 fn bench() -> Profile {
     Profile::from_json(PROFILE).unwrap()
 }
@@ -35,7 +39,7 @@ fn the_frozen_version_1_set_opens_whole_and_applies() {
     let as_json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
     assert_eq!(as_json(&set.to_json()), as_json(FROZEN_V1));
 
-    let (profile, moves) = apply_traced(&bench(), &set);
+    let Applied { profile, moves, .. } = apply_all(&bench(), &[set]);
     assert_eq!(ids(&profile), [Some(4318), Some(4105), Some(4110)]);
     assert_eq!(moves.get(&Position { platform: 0, device: 1 }), Some(&Position::default()));
     let heron = &profile.platforms[0].devices[0];
