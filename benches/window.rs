@@ -1,45 +1,4 @@
 //! How long a large library takes to load, and how much CPU a frame takes with it open.
-//!
-//! clscope has no library target, so that it promises no Rust API; its modules are compiled in here.
-#![allow(
-    dead_code,
-    unused_imports,
-    unused_macros,
-    reason = "only the window's part of the program runs here"
-)]
-
-#[path = "../src/activity.rs"]
-mod activity;
-#[path = "../src/catalog/mod.rs"]
-mod catalog;
-#[path = "../src/check/mod.rs"]
-mod check;
-#[path = "../src/compare/mod.rs"]
-mod compare;
-#[path = "../src/doctor/mod.rs"]
-mod doctor;
-#[path = "../src/gui/mod.rs"]
-mod gui;
-#[path = "../src/import/mod.rs"]
-mod import;
-#[path = "../src/json.rs"]
-mod json;
-#[path = "../src/layer/mod.rs"]
-mod layer;
-#[path = "../src/probe/mod.rs"]
-mod probe;
-#[path = "../src/profile/mod.rs"]
-mod profile;
-#[path = "../src/report/mod.rs"]
-mod report;
-#[path = "../src/startup/mod.rs"]
-mod startup;
-#[path = "../src/store/mod.rs"]
-mod store;
-#[path = "../src/tailor/mod.rs"]
-mod tailor;
-#[path = "../src/text.rs"]
-mod text;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -47,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use egui::{Context, Event, Modifiers, MouseWheelUnit, RawInput, Rect, TouchPhase, Vec2, pos2, vec2};
 
-use catalog::Prop;
-use gui::app::App;
-use gui::commands::View;
-use gui::host::{Host, PathAnswer};
-use gui::settings::Keeper;
-use profile::{Profile, Value};
+use clscope::catalog::Prop;
+use clscope::gui::app::App;
+use clscope::gui::commands::View;
+use clscope::gui::host::{Host, PathAnswer};
+use clscope::gui::settings::Keeper;
+use clscope::profile::{Profile, Value};
 
 const PROFILES: usize = 1000;
 const COMPARED: usize = 100;

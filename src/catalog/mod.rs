@@ -1,6 +1,6 @@
 //! The one table of OpenCL properties, and the knowledge that hangs on it.
 
-pub mod badges;
+pub mod errors;
 pub mod extensions;
 pub mod names;
 mod table;
@@ -14,6 +14,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use names::Names;
 pub use table::Prop;
+
+/// The figures that people look at first.
+pub const HEADLINE: [Prop; 5] = [
+    Prop::CL_DEVICE_MAX_COMPUTE_UNITS,
+    Prop::CL_DEVICE_MAX_CLOCK_FREQUENCY,
+    Prop::CL_DEVICE_GLOBAL_MEM_SIZE,
+    Prop::CL_DEVICE_LOCAL_MEM_SIZE,
+    Prop::CL_DEVICE_MAX_WORK_GROUP_SIZE,
+];
 
 /// One row of the catalogue. Reach it through a [`Prop`], which dereferences to it.
 #[derive(Debug)]
@@ -62,7 +71,7 @@ impl Width {
     }
 }
 
-/// How a driver lays a value out, and so which [`crate::profile::Value`] holds it.
+/// How a driver lays a value out, and so which variant of a profile's `Value` holds it.
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
     Bool,

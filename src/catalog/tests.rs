@@ -1,10 +1,6 @@
 use std::collections::{HashMap, HashSet};
 
-use super::Prop::*;
-use super::badges::{BADGES, Verdict};
 use super::*;
-use crate::profile::tests::record;
-use crate::profile::{Certainty, Failure, Reading, Record, Support, Value};
 use crate::text::parse_integer;
 
 #[test]
@@ -86,57 +82,11 @@ fn the_catalogue_agrees_with_the_registry() {
             named.name
         );
     }
+    for (code, name) in errors::ALL {
+        let listed = tagged("enum").find(|node| node.attribute("name") == Some(name));
+        assert_eq!(listed.and_then(|node| node.attribute("value")?.parse().ok()), Some(*code), "{name}");
+    }
     for name in tagged("extension").filter_map(|node| node.attribute("name")) {
         assert!(extensions::describe(name).1.is_some(), "{name} has no note");
     }
-}
-
-fn verdict(label: &str, device: &Record) -> Verdict {
-    BADGES.iter().find(|badge| badge.label == label).unwrap().verdict(device)
-}
-
-#[test]
-fn nothing_known_gives_no_yes_and_no_no() {
-    for badge in BADGES.iter().chain(badges::OPTIONAL_IN_3) {
-        assert_eq!(badge.verdict(&Record::default()).support, Support::Unknown, "{}", badge.label);
-    }
-}
-
-#[test]
-fn a_partial_or_failed_list_never_says_no() {
-    let mut device = record(&[(CL_DEVICE_VERSION, "OpenCL 1.2"), (CL_DEVICE_EXTENSIONS, "cl_khr_fp16")]);
-    assert_eq!(verdict("FP64", &device).reason, "CL_DEVICE_EXTENSIONS lacks cl_khr_fp64");
-    device.insert(
-        CL_DEVICE_EXTENSIONS,
-        Reading::Known(Value::Words(vec!["cl_khr_fp16".into()]), Certainty::PARTIAL),
-    );
-    assert_eq!(
-        [verdict("FP16", &device).support, verdict("FP64", &device).support],
-        [Support::Yes, Support::Unknown]
-    );
-    device.insert(CL_DEVICE_EXTENSIONS, Reading::Failed(Failure::from_code(-30)));
-    assert_eq!(verdict("FP64", &device).reason, "CL_DEVICE_EXTENSIONS failed: CL_INVALID_VALUE (-30)");
-}
-
-#[test]
-fn double_precision_flags_show_fp64_where_the_list_is_lost() {
-    let device = record(&[(CL_DEVICE_DOUBLE_FP_CONFIG, "CL_FP_FMA")]);
-    assert_eq!(verdict("FP64", &device).support, Support::Yes);
-}
-
-#[test]
-fn pipes_follow_the_version_until_a_query_says_otherwise() {
-    let pipes = |values: &[(Prop, &str)]| verdict("Pipes", &record(values)).support;
-    assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 1.2")]), Support::No);
-    assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 2.0")]), Support::Yes);
-    assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 2.0"), (CL_DEVICE_MAX_PIPE_ARGS, "0")]), Support::No);
-    assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 3.0")]), Support::Unknown);
-    assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 3.0"), (CL_DEVICE_PIPE_SUPPORT, "true")]), Support::Yes);
-}
-
-#[test]
-fn the_core_svm_query_decides_though_the_extensions_are_unknown() {
-    let device = record(&[(CL_DEVICE_SVM_CAPABILITIES, "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER")]);
-    let answers = ["SVM coarse", "SVM fine", "SVM system"].map(|label| verdict(label, &device).support);
-    assert_eq!(answers, [Support::Yes, Support::No, Support::No]);
 }

@@ -6,11 +6,11 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::manual::{Completions, Manual};
-use super::source::Source;
 use super::tailoring::{Run, Tailor};
 use crate::catalog::Prop;
 use crate::profile::{Position, Profile};
 use crate::report::Format;
+use crate::source::{self, Source};
 
 /// Inspect OpenCL devices, in a window or in the terminal.
 #[derive(Parser)]
@@ -173,7 +173,7 @@ pub struct ReportOutput {
 impl ReportOutput {
     /// As much of the profile as may be printed.
     pub fn shown(&self, profile: Profile) -> Profile {
-        if self.anonymous { profile.anonymous() } else { profile }
+        if self.anonymous { source::anonymous(&profile) } else { profile }
     }
 }
 

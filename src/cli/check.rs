@@ -1,21 +1,18 @@
 //! The `check` command: the specification's findings, and whether programs will start.
 
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
 use super::args::Destination;
 use super::commands::{device_at, has_devices};
-use super::source::{Source, one_standard_input, parse_input};
+use super::loading::{load, one_standard_input};
 use super::{Answer, Error};
-use crate::check::needs::is_needs;
 use crate::check::{self, Needs, Severity};
-use crate::import::{self, Progress};
 use crate::probe::Options;
 use crate::profile::{Located, Position, Profile};
 use crate::report::{self, Format};
-use crate::text;
+use crate::source::{Input, Source};
 
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
@@ -25,7 +22,7 @@ pub struct Arguments {
     source: Source,
     /// Ask whether this program will start: a bundled name, `all`, a needs file, or `-`; may be repeated
     #[arg(long, value_name = "NAME_OR_FILE")]
-    needs: Vec<PathBuf>,
+    needs: Vec<Input>,
     /// List the bundled programs; as JSON, with their rules
     #[arg(long, conflicts_with_all = ["source", "needs", "devices"])]
     list_needs: bool,
@@ -64,9 +61,8 @@ pub fn run(arguments: &Arguments, timeout: Duration) -> Result<Answer, Error> {
     if arguments.list_needs {
         return Ok(Answer { text: report::check::programs(Needs::bundled(), format), positive: true });
     }
-    let piped = arguments.needs.iter().filter(|path| path.as_os_str() == "-").count();
-    one_standard_input(piped + usize::from(arguments.source == Source::Stdin))?;
-    let programs = arguments.needs.iter().map(|it| load_needs(it)).collect::<Result<Vec<_>, _>>()?.concat();
+    one_standard_input([&arguments.source], &arguments.needs)?;
+    let programs = arguments.needs.iter().map(load_needs).collect::<Result<Vec<_>, _>>()?.concat();
     let profile = load_source(&arguments.source, timeout)?;
     arguments.devices.iter().try_for_each(|position| device_at(&profile, *position).map(drop))?;
     let is_chosen = |at: &Located| arguments.devices.is_empty() || arguments.devices.contains(&at.position);
@@ -85,20 +81,22 @@ pub fn run(arguments: &Arguments, timeout: Duration) -> Result<Answer, Error> {
 }
 
 fn load_source(source: &Source, timeout: Duration) -> Result<Profile, Error> {
-    let holds_needs = |path: &Path| {
-        path.is_file()
-            && import::read_file(path, &Progress::default())
-                .is_ok_and(|bytes| is_needs(&text::decode(&bytes)))
-    };
-    source.load(Options { timeout, contexts: true }).map_err(|error| match source {
-        Source::File(path) if holds_needs(path) || !path.exists() && bundled(path).is_some() => Error::Usage(
-            format!("{} is a program's needs, not a source; put --needs before it", path.display()),
-        ),
+    let is_needs = |input: &Input| input.holds_needs() || is_missing(input) && bundled(input).is_some();
+    load(source, Options { timeout, contexts: true }).map_err(|error| match source {
+        Source::Input(input) if is_needs(input) => Error::Usage(format!(
+            "{} is a program's needs, not a source; put --needs before it",
+            input.name()
+        )),
         _ => error,
     })
 }
 
-fn bundled(name: &Path) -> Option<Vec<Needs>> {
+fn is_missing(input: &Input) -> bool {
+    matches!(input, Input::File(path) if !path.exists())
+}
+
+fn bundled(input: &Input) -> Option<Vec<Needs>> {
+    let Input::File(name) = input else { return None };
     match name.to_str()? {
         all if all.eq_ignore_ascii_case("all") => Some(Needs::bundled().into()),
         name => Some(vec![Needs::bundled_named(name)?.clone()]),
@@ -106,17 +104,16 @@ fn bundled(name: &Path) -> Option<Vec<Needs>> {
 }
 
 /// A bundled name wins over a file, which under that name is most likely the program itself.
-fn load_needs(path: &Path) -> Result<Vec<Needs>, Error> {
-    if let Some(programs) = bundled(path) {
+fn load_needs(input: &Input) -> Result<Vec<Needs>, Error> {
+    if let Some(programs) = bundled(input) {
         return Ok(programs);
     }
-    if path.as_os_str() != "-" && !path.exists() {
+    if is_missing(input) {
         let names: Vec<&str> = Needs::bundled().iter().map(|needs| needs.name.as_str()).collect();
-        let (wanted, names) = (path.display(), names.join(", "));
+        let (wanted, names) = (input.name(), names.join(", "));
         return Err(Error::Usage(format!("\"{wanted}\" is neither a file nor one of all, {names}")));
     }
-    let describe = |needs: &Needs| text::counted(needs.rules.len(), "rule");
-    Ok(vec![parse_input(path, |bytes| Ok(Needs::from_json(&text::decode(bytes))?), describe)?])
+    Ok(vec![input.needs()?])
 }
 
 fn write_needs(devices: &[Located]) -> Result<Answer, Error> {

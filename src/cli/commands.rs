@@ -5,13 +5,15 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::args::{FileKind, PlainFormat, Show};
-use super::source::Source;
+use super::loading::load;
 use super::{Answer, Error, tell};
 use crate::catalog::{Prop, Scope};
 use crate::json;
 use crate::probe::Options;
 use crate::profile::{Located, Position, Profile};
-use crate::report::{Selection, overview, schema, text};
+use crate::report::{Selection, overview, text};
+use crate::schema;
+use crate::source::Source;
 
 /// Explains an empty profile on standard error.
 pub fn has_devices(profile: &Profile) -> bool {
@@ -20,7 +22,7 @@ pub fn has_devices(profile: &Profile) -> bool {
     for platform in profile.platforms.iter().filter(|_| profile.receipts.is_empty()) {
         tell(&format!("{}: {}", platform.name(), overview::why_platform_is_empty(platform)));
     }
-    if profile.origin.is(crate::profile::Origin::LIVE) && profile.receipts.is_empty() {
+    if profile.origin.is_live() && profile.receipts.is_empty() {
         tell("`clscope doctor` looks for the cause.");
     }
     false
@@ -35,7 +37,7 @@ pub fn device_at(profile: &Profile, position: Position) -> Result<Located<'_>, E
 }
 
 pub fn list(sources: &[Source], timeout: Duration, format: PlainFormat) -> Result<Answer, Error> {
-    let load = |source: &Source| source.load(Options { timeout, contexts: false });
+    let load = |source| load(source, Options { timeout, contexts: false });
     let profiles: Vec<Profile> = sources.iter().map(load).collect::<Result<_, _>>()?;
     let entry = |at: Located| {
         json!({
@@ -59,7 +61,7 @@ pub fn list(sources: &[Source], timeout: Duration, format: PlainFormat) -> Resul
 pub fn show(show: &Show, timeout: Duration) -> Result<Answer, Error> {
     let props = show.props.concat();
     let contexts = props.is_empty() || props.iter().any(|prop| prop.scope() == Scope::Kernel);
-    let profile = show.output.shown(show.source.load(Options { timeout, contexts })?);
+    let profile = show.output.shown(load(&show.source, Options { timeout, contexts })?);
     show.devices.iter().try_for_each(|position| device_at(&profile, *position).map(drop))?;
     let text =
         Selection { profile: &profile, devices: &show.devices, props: &props }.report(show.output.format);

@@ -1,23 +1,25 @@
 //! The commands that take several sources: `compare` and `merge`.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::args::{Compare, ReportOutput};
-use super::source::{Source, one_standard_input};
+use super::loading::{load_all, one_standard_input};
 use super::{Answer, Error, tell};
 use crate::compare::{self, Changes, Comparison, Labelled};
 use crate::probe::Options;
 use crate::profile::{Bound, Profile};
 use crate::report::{self, overview};
+use crate::source::Source;
 use crate::text::{contains_ignoring_case, counted};
 
 type Loaded = Vec<(String, Profile)>;
 
 fn load(sources: &[Source], timeout: Duration, output: &ReportOutput) -> Result<Loaded, Error> {
-    one_standard_input(sources.iter().filter(|source| **source == Source::Stdin).count())?;
+    one_standard_input(sources, &[])?;
     let mut loaded = Loaded::new();
     for source in sources {
-        for (name, profile) in source.load_all(Options { timeout, contexts: true })? {
+        for (name, profile) in load_all(source, Options { timeout, contexts: true })? {
             if let Some(why) = overview::why_no_devices(&profile) {
                 tell(&format!("{name}: {why}"));
             }
@@ -79,7 +81,7 @@ fn changes(arguments: &Compare, timeout: Duration) -> Result<Answer, Error> {
         [old, new] => [old.clone(), new.clone()],
         _ => return Err(wrong()),
     };
-    if sources.iter().any(|source| matches!(source, Source::File(path) if path.is_dir())) {
+    if sources.iter().any(|source| source.path().is_some_and(Path::is_dir)) {
         return Err(wrong());
     }
     let loaded = load(&sources, timeout, &arguments.output)?;

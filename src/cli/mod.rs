@@ -5,15 +5,17 @@ mod check;
 mod commands;
 mod comparing;
 mod doctor;
+mod loading;
 mod manual;
-mod source;
 mod tailoring;
+mod values;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::source::{self, Source};
 use crate::text::printable;
 use crate::{activity, store};
 use args::{Arguments, Command, Destination};
@@ -27,12 +29,12 @@ struct Answer {
 /// A wrong call or unreadable input.
 #[derive(Debug, thiserror::Error)]
 enum Error {
-    #[error("cannot read {name}: {cause}")]
-    Read { name: String, cause: crate::import::Error },
+    #[error(transparent)]
+    Read(#[from] source::Error),
     #[error(transparent)]
     Write(#[from] store::WriteError),
     #[error(transparent)]
-    Launch(#[from] crate::tailor::launch::Error),
+    Launch(#[from] crate::launch::Error),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
     #[error("{0}")]
@@ -74,7 +76,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
             Ok(()) => return Ok(true),
             Err(why) => {
                 tell(&format!("{why}, so here are the devices as text. `clscope show` prints more."));
-                let live = [source::Source::Live];
+                let live = [Source::Live];
                 let sources = if arguments.files.is_empty() { &live[..] } else { &arguments.files };
                 (commands::list(sources, timeout, args::PlainFormat::Text)?, Destination::default())
             }
@@ -85,17 +87,16 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
 }
 
 #[cfg(feature = "gui")]
-fn open_window(sources: &[source::Source], timeout: std::time::Duration) -> Result<(), String> {
+fn open_window(sources: &[Source], timeout: std::time::Duration) -> Result<(), String> {
     let inputs = sources.iter().filter_map(|source| match source {
-        source::Source::Live => None,
-        source::Source::Stdin => Some(crate::gui::Input::Stdin),
-        source::Source::File(path) => Some(crate::gui::Input::File(path.clone())),
+        Source::Live => None,
+        Source::Input(input) => Some(input.clone()),
     });
     crate::gui::run(inputs.collect(), timeout)
 }
 
 #[cfg(not(feature = "gui"))]
-fn open_window(_: &[source::Source], _: std::time::Duration) -> Result<(), String> {
+fn open_window(_: &[Source], _: std::time::Duration) -> Result<(), String> {
     Err("this build has no window".into())
 }
 

@@ -10,13 +10,14 @@ use clap::Args;
 
 use super::args::{Destination, ReportOutput};
 use super::commands::{device_at, has_devices};
-use super::source::{Source, load_set, one_standard_input};
+use super::loading::{load, load_set, one_standard_input};
 use super::{Answer, Error, deliver, tell};
 use crate::activity;
+use crate::launch::{self, Shell};
 use crate::probe::Options;
 use crate::profile::{Located, Position, Profile, Receipt};
 use crate::report::{self, Format, text};
-use crate::tailor::launch::{self, Shell};
+use crate::source::{Input, Source};
 use crate::tailor::{self, TailoringSet};
 use crate::text::counted;
 
@@ -26,7 +27,7 @@ pub struct Tailor {
     source: Source,
     /// Tailoring set files, or `-`
     #[arg(required_unless_present = "like", value_name = "SET")]
-    sets: Vec<PathBuf>,
+    sets: Vec<Input>,
     /// Before any SET, make the devices look like the one in this profile or dump
     #[arg(long, value_name = "SOURCE")]
     like: Option<Source>,
@@ -47,7 +48,7 @@ pub struct Tailor {
 pub struct Run {
     /// Tailoring set files, or `-`
     #[arg(required = true, value_name = "SET")]
-    sets: Vec<PathBuf>,
+    sets: Vec<Input>,
     /// Start nothing, but print the environment lines for a script
     #[arg(long, conflicts_with = "program")]
     env: bool,
@@ -69,19 +70,18 @@ fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn load_sets(paths: &[PathBuf], sources: &[&Source]) -> Result<Vec<TailoringSet>, Error> {
-    let piped = sources.iter().filter(|source| ***source == Source::Stdin).count();
-    one_standard_input(piped + paths.iter().filter(|path| is_standard(path)).count())?;
-    paths.iter().map(|path| load_set(path)).collect()
+fn load_sets(inputs: &[Input], sources: &[&Source]) -> Result<Vec<TailoringSet>, Error> {
+    one_standard_input(sources.iter().copied(), inputs)?;
+    inputs.iter().map(load_set).collect()
 }
 
 pub fn tailor(arguments: &Tailor, timeout: Duration) -> Result<Answer, Error> {
     let Tailor { source, like, output, .. } = arguments;
     let mut sets = load_sets(&arguments.sets, &like.iter().chain([source]).collect::<Vec<_>>())?;
     let options = Options { timeout, contexts: output.format != Format::Text || like.is_some() };
-    let base = source.load(options)?;
+    let base = load(source, options)?;
     if let Some(like) = like {
-        let set = look_alike(arguments, &output.shown(like.load(options)?), &output.shown(base.clone()))?;
+        let set = look_alike(arguments, &output.shown(load(like, options)?), &output.shown(base.clone()))?;
         match &arguments.save_set {
             Some(path) if is_standard(path) => {
                 return Ok(Answer { text: set.to_json(), positive: has_devices(&base) });
@@ -144,7 +144,7 @@ fn look_alike(arguments: &Tailor, like: &Profile, base: &Profile) -> Result<Tail
 /// Returns only with the environment lines, or with an error.
 pub fn run(arguments: &Run, timeout: Duration) -> Result<Answer, Error> {
     let sets = load_sets(&arguments.sets, &[])?;
-    let live = Source::Live.load(Options { timeout, contexts: false })?;
+    let live = load(&Source::Live, Options { timeout, contexts: false })?;
     let launch = launch::prepare(&sets, &live, timeout)?;
     launch.notes().iter().filter(|_| !arguments.quiet).for_each(|note| tell(&note.to_string()));
     match arguments.program.split_first() {

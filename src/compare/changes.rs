@@ -46,13 +46,32 @@ impl DeviceChange {
         !matches!(&self.fate, Fate::Kept { differences, .. } if differences.is_empty())
     }
 
-    /// `added`, `removed`, `altered` or `unchanged`.
-    pub fn status(&self) -> &'static str {
+    pub fn status(&self) -> Status {
         match self.fate {
-            Fate::Added => "added",
-            Fate::Removed => "removed",
-            Fate::Kept { .. } if self.is_changed() => "altered",
-            Fate::Kept { .. } => "unchanged",
+            Fate::Added => Status::Added,
+            Fate::Removed => Status::Removed,
+            Fate::Kept { .. } if self.is_changed() => Status::Altered,
+            Fate::Kept { .. } => Status::Unchanged,
+        }
+    }
+}
+
+/// A [`Fate`] in one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Added,
+    Removed,
+    Altered,
+    Unchanged,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Altered => "altered",
+            Self::Unchanged => "unchanged",
         }
     }
 }
@@ -88,12 +107,12 @@ impl Changes {
 
     /// `1 added, 2 altered`, or `Nothing changed`.
     pub fn tally(&self) -> String {
-        let count = |status| {
+        let count = |status: Status| {
             let count = self.devices.iter().filter(|device| device.status() == status).count();
-            (count > 0).then(|| format!("{count} {status}"))
+            (count > 0).then(|| format!("{count} {}", status.word()))
         };
         match self.any() {
-            true => ["added", "removed", "altered", "unchanged"]
+            true => [Status::Added, Status::Removed, Status::Altered, Status::Unchanged]
                 .into_iter()
                 .filter_map(count)
                 .collect::<Vec<_>>()

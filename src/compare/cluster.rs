@@ -9,7 +9,6 @@ use super::known::Known;
 use super::{Column, Comparison, Difference, Labelled};
 use crate::catalog::{Better, Kind, Prop};
 use crate::profile::Located;
-use crate::report::overview::marks;
 
 /// Devices of one model, no two of which are known to differ.
 #[derive(Clone, Debug, PartialEq)]
@@ -133,7 +132,7 @@ fn equal_sets(devices: &[Located]) -> Vec<Vec<usize>> {
     for (index, at) in devices.iter().enumerate() {
         let readings = at.device.properties.iter().chain(at.platform.properties.iter());
         let readings: Vec<_> = readings.filter(|(prop, _)| counts(*prop)).collect();
-        sets.entry((readings, at.device.class(), &at.device.image_formats, marks(*at)))
+        sets.entry((readings, at.device.class(), &at.device.image_formats, at.marks()))
             .or_default()
             .push(index);
     }
@@ -159,7 +158,7 @@ fn compatible_groups(devices: &[Located], sets: Vec<Vec<usize>>) -> Vec<Vec<Vec<
     };
     for set in sets {
         let own = devices[set[0]];
-        let peers = by_model.entry((model(own.device), marks(own))).or_default();
+        let peers = by_model.entry((model(own.device), own.marks())).or_default();
         let fits = |group: &&usize| groups[**group].iter().all(|other| !differ(devices[other[0]], own));
         match peers.iter().filter(|_| model(own.device).is_some()).find(fits) {
             Some(group) => groups[*group].push(set),

@@ -5,12 +5,12 @@ use super::known::{Known, is_nothing};
 use super::members::{Member, Members, all_members, is_set};
 use super::rows::image_access;
 use crate::catalog::Prop::{self, *};
-use crate::catalog::badges::BADGES;
 use crate::catalog::{Better, Kind, Scope, Unit};
 use crate::json::Extra;
+use crate::profile::badges::BADGES;
 use crate::profile::{
-    Bound, Certainty, Device, ImageFormats, Limit, Limits, Located, Merged, MergedDevice, NamedVersion,
-    Origin, Platform, Profile, Reading, Support, Value,
+    Bound, Certainty, Device, ImageFormats, Limit, Limits, Located, Mark, Merged, MergedDevice, NamedVersion,
+    Origin, Platform, Profile, Provenance, Reading, Support, Value,
 };
 use crate::text::counted;
 
@@ -18,8 +18,11 @@ use crate::text::counted;
 pub fn merge(devices: &[Labelled], bound: Bound) -> Profile {
     let located: Vec<Located> = devices.iter().map(|(_, at)| *at).collect();
     let any = |holds: fn(&Located) -> bool| located.iter().any(holds);
-    let source = if any(|at| at.profile.origin.is(Origin::SAMPLE)) { Origin::SAMPLE } else { Origin::MERGE };
-    let origin = Origin { source: Some(source.into()), ..Origin::default() };
+    let source = match any(|at| at.marks().contains(&Mark::Sample)) {
+        true => Provenance::Sample,
+        false => Provenance::Merge,
+    };
+    let origin = Origin::of(source);
     let Some(first) = located.first() else { return Profile { origin, ..Profile::default() } };
 
     let (mut platform, mut device, mut limits) = (Platform::default(), Device::default(), Limits::default());

@@ -15,7 +15,7 @@ mod summary;
 
 use serde::Serialize;
 
-pub use changes::{Changes, DeviceChange, Fate};
+pub use changes::{Changes, DeviceChange, Fate, Status};
 pub use cluster::{Cluster, Peers, clusters};
 pub use difference::Difference;
 pub use identity::{PairedBy, twins};
@@ -23,9 +23,9 @@ pub use merge::merge;
 pub use summary::Summary;
 
 use crate::catalog::{Panel, Prop};
-use crate::profile::{Class, Located, Position, Receipt, Support};
-use crate::report::overview;
-use crate::text::{Search, printable};
+use crate::profile::naming::opencl_version;
+use crate::profile::{Class, Located, Mark, Position, Receipt, Support, bracketed};
+use crate::text::{Search, joined, printable};
 
 /// A device, and the name of the source that it came from.
 pub type Labelled<'a> = (&'a str, Located<'a>);
@@ -50,8 +50,7 @@ pub struct Column {
     pub class: Option<Class>,
     /// Platform, driver and OpenCL version.
     pub subline: String,
-    /// From [`overview::marks`].
-    pub marks: Vec<&'static str>,
+    pub marks: Vec<Mark>,
     /// How a tailored device came to be so.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub receipts: Vec<Receipt>,
@@ -190,8 +189,8 @@ impl Column {
             source: printable(source).into(),
             position: at.position,
             class: at.device.class(),
-            subline: overview::joined([driver, overview::opencl_version(at.device)]),
-            marks: overview::marks(at),
+            subline: joined([driver, opencl_version(at.device)]),
+            marks: at.marks(),
             receipts: if at.device.tailored { at.profile.receipts.clone() } else { Vec::new() },
             cluster: None,
         }
@@ -199,7 +198,7 @@ impl Column {
 
     /// `Falcon 900 [tailored]`.
     pub fn marked_name(&self) -> String {
-        self.name.clone() + &overview::bracketed(&self.marks)
+        self.name.clone() + &bracketed(&self.marks)
     }
 
     /// `rack.txt 0:1`, or `rack.txt 0:1 and 7 more` for a cluster.

@@ -6,8 +6,8 @@ use super::known::{Known, any_conflict};
 use super::members::{Member, Members, all_members, is_set};
 use super::{Cell, Number, Row, Topic};
 use crate::catalog::Prop::{self, *};
-use crate::catalog::badges::{BADGES, Badge, OPTIONAL_IN_3};
 use crate::catalog::{Better, Panel, Scope, Unit, extensions};
+use crate::profile::badges::{BADGES, Badge, OPTIONAL_IN_3};
 use crate::profile::{Certainty, Device, ImageFormat, Located, Reading, Support, Value, access_words};
 use crate::text::printable;
 

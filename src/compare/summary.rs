@@ -1,8 +1,8 @@
 //! Two devices in a few lines.
 
 use super::{Cell, Column, Group, Topic, ratio_text};
-use crate::catalog::{Better, Panel};
-use crate::report::overview::{HEADLINE, compact_name};
+use crate::catalog::{Better, HEADLINE, Panel};
+use crate::profile::naming::compact_name;
 use crate::text::counted;
 
 const MOST_LEADS: usize = 4;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::facts::{Driver, Enclosure, Facts, Os};
+use crate::launch::Shell;
 use crate::probe::drivers::Place;
-use crate::tailor::launch::Shell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Package {

@@ -5,17 +5,15 @@ use std::path::{Path, PathBuf};
 use super::app::App;
 use super::workspace::{Folder, FolderId, Place};
 use crate::compare::{Cluster, clusters};
-use crate::import::Progress;
 use crate::profile::Located;
-use crate::store::folder::{self, Dumps};
+use crate::source::Dumps;
 
 pub struct ReadFolder {
     pub dumps: Dumps,
     clusters: Vec<Cluster>,
 }
 
-pub fn read(path: &Path, progress: &Progress) -> std::io::Result<ReadFolder> {
-    let dumps = folder::read(path, progress)?;
+pub fn group(dumps: Dumps) -> std::io::Result<ReadFolder> {
     let devices: Vec<Located> = dumps.read.iter().flat_map(|(_, profile)| profile.devices()).collect();
     if devices.is_empty() {
         return Err(std::io::Error::other("the folder holds no dump with a device in it"));

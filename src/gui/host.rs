@@ -8,10 +8,10 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use crate::doctor::{self, facts::Facts};
+use crate::launch::{self, Launch, Shell};
 use crate::profile::Profile;
 use crate::tailor::TailoringSet;
-use crate::tailor::launch::{self, Launch, Shell};
-use crate::{activity, probe};
+use crate::{probe, source};
 
 /// Nobody can cancel a dialog this quickly, so an empty answer within it means that none opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(600);
@@ -81,7 +81,7 @@ impl Host {
         let first = Mutex::new(Some(probe_ahead(options)));
         let probe = move |on_update: &mut dyn FnMut(Profile)| {
             let Some((updates, thread)) = first.lock().ok().and_then(|mut first| first.take()) else {
-                return activity::probing(|| probe::probe(options, on_update));
+                return source::live(options, on_update);
             };
             updates.into_iter().for_each(on_update);
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -100,7 +100,7 @@ impl Host {
 
 fn probe_ahead(options: probe::Options) -> (Receiver<Profile>, JoinHandle<Profile>) {
     let (sender, updates) = mpsc::channel();
-    let probe = move || activity::probing(|| probe::probe(options, |profile| drop(sender.send(profile))));
+    let probe = move || source::live(options, |profile| drop(sender.send(profile)));
     (updates, std::thread::spawn(probe))
 }
 

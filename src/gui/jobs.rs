@@ -68,7 +68,6 @@ impl Jobs {
         self.updates.try_recv().ok()
     }
 
-    #[cfg(test)]
     pub fn is_idle(&self) -> bool {
         self.running == 0
     }

@@ -1,6 +1,6 @@
 //! Opening files, drops, pastes and standard input. The content says whether it is a dump or a set.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Align2, Event, Id, LayerId, Order, Stroke, StrokeKind, Ui};
@@ -13,22 +13,18 @@ use super::host::Wanted;
 use super::theme::{Palette, RADIUS, font};
 use super::top_bar;
 use super::workspace::{Place, Selection};
-use crate::activity::{self, Kind};
-use crate::check::needs::{Needs, is_needs};
-use crate::import::{self, Progress};
+use crate::check::needs::Needs;
+use crate::import;
 use crate::profile::Profile;
-use crate::tailor::{self, TailoringSet};
-use crate::text::{counted, decode};
+use crate::progress::Progress;
+use crate::source;
+pub use crate::source::{Input, file_title};
+use crate::tailor::TailoringSet;
+use crate::text::counted;
 
 /// A longer paste into the search field is meant as a dump.
 const LONGEST_QUERY: usize = 120;
 const MOST_RECENT: usize = 12;
-
-pub enum Input {
-    Stdin,
-    File(PathBuf),
-    Pasted(String),
-}
 
 /// A load under way, for the status bar.
 pub struct Load {
@@ -55,48 +51,13 @@ enum Content {
     Folder(ReadFolder),
 }
 
-impl Content {
-    fn describe(&self) -> String {
-        match self {
-            Self::Devices(profile) => activity::devices_and_warnings(profile),
-            Self::Set(set) => counted(set.rules.len(), "rule"),
-            Self::Needs(needs) => counted(needs.rules.len(), "rule"),
-            Self::Folder(folder) => counted(folder.dumps.read.len(), "dump"),
-        }
-    }
-}
-
-pub fn file_title(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
-}
-
-impl Input {
-    fn title(&self) -> String {
-        match self {
-            Self::Stdin => "standard input".into(),
-            Self::File(path) => file_title(path),
-            Self::Pasted(_) => "pasted text".into(),
-        }
-    }
-
-    fn read(self, progress: &Progress) -> Result<Content, import::Error> {
-        let bytes = match self {
-            Self::Stdin => import::read_stream(std::io::stdin().lock(), progress)?,
-            Self::File(path) if path.is_dir() => {
-                return Ok(Content::Folder(folders::read(&std::path::absolute(path)?, progress)?));
-            }
-            Self::File(path) => import::read_file(&path, progress)?,
-            Self::Pasted(text) => text.into_bytes(),
-        };
-        match import::profile(&bytes, progress) {
-            Ok(profile) => Ok(Content::Devices(Box::new(profile))),
-            Err(error) => match decode(&bytes) {
-                text if is_needs(&text) => Ok(Content::Needs(Needs::from_json(&text)?)),
-                text if tailor::is_set(&text) => Ok(Content::Set(TailoringSet::from_json(&text)?)),
-                _ => Err(error),
-            },
-        }
-    }
+fn read(input: &Input, progress: &Progress) -> Result<Content, import::Error> {
+    Ok(match input.open(progress).map_err(|error| error.cause)? {
+        source::Content::Devices(profile) => Content::Devices(profile),
+        source::Content::Set(set) => Content::Set(set),
+        source::Content::Needs(needs) => Content::Needs(needs),
+        source::Content::Folder(dumps) => Content::Folder(folders::group(dumps)?),
+    })
 }
 
 impl App {
@@ -126,8 +87,7 @@ impl App {
                 } else {
                     None
                 };
-                let (content, arrival) = (input.read(&progress), next);
-                activity::record(Kind::Import, &title, content.as_ref().map(Content::describe));
+                let (content, arrival) = (read(&input, &progress), next);
                 if let (Ok(Content::Set(_)), Arrival::Asked) = (&content, arrival) {
                     next = Arrival::Added;
                 }

@@ -10,7 +10,7 @@ use super::theme::font;
 use super::widgets::{Widgets, dialog, field};
 use super::workspace::{Selection, Workspace};
 use crate::catalog::Prop;
-use crate::report::overview::compact_marked_name;
+use crate::profile::naming::compact_marked_name;
 use crate::text::{Search, printable, shortened};
 
 const MOST_CHOICES: usize = 10;

@@ -3,19 +3,7 @@
 use super::app::App;
 use super::commands::View;
 use super::workspace::Place;
-use crate::profile::Profile;
-
-const SAMPLES: [&str; 5] = [
-    include_str!("../../assets/samples/intel-gen9.json"),
-    include_str!("../../assets/samples/radeon-r9-fury.json"),
-    include_str!("../../assets/samples/amd-barts.json"),
-    include_str!("../../assets/samples/pocl.json"),
-    include_str!("../../assets/samples/rusticl.json"),
-];
-
-fn samples() -> Vec<Profile> {
-    SAMPLES.iter().map(|json| Profile::from_json(json).expect("a test opens every sample")).collect()
-}
+use crate::source::samples;
 
 impl App {
     pub fn show_samples(&mut self, reveal: bool) {

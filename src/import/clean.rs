@@ -19,7 +19,7 @@ pub fn clean(text: &str, progress: &Progress) -> String {
         if line.is_empty() {
             continue;
         }
-        progress.advance(Stage::Cleaning, done, plain.len());
+        Stage::Cleaning.advance(progress, done, plain.len());
         let unescaped = without_escapes(line, &mut in_notebook);
         let mut content = without_margin(&unescaped);
         if let Some((number, rest)) = line_number(content) {

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use super::dialects::{amd, capsviewer, clinfo, clinfo_json, clinfo_list, clinfo_raw, device4xi, key_value};
 use super::{Error, Progress, Stage, loose, own_file};
-use crate::profile::Profile;
+use crate::profile::{Dialect, Profile, Provenance};
 
-/// What one dialect read, with the name that `origin.source` gives it.
+/// What one dialect read.
 struct Dump {
-    source: &'static str,
+    source: Dialect,
     profile: Profile,
 }
 
@@ -21,15 +21,15 @@ impl Dump {
 type TextReader = fn(&str, &Progress) -> Option<Profile>;
 
 /// Each is tried only on a text that has one of its signs.
-const TEXT_DIALECTS: [(&str, &[&str], TextReader); 3] = [
-    ("clinfo", clinfo::SIGNS, clinfo::read),
-    ("clinfo-raw", clinfo_raw::SIGNS, clinfo_raw::read),
-    ("amd-clinfo", amd::SIGNS, amd::read),
+const TEXT_DIALECTS: [(Dialect, &[&str], TextReader); 3] = [
+    (Dialect::Clinfo, clinfo::SIGNS, clinfo::read),
+    (Dialect::ClinfoRaw, clinfo_raw::SIGNS, clinfo_raw::read),
+    (Dialect::AmdClinfo, amd::SIGNS, amd::read),
 ];
 
 pub fn read(text: &str, progress: &Progress) -> Result<Profile, Error> {
     if let Some(profile) = device4xi::read(text)? {
-        return join(vec![Dump { source: "device4xi", profile }]);
+        return join(vec![Dump { source: Dialect::Device4Xi, profile }]);
     }
     let mut dumps = json_dumps(text, progress)?;
     let attempt = |source, signs: &[&str], read: TextReader| {
@@ -40,9 +40,9 @@ pub fn read(text: &str, progress: &Progress) -> Result<Profile, Error> {
     dumps.extend(TEXT_DIALECTS.into_iter().filter_map(|(source, signs, read)| attempt(source, signs, read)));
     // Its labels are the loosest, and would match in the other dialects too.
     if !dumps.iter().any(Dump::has_devices) {
-        dumps.extend(attempt("key-value", key_value::SIGNS, key_value::read));
+        dumps.extend(attempt(Dialect::KeyValue, key_value::SIGNS, key_value::read));
     }
-    if let Some(mut list) = attempt("clinfo-list", clinfo_list::SIGNS, clinfo_list::read) {
+    if let Some(mut list) = attempt(Dialect::ClinfoList, clinfo_list::SIGNS, clinfo_list::read) {
         drop_described(&mut list.profile, &dumps);
         dumps.push(list);
     }
@@ -67,11 +67,12 @@ fn json_dumps(text: &str, progress: &Progress) -> Result<Vec<Dump>, Error> {
         }
         let root = loose::parse(text, start)?;
         read_up_to = root.end;
-        progress.advance(Stage::Reading, root.end, text.len());
+        Stage::Reading.advance(progress, root.end, text.len());
         let mut dump = (clinfo_json::read(text, &root, &mut lines)
-            .map(|profile| Dump { source: "clinfo-json", profile }))
+            .map(|profile| Dump { source: Dialect::ClinfoJson, profile }))
         .or_else(|| {
-            capsviewer::read(text, &root, &mut lines).map(|profile| Dump { source: "capsviewer", profile })
+            capsviewer::read(text, &root, &mut lines)
+                .map(|profile| Dump { source: Dialect::CapsViewer, profile })
         });
         if let Some(dump) = dump.as_mut().filter(|_| root.cut) {
             dump.profile.warn("the JSON is cut short; what it lacks is unknown");
@@ -96,7 +97,7 @@ fn drop_described(list: &mut Profile, dumps: &[Dump]) {
 fn join(dumps: Vec<Dump>) -> Result<Profile, Error> {
     let mut dumps = dumps.into_iter();
     let Dump { source, profile: mut joined } = dumps.next().ok_or(Error::Unrecognised)?;
-    joined.origin.source = Some(source.into());
+    joined.origin.source = Some(Provenance::Dump(source));
     for Dump { profile, .. } in dumps {
         joined.platforms.extend(profile.platforms);
         joined.warnings.extend(profile.warnings);

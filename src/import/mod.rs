@@ -16,21 +16,22 @@ mod values;
 mod wrapping;
 
 use std::io::Read;
-use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use flate2::read::MultiGzDecoder;
 
 use crate::profile::Profile;
+use crate::progress::{Cancelled, Progress};
 use crate::{json, text};
 
-const SIZE_LIMIT: u64 = 256 << 20;
+pub const SIZE_LIMIT: u64 = 256 << 20;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0}")]
     Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
     #[error("it is larger than 256 MiB, the most that clscope reads")]
     TooLarge,
     #[error("its gzip data is damaged: {0}")]
@@ -57,31 +58,6 @@ pub enum Error {
     Unrecognised,
 }
 
-/// How far a load has come, shared with whoever shows it.
-#[derive(Debug, Default)]
-pub struct Progress(AtomicU32);
-
-impl Progress {
-    pub fn set(&self, fraction: f32) {
-        self.0.store(fraction.to_bits(), Ordering::Relaxed);
-    }
-
-    /// From 0 to 1.
-    pub fn get(&self) -> f32 {
-        f32::from_bits(self.0.load(Ordering::Relaxed))
-    }
-
-    /// Moves on to `done` out of `total` within a stage, and never back.
-    fn advance(&self, stage: Stage, done: usize, total: usize) {
-        let (from, to) = match stage {
-            Stage::Loading => (0.0, 0.2),
-            Stage::Cleaning => (0.2, 0.5),
-            Stage::Reading => (0.5, 1.0),
-        };
-        self.set(self.get().max(from + (to - from) * (done as f32 / total.max(1) as f32).min(1.0)));
-    }
-}
-
 #[derive(Clone, Copy)]
 enum Stage {
     Loading,
@@ -89,32 +65,31 @@ enum Stage {
     Reading,
 }
 
-/// A file's bytes, within the size limit.
-pub fn read_file(path: &Path, progress: &Progress) -> Result<Vec<u8>, Error> {
-    let file = std::fs::File::open(path)?;
-    match file.metadata()?.len() {
-        size if size > SIZE_LIMIT => Err(Error::TooLarge),
-        size => read_within_limit(file, Some(size as usize), progress),
+impl Stage {
+    /// Moves on to `done` out of `total` within this stage, and never back.
+    fn advance(self, progress: &Progress, done: usize, total: usize) {
+        let (from, to) = match self {
+            Self::Loading => (0.0, 0.2),
+            Self::Cleaning => (0.2, 0.5),
+            Self::Reading => (0.5, 1.0),
+        };
+        progress.set(progress.get().max(from + (to - from) * (done as f32 / total.max(1) as f32).min(1.0)));
     }
 }
 
-/// A stream's bytes, within the size limit.
-pub fn read_stream(stream: impl Read, progress: &Progress) -> Result<Vec<u8>, Error> {
-    read_within_limit(stream, None, progress)
-}
-
-fn read_within_limit(
-    mut stream: impl Read,
-    size: Option<usize>,
-    progress: &Progress,
-) -> Result<Vec<u8>, Error> {
+/// A stream's bytes, within the size limit. Where `size` is known, too much is refused unread.
+pub fn read_stream(mut stream: impl Read, size: Option<u64>, progress: &Progress) -> Result<Vec<u8>, Error> {
     const STEP: u64 = 1 << 20;
-    let mut bytes = Vec::with_capacity(size.unwrap_or(0));
+    if size.is_some_and(|size| size > SIZE_LIMIT) {
+        return Err(Error::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(size.unwrap_or(0) as usize);
     while stream.by_ref().take(STEP).read_to_end(&mut bytes)? > 0 {
         if bytes.len() as u64 > SIZE_LIMIT {
             return Err(Error::TooLarge);
         }
-        progress.advance(Stage::Loading, bytes.len(), size.unwrap_or(SIZE_LIMIT as usize));
+        progress.check()?;
+        Stage::Loading.advance(progress, bytes.len(), size.unwrap_or(SIZE_LIMIT) as usize);
     }
     Ok(bytes)
 }
@@ -127,6 +102,7 @@ pub fn profile(bytes: &[u8], progress: &Progress) -> Result<Profile, Error> {
         return Err(Error::TooLarge);
     }
     let text = text::decode(bytes);
+    progress.check()?;
     let profile = match own_file::read(&text, progress) {
         Some(own) => own?,
         None => detect::read(&clean::clean(&text, progress), progress)?,
@@ -136,7 +112,7 @@ pub fn profile(bytes: &[u8], progress: &Progress) -> Result<Profile, Error> {
 }
 
 fn gunzip(bytes: &[u8], progress: &Progress) -> Result<Vec<u8>, Error> {
-    read_stream(MultiGzDecoder::new(bytes), progress).map_err(|error| match error {
+    read_stream(MultiGzDecoder::new(bytes), None, progress).map_err(|error| match error {
         Error::Io(cause) => Error::Gzip(cause),
         other => other,
     })

@@ -40,7 +40,7 @@ pub fn fields<'a>(
         if unit.is_empty() {
             continue;
         }
-        progress.advance(Stage::Reading, start, text.len());
+        Stage::Reading.advance(progress, start, text.len());
         find_labels(unit, section, &find, &mut labels);
         section = labels.last().map_or(section, |(_, found)| found.section);
         let mut emit = |from: usize, to: usize, found: Option<&Found>| {

@@ -17,7 +17,7 @@ use super::protocol::{Call, Heard, Message, Step, Subject, Task};
 use super::trial::{Conduct, Trial};
 use super::{Options, Variable, os};
 use crate::catalog::Scope;
-use crate::profile::{Class, Origin, Platform, Profile};
+use crate::profile::{Class, Origin, Platform, Profile, Provenance};
 
 const PLATFORM_LIMIT: usize = 64;
 /// A device or platform is left alone once its faults cost this much: three hangs, or thirty crashes.
@@ -231,7 +231,7 @@ impl Supervisor {
     fn profile(&self) -> Profile {
         let mut profile = Profile {
             origin: Origin {
-                source: Some(Origin::LIVE.into()),
+                source: Some(Provenance::Live),
                 system: Some(format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)),
                 loader: self.jobs[0].findings.loader.clone(),
                 ..Origin::default()

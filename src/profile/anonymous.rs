@@ -13,8 +13,9 @@ const SYSTEM_FOLDERS: [&str; 7] =
 impl Profile {
     /// Without UUIDs, LUIDs, serial-like identifiers, host names and users' paths. Free text that could
     /// hold anything goes too: the name, the notes, lines not understood and keys not known.
-    pub fn anonymous(&self) -> Self {
-        let scrubber = Scrubber { host: host_name() };
+    /// `host` is the name of this machine, which drivers' messages may hold.
+    pub fn anonymous(&self, host: Option<&str>) -> Self {
+        let scrubber = Scrubber { host: host.map(String::from) };
         let mut profile = Self { name: None, notes: None, extra: Default::default(), ..self.clone() };
         profile.origin.extra.clear();
         profile.origin.system.iter_mut().for_each(|system| scrubber.scrub(system));
@@ -32,13 +33,6 @@ impl Profile {
         profile.warnings.iter_mut().for_each(|warning| scrubber.scrub_prose(warning));
         profile
     }
-}
-
-fn host_name() -> Option<String> {
-    let name = std::fs::read_to_string("/proc/sys/kernel/hostname").ok();
-    let name =
-        name.or_else(|| ["COMPUTERNAME", "HOSTNAME"].iter().find_map(|key| std::env::var(key).ok()))?;
-    Some(name.trim().split('.').next()?.to_owned()).filter(|name| !name.is_empty())
 }
 
 fn is_identifier(prop: Prop) -> bool {
@@ -202,7 +196,7 @@ mod tests {
     fn an_anonymous_profile_keeps_only_what_describes_the_devices() {
         let mut profile = Profile::from_json(FROZEN_V1).unwrap();
         profile.platforms[0].library = Some("/home/ann lee/build/libtest.so".into());
-        let saved = profile.anonymous().to_json();
+        let saved = profile.anonymous(None).to_json();
         for gone in ["00112233", "ann lee", "Test bench", "Made-up devices", "cheerful", "x-later", "X_LATER"]
         {
             assert!(!saved.contains(gone), "{gone}");

@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::{
-    Certainty, Device, Failure, ImageFormats, Loader, Merged, Origin, Platform, Profile, Reading, Receipt,
-    Record, UnreadLine, Value,
+    Certainty, Device, Failure, ImageFormats, Loader, Merged, Origin, Platform, Profile, Provenance, Reading,
+    Receipt, Record, UnreadLine, Value,
 };
 use crate::catalog::{Prop, Scope};
 use crate::json::{self, Document, Extra, Fields, Node};
@@ -66,7 +66,7 @@ fn read_origin(node: Node) -> json::Result<Origin> {
     };
     let mut fields = node.fields()?;
     Ok(Origin {
-        source: fields.optional("source", Node::string)?,
+        source: fields.optional("source", Node::text)?.map(Provenance::from_word),
         system: fields.optional("system", Node::string)?,
         loader: fields.optional("loader", read_loader)?,
         extra: fields.extra(),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::catalog::Prop;
 use crate::json::{self, Extra, Node};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Bound {
     /// What all the devices offer.

@@ -1,11 +1,15 @@
 //! The one type for live, imported and tailored devices.
 
 mod anonymous;
+pub mod badges;
 mod class;
 pub mod display;
 mod file;
 mod images;
+mod mark;
 mod merged;
+pub mod naming;
+mod origin;
 mod receipt;
 mod record;
 mod value;
@@ -13,12 +17,14 @@ mod value;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 pub use class::Class;
 pub use file::{CAVEAT_NAMES, FORMAT, VERSION};
 pub use images::{ImageFormat, ImageFormats, access_words};
+pub use mark::{Mark, bracketed};
 pub use merged::{Bound, Limit, Limits, Merged, MergedDevice};
+pub use origin::{Dialect, Loader, Origin, Provenance};
 pub use receipt::{Caution, Change, Outcome, Receipt};
 pub use record::{Certainty, Failure, Reading, Record, Support};
 pub use value::{NamedVersion, PciAddress, QueueFamily, Value, Version, spell};
@@ -35,48 +41,6 @@ pub struct Profile {
     /// One for each tailoring set that was applied, in order.
     pub receipts: Vec<Receipt>,
     pub warnings: Vec<String>,
-    pub extra: Extra,
-}
-
-/// Where the values came from.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Origin {
-    /// `live`, `sample`, `merge`, or the name of the dump format that was imported.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub source: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub system: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub loader: Option<Loader>,
-    #[serde(flatten)]
-    pub extra: Extra,
-}
-
-impl Origin {
-    pub const LIVE: &str = "live";
-    pub const SAMPLE: &str = "sample";
-    pub const MERGE: &str = "merge";
-
-    pub fn is(&self, source: &str) -> bool {
-        self.source.as_deref().is_some_and(|own| own.eq_ignore_ascii_case(source))
-    }
-}
-
-/// The OpenCL library that programs link to, which finds the drivers.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Loader {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub vendor: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub version: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub opencl_version: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub library: Option<String>,
-    #[serde(flatten)]
     pub extra: Extra,
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{NamedVersion, Value, Version};
 use crate::catalog::names::CL_DEVICE_TYPE_GPU;
-use crate::catalog::{Prop, Scope};
+use crate::catalog::{Prop, Scope, errors};
 use crate::json::Extra;
 
 /// The answer to a yes-or-no question about a device.
@@ -87,7 +87,7 @@ impl Failure {
     }
 
     pub fn from_code(code: i32) -> Self {
-        Self { code: Some(code), ..Self::new(cl3::error_codes::error_text(code)) }
+        Self { code: Some(code), ..Self::new(errors::name(code)) }
     }
 }
 

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::overview::{byline, joined, marks};
-use super::page::{Block, Page, QUERY, Table};
+use super::overview::byline;
+use super::page::{Block, Page, QUERY, Table, Tag};
 use super::{Format, markdown, plain, text};
 use crate::check::needs::CAVEAT;
 use crate::check::{self, Finding, Needs, Severity, Verdict, tally};
 use crate::json;
 use crate::profile::Located;
-use crate::text::{counted, printable};
+use crate::text::{counted, joined, printable};
 
 pub(super) const FINDINGS_TITLE: &str = "Findings";
 
@@ -71,7 +71,7 @@ pub fn findings(devices: &[Located], format: Format) -> String {
                 let subline =
                     joined([Some(at.position.to_string()), Some(byline(at)).filter(|it| !it.is_empty())]);
                 let (name, class) = (printable(at.device.name()).into(), at.device.class());
-                page.blocks.push(Block::Heading { name, class, marks: marks(at), subline });
+                page.blocks.push(Block::Heading { name, class, tags: Tag::of(&at.marks()), subline });
                 let remarks = [findings.is_empty().then_some("No findings."), check::exemption(at)];
                 page.lines("", remarks.into_iter().flatten().map(String::from).collect());
                 page.table(finding_table(findings));
@@ -99,7 +99,7 @@ pub fn verdicts(programs: &[Needs], devices: &[Located], format: Format) -> Stri
         let title = [Some(printable(needs.title()).into()), words(&needs.program_version)];
         let name = title.into_iter().flatten().collect::<Vec<_>>().join(" ");
         let subline = words(&needs.gate).unwrap_or_else(|| counted(needs.rules.len(), "rule"));
-        page.blocks.push(Block::Heading { name, class: None, marks: Vec::new(), subline });
+        page.blocks.push(Block::Heading { name, class: None, tags: Vec::new(), subline });
         let judged: Vec<(String, Verdict)> =
             devices.iter().map(|at| (device_label(*at), needs.judge(*at))).collect();
         let rows =

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
+use super::Selection;
 use super::check::FINDINGS_TITLE;
 use super::data::{bare, items, reading_state};
 use super::receipt::{field_label, receipt_title, remark, status_and_detail, unmatched_rules};
-use super::{Selection, overview};
 use crate::catalog::{Prop, Unit};
 use crate::compare::{Cell, Changes, Column, Comparison, Fate, Row, Topic};
-use crate::profile::{Reading, Receipt, Support, access_words};
+use crate::profile::{Mark, Reading, Receipt, Support, access_words};
 use crate::text::printable;
 
 fn write(records: Vec<Vec<String>>) -> String {
@@ -40,7 +40,8 @@ pub fn selection(selection: Selection) -> String {
         "position", "device", "marks", "group", "label", "property", "state", "value", "unit", "note",
     ])];
     for at in selection.chosen() {
-        let device = record([&at.position.to_string(), at.device.name(), &overview::marks(at).join("; ")]);
+        let device =
+            record([&at.position.to_string(), at.device.name(), &Mark::words(&at.marks()).join("; ")]);
         let mut add = |fields: [&str; 7]| records.push([device.clone(), record(fields)].concat());
         for badge in selection.badges() {
             let verdict = badge.verdict(&at.device.properties);
@@ -149,7 +150,7 @@ pub fn changes(changes: &Changes) -> String {
     .concat();
     let (width, mut records) = (header.len(), vec![header]);
     for change in &changes.devices {
-        let mut marks: Vec<String> = change.device.marks.iter().map(|mark| (*mark).into()).collect();
+        let mut marks: Vec<String> = change.device.marks.iter().map(Mark::to_string).collect();
         if let Fate::Kept { old, .. } = &change.fate {
             marks.extend(
                 old.marks
@@ -162,7 +163,7 @@ pub fn changes(changes: &Changes) -> String {
             &change.device.position.to_string(),
             &change.device.name,
             &marks.join("; "),
-            change.status(),
+            change.status().word(),
         ]);
         for it in change.differences() {
             let values = vec![it.verb().into(), cell(it.before()), cell(it.after())];

@@ -97,7 +97,7 @@ pub fn changes(changes: &Changes) -> Value {
             Fate::Kept { old, paired_by, .. } => (Some(&**old), Some(&change.device), Some(paired_by)),
         };
         json!({
-            "status": change.status(),
+            "status": change.status().word(),
             "old": old,
             "new": new,
             "paired_by": paired_by,

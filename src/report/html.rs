@@ -2,9 +2,9 @@
 
 use html_escape::encode_quoted_attribute as escape;
 
-use super::page::{Block, Page, QUERY, Table, column_place};
+use super::page::{Block, Page, QUERY, Table, Tag, column_place};
 use crate::catalog::Panel;
-use crate::compare::{Cell, Comparison, Group, Number, Row, Topic, ratio_text};
+use crate::compare::{Cell, Comparison, Group, Number, Row, Status, Topic, ratio_text};
 use crate::profile::{Class, Support};
 use crate::text::counted;
 
@@ -37,10 +37,10 @@ fn titled(title: &str) -> String {
 
 fn block(block: &Block) -> String {
     match block {
-        Block::Heading { name, class, marks, subline } => {
+        Block::Heading { name, class, tags, subline } => {
             format!(
                 "<h2>{}</h2>\n<p class=\"dim\">{}</p>\n",
-                device_name(name, *class, marks),
+                device_name(name, *class, tags),
                 escape(subline)
             )
         }
@@ -64,13 +64,16 @@ fn block(block: &Block) -> String {
     }
 }
 
-fn device_name(name: &str, class: Option<Class>, marks: &[&str]) -> String {
+fn device_name(name: &str, class: Option<Class>, tags: &[Tag]) -> String {
     let hue = if class == Some(Class::CPU) { "cpu" } else { "gpu" };
     let class = class.map(|class| format!("<span class=\"class {hue}\">{class}</span> ")).unwrap_or_default();
-    let mark = |mark: &&str| {
-        format!(" <span class=\"pill {}\">{mark}</span>", if *mark == "unchanged" { "no" } else { "mark" })
+    let mark = |mark: &Tag| {
+        format!(
+            " <span class=\"pill {}\">{mark}</span>",
+            if *mark == Tag::Status(Status::Unchanged) { "no" } else { "mark" }
+        )
     };
-    let marks: String = marks.iter().map(mark).collect();
+    let marks: String = tags.iter().map(mark).collect();
     format!("{class}{}{marks}", escape(name))
 }
 
@@ -129,7 +132,7 @@ fn matrix(comparison: &Comparison) -> String {
             tail.map_or_else(|| place.clone(), |tail| place.replacen(&column.source, &format!("…{tail}"), 1));
         format!(
             "<div role=\"columnheader\">{}{}<small{}>{}</small>{}</div>",
-            device_name("", column.class, &column.marks),
+            device_name("", column.class, &Tag::of(&column.marks)),
             clipped("b", &column.name),
             hint_attribute(&place),
             escape(&short),

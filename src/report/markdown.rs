@@ -1,8 +1,8 @@
 //! A page as GitHub-flavoured Markdown, fit for a bug report.
 
-use super::overview::joined;
 use super::page::{Block, Page, Table, badge_lines, cell_words, column_place};
 use crate::compare::{Cell, Comparison};
+use crate::text::joined;
 
 /// Text that stays text at the start of a line, in a heading and in a table.
 pub fn escape(text: &str) -> String {
@@ -44,8 +44,8 @@ pub(super) fn render(page: &Page) -> String {
         |title: &str, body: String| if title.is_empty() { body } else { format!("### {title}\n\n{body}") };
     for block in &page.blocks {
         parts.push(match block {
-            Block::Heading { name, class, marks, subline } => {
-                let marks: String = marks.iter().map(|mark| format!(" \\[{mark}\\]")).collect();
+            Block::Heading { name, class, tags, subline } => {
+                let marks: String = tags.iter().map(|tag| format!(" \\[{tag}\\]")).collect();
                 let subline = joined([class.map(|class| class.to_string()), Some(subline.clone())]);
                 format!("## {}{marks}\n\n{}", escape(name), escape(&subline)).trim_end().to_owned() + "\n"
             }

@@ -13,7 +13,6 @@ mod page;
 mod plain;
 mod rdf;
 pub mod receipt;
-pub mod schema;
 pub mod sections;
 mod selection;
 pub mod text;
@@ -25,11 +24,10 @@ use crate::json;
 use crate::profile::{Located, Profile};
 use page::Page;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Format {
     #[default]
     Text,
-    #[value(alias = "md")]
     Markdown,
     Html,
     Csv,

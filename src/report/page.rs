@@ -1,13 +1,16 @@
 //! A report as blocks of printable text, before any format has spelled it.
 
-use super::overview::{self, HEADLINE, joined};
+use super::overview;
 use super::receipt::{CHANGE_COLUMNS, change_rows, receipt_title, unmatched_rules};
 use super::{Selection, sections, text};
-use crate::catalog::badges::{Badge, OPTIONAL_IN_3, Verdict};
-use crate::catalog::{Panel, Prop, Scope};
-use crate::compare::{Cell, Changes, Column, Comparison, DeviceChange, Fate, Number, ratio_text, twins};
-use crate::profile::{Certainty, Class, Located, Reading, Support};
-use crate::text::{counted, printable};
+use crate::catalog::{HEADLINE, Panel, Prop, Scope};
+use crate::compare::{
+    Cell, Changes, Column, Comparison, DeviceChange, Fate, Number, Status, ratio_text, twins,
+};
+use crate::profile::badges::{Badge, OPTIONAL_IN_3, Verdict};
+use crate::profile::naming::figure;
+use crate::profile::{Certainty, Class, Located, Mark, Provenance, Reading, Support};
+use crate::text::{counted, joined, printable};
 
 pub struct Page<'a> {
     pub title: String,
@@ -20,7 +23,7 @@ pub enum Block<'a> {
     Heading {
         name: String,
         class: Option<Class>,
-        marks: Vec<&'static str>,
+        tags: Vec<Tag>,
         subline: String,
     },
     /// With a title, unless that is empty.
@@ -29,6 +32,30 @@ pub enum Block<'a> {
     Tiles(Vec<(&'static str, String)>),
     Table(Table),
     Matrix(&'a Comparison),
+}
+
+/// A word or two after a heading's name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tag {
+    Mark(Mark),
+    Status(Status),
+    NoDevices,
+}
+
+impl Tag {
+    pub fn of(marks: &[Mark]) -> Vec<Self> {
+        marks.iter().copied().map(Self::Mark).collect()
+    }
+}
+
+impl std::fmt::Display for Tag {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Mark(mark) => mark.word(),
+            Self::Status(status) => status.word(),
+            Self::NoDevices => "no devices",
+        })
+    }
 }
 
 pub struct Table {
@@ -99,7 +126,7 @@ impl<'a> Page<'a> {
         self.blocks.push(Block::Heading {
             name,
             class,
-            marks: [&marks[..], &[change.status()]].concat(),
+            tags: [Tag::of(&marks), vec![Tag::Status(change.status())]].concat(),
             subline,
         });
         let mut lines = Vec::new();
@@ -136,8 +163,8 @@ impl<'a> Page<'a> {
         let profile = selection.profile;
         let title =
             profile.name.as_deref().map_or_else(|| "OpenCL devices".into(), |name| printable(name).into());
-        let facts =
-            [&profile.origin.source, &profile.origin.system].map(|it| Some(printable(it.as_ref()?).into()));
+        let facts = [profile.origin.source.as_ref().map(Provenance::word), profile.origin.system.as_deref()]
+            .map(|it| Some(printable(it?).into()));
         let subtitle = joined([Some(counted(selection.chosen().count(), "device"))].into_iter().chain(facts));
         let mut page = Self { title, subtitle, blocks: Vec::new() };
         page.lines(
@@ -162,7 +189,7 @@ impl<'a> Page<'a> {
             page.blocks.push(Block::Heading {
                 name,
                 class: at.device.class(),
-                marks: overview::marks(at),
+                tags: Tag::of(&at.marks()),
                 subline,
             });
             page.lines("", at.device.merged.iter().flat_map(overview::merged_lines).collect());
@@ -179,7 +206,7 @@ impl<'a> Page<'a> {
                 printable(platform.name()).into(),
                 format!("{index}:- · {}", overview::why_platform_is_empty(platform)),
             );
-            page.blocks.push(Block::Heading { name, class: None, marks: vec!["no devices"], subline });
+            page.blocks.push(Block::Heading { name, class: None, tags: vec![Tag::NoDevices], subline });
             page.table(
                 Table::new(
                     "Platform",
@@ -193,7 +220,7 @@ impl<'a> Page<'a> {
             page.blocks.push(Block::Heading {
                 name: receipt_title(receipt),
                 class: None,
-                marks: Vec::new(),
+                tags: Vec::new(),
                 subline: String::new(),
             });
             page.table(Table::new("Changes", &CHANGE_COLUMNS, change_rows(receipt)));
@@ -208,8 +235,7 @@ impl<'a> Page<'a> {
             badges.iter().map(|badge| (badge.label, badge.verdict(record))).collect()
         };
         self.blocks.push(Block::Badges("", verdicts(badges)));
-        self.blocks
-            .push(Block::Tiles(HEADLINE.map(|prop| (prop.label, overview::figure(at.device, prop))).into()));
+        self.blocks.push(Block::Tiles(HEADLINE.map(|prop| (prop.label, figure(at.device, prop))).into()));
         if record.is_at_least(Scope::Device, (3, 0)) == Support::Yes {
             self.blocks.push(Block::Badges("Optional in OpenCL 3", verdicts(OPTIONAL_IN_3)));
         }

@@ -1,9 +1,10 @@
 //! A page as plain text.
 
-use super::overview::joined;
 use super::page::{Block, Page, cell_words, column_place};
 use super::text::{badge_rows, table};
 use crate::compare::{Cell, Comparison};
+use crate::profile::bracketed;
+use crate::text::joined;
 
 /// A longer cell goes on in the next line, so that one long name does not push the columns apart.
 const CELL_WIDTH: usize = 32;
@@ -13,8 +14,8 @@ pub fn render(page: &Page) -> String {
     let mut text = format!("{}\n{}\n", page.title, page.subtitle);
     for block in &page.blocks {
         text += &match block {
-            Block::Heading { name, marks, subline, .. } => {
-                format!("\n{name}{}\n{subline}\n", super::overview::bracketed(marks))
+            Block::Heading { name, tags, subline, .. } => {
+                format!("\n{name}{}\n{subline}\n", bracketed(tags))
             }
             Block::Lines(title, lines) => {
                 let title = if title.is_empty() { String::new() } else { format!("\n{title}\n") };

@@ -8,7 +8,7 @@ use super::data::{bare, cell_state, items, reading_state};
 use super::html::spell_noncharacters;
 use super::receipt::caution_remark;
 use crate::compare::{Cell, Changes, Column, Comparison, Fate, Row, Topic};
-use crate::profile::{Change, Located, Outcome, Reading, Receipt, Value, access_words};
+use crate::profile::{Change, Located, Mark, Outcome, Reading, Receipt, Value, access_words};
 use crate::text::printable;
 
 const NAMESPACE: &str = "urn:clscope:report:1#";
@@ -70,8 +70,8 @@ impl<'a> Report<'a> {
             .texts("source", Some(&column.source).filter(|source| !source.is_empty()))
             .text("position", &column.position.to_string())
             .texts("class", column.class.map(|class| class.to_string()))
-            .typed("tailored", "boolean", column.marks.contains(&"tailored"))
-            .texts("mark", &column.marks)
+            .typed("tailored", "boolean", column.marks.contains(&Mark::Tailored))
+            .texts("mark", Mark::words(&column.marks))
             .texts("standsFor", column.cluster.iter().flat_map(|peers| &peers.members));
         self.head.nest("device", "Device", &format!(" rdf:nodeID=\"device{}\"", self.devices), node);
         self.devices += 1;
@@ -237,7 +237,7 @@ pub fn changes(changes: &Changes) -> String {
     let mut report = Report::default();
     for change in &changes.devices {
         let device = report.column(&change.device);
-        let mut fate = Node::about(device).text("status", change.status());
+        let mut fate = Node::about(device).text("status", change.status().word());
         if let Fate::Kept { old, paired_by, differences } = &change.fate {
             let old = report.column(old);
             fate = fate.link("was", old).text("pairedBy", &bare(&json!(paired_by)));

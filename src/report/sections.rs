@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::overview::{describe_loader, joined};
+use super::overview::describe_loader;
 use crate::catalog::Prop::{self, *};
 use crate::catalog::extensions::{self, Group};
 use crate::catalog::names::{
@@ -13,7 +13,7 @@ use crate::catalog::{Panel, Scope};
 use crate::profile::{
     ImageFormats, Located, Platform, Profile, Reading, Record, Support, Value, Version, access_words,
 };
-use crate::text::{counted, printable};
+use crate::text::{counted, joined, printable};
 
 /// The readings that belong in a panel, in catalogue order.
 pub fn rows(at: Located<'_>, panel: Panel) -> impl Iterator<Item = (Prop, &Reading)> {

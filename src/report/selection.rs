@@ -3,8 +3,8 @@
 use super::page::Page;
 use super::{Format, csv, html, markdown, rdf, text};
 use crate::catalog::Prop;
-use crate::catalog::badges::{BADGES, Badge};
 use crate::check::{self, Finding};
+use crate::profile::badges::{BADGES, Badge};
 use crate::profile::{Device, ImageFormats, Located, Platform, Position, Profile, Reading, Record};
 
 /// An empty list stands for all.

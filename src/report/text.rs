@@ -1,16 +1,17 @@
 //! Plain text, for the terminal and the clipboard. Everything from a driver or file is made printable.
 
 use super::check::{FINDINGS_TITLE, finding_lines};
-use super::overview::{self, byline, figure, joined, marks, opencl_version};
+use super::overview::{self, byline};
 use super::page::badge_lines;
 use super::receipt::{change_rows, receipt_title, unmatched_rules};
 use super::sections::{self, device_extensions, platform_facts};
-use crate::catalog::badges::{BADGES, Badge, OPTIONAL_IN_3, Verdict};
 use crate::catalog::{Panel, Prop, Scope};
+use crate::profile::badges::{BADGES, Badge, OPTIONAL_IN_3, Verdict};
+use crate::profile::naming::{figure, opencl_version};
 use crate::profile::{
-    Certainty, ImageFormats, Located, Platform, Profile, Reading, Receipt, Record, Support,
+    Certainty, ImageFormats, Located, Platform, Profile, Reading, Receipt, Record, Support, bracketed,
 };
-use crate::text::printable;
+use crate::text::{joined, printable};
 
 const LABEL_WIDTH: usize = 34;
 
@@ -34,7 +35,7 @@ fn row(label: &str, value: &str) -> String {
 }
 
 pub(super) fn marked_name(at: Located) -> String {
-    format!("{}{}", printable(at.device.name()), overview::bracketed(&marks(at)))
+    format!("{}{}", printable(at.device.name()), bracketed(&at.marks()))
 }
 
 fn class(at: Located) -> String {
@@ -163,7 +164,7 @@ pub fn state(at: Located, prop: Prop) -> String {
 
 pub fn chosen_properties<'a>(devices: impl Iterator<Item = Located<'a>>, props: &[Prop]) -> String {
     let lines = |at: Located<'a>| {
-        let marks = overview::bracketed(&marks(at));
+        let marks = bracketed(&at.marks());
         props
             .iter()
             .map(move |prop| vec![format!("{}{marks}", at.position), prop.name.into(), state(at, *prop)])

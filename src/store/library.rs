@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::{WriteError, file_name, in_parallel, save};
-use crate::import::{self, Progress};
+use crate::import;
 use crate::profile::Profile;
+use crate::progress::Progress;
 use crate::text::decode;
 
 /// Deleted profiles wait here, so that a deletion can always be undone.
@@ -39,7 +40,7 @@ pub enum Error {
 }
 
 fn read(path: &Path) -> Result<Profile, import::Error> {
-    Ok(Profile::from_json(&decode(&import::read_file(path, &Progress::default())?))?)
+    Ok(Profile::from_json(&decode(&super::read(path, &Progress::default())?))?)
 }
 
 fn failed(path: &Path) -> impl FnOnce(io::Error) -> WriteError {

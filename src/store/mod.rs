@@ -1,6 +1,5 @@
 //! clscope's files on disk. They are written so that a failure never harms what was there.
 
-pub mod folder;
 pub mod library;
 pub mod recovery;
 
@@ -11,11 +10,20 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use etcetera::BaseStrategy;
 
+use crate::import;
+use crate::progress::Progress;
+
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {}: {source}", path.display())]
 pub struct WriteError {
     pub path: PathBuf,
     pub source: io::Error,
+}
+
+/// A file's bytes, within the size limit.
+pub fn read(path: &Path, progress: &Progress) -> Result<Vec<u8>, import::Error> {
+    let file = fs::File::open(path)?;
+    import::read_stream(&file, Some(file.metadata()?.len()), progress)
 }
 
 /// Replaces the file in one step, or leaves it as it was.

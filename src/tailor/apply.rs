@@ -21,7 +21,7 @@ pub struct Applied {
     /// The new position of each device of the base that was not hidden.
     pub moves: BTreeMap<Position, Position>,
     /// Each property that a rule gave a device of the base, even where the value stayed the same.
-    pub(super) named: BTreeSet<(Position, Prop)>,
+    pub named: BTreeSet<(Position, Prop)>,
 }
 
 /// The properties that rules named, each with the index of the change that had the last word.

@@ -5,7 +5,6 @@ mod caution;
 mod field;
 mod file;
 mod follow;
-pub mod launch;
 mod look_like;
 mod selector;
 mod versions;

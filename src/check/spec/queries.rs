@@ -1,10 +1,9 @@
 //! Queries that fail although the version or an extension promises an answer.
 
-use cl3::error_codes::{CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES};
-
 use super::{Audit, Rule};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Scope;
+use crate::catalog::errors::{CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES};
 use crate::check::Citation;
 use crate::profile::{Failure, Reading, Support};
 

@@ -13,9 +13,9 @@ fn uuid(digit: char) -> String {
 fn fates(old: &Profile, new: &Profile) -> Vec<String> {
     let told = |change: &DeviceChange| match &change.fate {
         Fate::Kept { old, paired_by, .. } => {
-            format!("{} {} by {}", change.status(), old.position, paired_by.label())
+            format!("{} {} by {}", change.status().word(), old.position, paired_by.label())
         }
-        _ => format!("{} {}", change.status(), change.device.name),
+        _ => format!("{} {}", change.status().word(), change.device.name),
     };
     Changes::new(("old", old), ("new", new)).devices.iter().map(told).collect()
 }

@@ -1,15 +1,16 @@
 //! The common floor and the union.
 
 use super::*;
-use crate::catalog::badges::BADGES;
-use crate::profile::Bound;
+use crate::profile::badges::BADGES;
+use crate::profile::naming::figure;
+use crate::profile::{Bound, Mark};
 
 fn merged(devices: &[Device], bound: Bound) -> Device {
     merge(&labelled(&machine(devices)), bound).platforms.remove(0).devices.remove(0)
 }
 
 fn brief(device: &Device, prop: Prop) -> String {
-    overview::figure(device, prop)
+    figure(device, prop)
 }
 
 fn pair() -> [Device; 2] {
@@ -76,7 +77,7 @@ fn pipes_are_judged_rightly_across_versions_2_and_3() {
 fn a_floor_is_marked_and_stays_tailored() {
     let bench = Profile::from_json(FROZEN_V1).unwrap();
     let floor = Profile::from_json(&merge(&labelled(&bench), Bound::Floor).to_json()).unwrap();
-    let marks = overview::marks(floor.devices().next().unwrap());
+    let marks = Mark::words(&floor.devices().next().unwrap().marks());
     assert_eq!(marks, ["tailored", "planned", "common floor", "not a real device"]);
     let alone = merged(&bench.platforms[0].devices[..1], Bound::Floor);
     assert_eq!(alone.image_formats, bench.platforms[0].devices[0].image_formats);

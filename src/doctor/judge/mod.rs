@@ -14,8 +14,7 @@ use super::diagnosis::{Cause, Diagnosis, Finding, Severity};
 use super::facts::Facts;
 use super::family::Family;
 use super::fix::Package;
-use crate::report::overview::joined;
-use crate::text::{counted, printable};
+use crate::text::{counted, joined, printable};
 use case::Case;
 
 pub fn judge(facts: &Facts) -> Diagnosis {

@@ -9,8 +9,8 @@ use crate::gui::commands::Request;
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, Widgets, surface};
 use crate::gui::workspace::DeviceKey;
-use crate::report::overview::{compact_marked_name, joined, opencl_version};
-use crate::text::shortened;
+use crate::profile::naming::{compact_marked_name, opencl_version};
+use crate::text::{joined, shortened};
 
 const ALL_CLEAR: &str = "\
     Nothing that is known of this device falls below the specification's minimums or contradicts itself.";

@@ -10,7 +10,7 @@ use crate::gui::library::LibraryRequest;
 use crate::gui::theme::Palette;
 use crate::gui::widgets::{Chip, Widgets, choice, columns, striped_row, surface};
 use crate::gui::workspace::{Place, Selection, Source, SourceId, Workspace};
-use crate::profile::{Origin, Support};
+use crate::profile::Support;
 use crate::text::shortened;
 
 const ADVICE: &str = "\
@@ -42,7 +42,7 @@ impl ChangesView {
         let live = workspace.at(&Place::Live);
         if self.old.is_none() {
             let is_saved_machine =
-                |it: &&Source| matches!(it.place, Place::Library(_)) && it.profile.origin.is(Origin::LIVE);
+                |it: &&Source| matches!(it.place, Place::Library(_)) && it.profile.origin.is_live();
             self.old = workspace.sources().filter(is_saved_machine).last().map(|source| source.id);
         }
         let sources = self

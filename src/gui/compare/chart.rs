@@ -13,7 +13,7 @@ use crate::gui::commands::{Request, Requests};
 use crate::gui::theme::{GAP, Palette, RADIUS, font};
 use crate::gui::widgets::{Widgets, line_of_text, popup_menu};
 use crate::profile::display::quantity;
-use crate::report::overview::compact_name;
+use crate::profile::naming::compact_name;
 use crate::text::shortened;
 
 const MOST_FIGURES: usize = 12;

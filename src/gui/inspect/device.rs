@@ -7,14 +7,15 @@ use lucide_icons::Icon;
 
 use super::page::{Page, Section};
 use super::{images, rows, source};
-use crate::catalog::Panel;
-use crate::catalog::badges::{Badge, Verdict};
+use crate::catalog::{HEADLINE, Panel};
 use crate::gui::commands::{Command, Request, Requests};
 use crate::gui::export::{self, Subject};
+use crate::profile::badges::{Badge, Verdict};
 
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Card, Chip, Widgets, in_drawing_order, surface};
 use crate::gui::workspace::{Place, Selection, Source};
+use crate::profile::naming::figure;
 use crate::profile::{Located, Support};
 use crate::report::sections::LIMITS_TITLE;
 use crate::report::{overview, text};
@@ -100,8 +101,8 @@ impl DeviceView<'_> {
     fn heading(&mut self, ui: &mut Ui) {
         let at = self.at;
         let name = |ui: &mut Ui| {
-            for mark in overview::marks(at) {
-                ui.add(Chip::caution(mark));
+            for mark in at.marks() {
+                ui.add(Chip::caution(mark.word()));
             }
             ui.title(&shortened(&printable(at.device.name()), 200));
         };
@@ -144,8 +145,8 @@ impl DeviceView<'_> {
     fn tiles(&self, ui: &mut Ui) {
         ui.add_space(2.0);
         let size = if ui.available_width() > 700.0 { 19.0 } else { 15.0 };
-        ui.columns(overview::HEADLINE.len(), |columns| {
-            for (ui, prop) in columns.iter_mut().zip(overview::HEADLINE) {
+        ui.columns(HEADLINE.len(), |columns| {
+            for (ui, prop) in columns.iter_mut().zip(HEADLINE) {
                 let reading = self.at.device.properties.get(prop);
                 let palette = Palette::of(ui);
                 let colour =
@@ -153,8 +154,7 @@ impl DeviceView<'_> {
                 surface(ui, Margin::symmetric(12, 10), |ui| {
                     ui.spacing_mut().item_spacing.y = 3.0;
                     ui.add(Label::new(RichText::new(prop.label).font(font::SMALL).weak()).truncate());
-                    let figure =
-                        RichText::new(overview::figure(self.at.device, prop)).font(font::strong(size));
+                    let figure = RichText::new(figure(self.at.device, prop)).font(font::strong(size));
                     let response = ui.add(Label::new(figure.color(colour)).truncate());
                     if let Some(reading) = reading {
                         response.on_hover_text(format!("{}\n{}", reading.describe(prop), prop.help));

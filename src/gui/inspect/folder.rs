@@ -9,7 +9,7 @@ use crate::gui::opening::file_title;
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, Widgets, surface};
 use crate::gui::workspace::{Folder, FolderId, Selection, Workspace};
-use crate::report::overview::{byline, marks};
+use crate::report::overview::byline;
 use crate::text::{counted, printable, shortened};
 
 const MOST_GROUPS: usize = 60;
@@ -64,7 +64,7 @@ fn group(ui: &mut Ui, workspace: &Workspace, folder: &Folder, cluster: &Cluster,
     ui.spacing_mut().item_spacing.y = 0.0;
     Frame::NONE.inner_margin(Margin::symmetric(10, 2)).show(ui, |ui| {
         let name = |ui: &mut Ui| {
-            marks(at).into_iter().for_each(|mark| drop(ui.add(Chip::caution(mark))));
+            at.marks().into_iter().for_each(|mark| drop(ui.add(Chip::caution(mark.word()))));
             ui.add(
                 Label::new(RichText::new(shortened(&printable(at.device.name()), 200)).font(font::heading()))
                     .truncate(),

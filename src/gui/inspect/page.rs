@@ -1,11 +1,11 @@
 //! A device's page as plain data, narrowed by the search, so that a frame only has to draw it.
 
-use crate::catalog::badges::{BADGES, Badge, OPTIONAL_IN_3, Verdict};
 use crate::catalog::extensions::Group;
 use crate::catalog::names::{CHANNEL_ORDERS, CHANNEL_TYPES};
 use crate::catalog::{Kind, Panel, Prop, Scope};
 use crate::check::{self, Finding};
 use crate::compare;
+use crate::profile::badges::{BADGES, Badge, OPTIONAL_IN_3, Verdict};
 use crate::profile::{Certainty, ImageFormats, Located, Reading, Record, Support, Value};
 use crate::report::{overview, sections, text};
 use crate::text::{Search, printable, shortened};

@@ -11,6 +11,7 @@ use crate::gui::theme::Palette;
 use crate::gui::widgets::{Widgets, surface};
 use crate::gui::workspace::{Place, Selection, Source};
 use crate::profile::Platform;
+use crate::profile::naming::compact_marked_name;
 use crate::report::{overview, sections};
 use crate::text::{counted, printable, shortened};
 
@@ -68,7 +69,10 @@ fn facts(ui: &mut Ui, source: &Source, requests: &mut Requests) {
     let path = source.place.path().map(|path| path.display().to_string());
     let facts = [
         ("File", path),
-        ("Read as", origin.source.clone().filter(|_| source.place != Place::Live)),
+        (
+            "Read as",
+            origin.source.as_ref().map(|it| it.word().into()).filter(|_| source.place != Place::Live),
+        ),
         ("Name", profile.name.clone()),
         ("Notes", profile.notes.clone()),
         ("System", origin.system.clone()),
@@ -109,7 +113,7 @@ fn platform_and_devices(
             ui.weak(overview::why_platform_is_empty(platform));
         }
         for at in source.profile.devices().filter(|at| at.position.platform == index).take(100) {
-            let name = RichText::new(format!("{}   {}", at.position, overview::compact_marked_name(at)));
+            let name = RichText::new(format!("{}   {}", at.position, compact_marked_name(at)));
             if ui.add(Button::new(name.color(Palette::of(ui).link)).frame(false).truncate()).clicked() {
                 requests.push(Request::Select(Selection::Device(source.key(at.position))));
             }

@@ -13,8 +13,8 @@ use crate::gui::opening::file_title;
 use crate::gui::theme::{PAGE_MARGIN, Palette, RADIUS, font};
 use crate::gui::widgets::{Widgets, dialog, field, focus_ring, line_of_text};
 use crate::gui::workspace::{Place, Selection, Source, SourceId, Workspace};
-use crate::report::overview::{compact_marked_name, joined};
-use crate::text::{Search, counted, printable, shortened};
+use crate::profile::naming::compact_marked_name;
+use crate::text::{Search, counted, joined, printable, shortened};
 
 const ADVICE: &str = "\
     Add this machine now, and after a driver upgrade clscope can show you what changed. Any device can \

@@ -2,9 +2,9 @@
 
 use crate::gui::opening::file_title;
 use crate::gui::workspace::{Folder, FolderId, Place, Selection, Source, Workspace};
-use crate::profile::{Class, Located};
-use crate::report::overview::{joined, marks, opencl_version};
-use crate::text::{Search, printable, shortened};
+use crate::profile::naming::opencl_version;
+use crate::profile::{Class, Located, Mark};
+use crate::text::{Search, joined, printable, shortened};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Section {
@@ -105,7 +105,7 @@ fn device(source: &Source, at: Located) -> Item {
     let selection = Selection::Device(source.key(at.position));
     Item {
         class: at.device.class(),
-        marks: marks(at).join(" · "),
+        marks: Mark::words(&at.marks()).join(" · "),
         ..item(selection, at.device.name(), detail)
     }
 }

@@ -12,7 +12,7 @@ use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
 use crate::gui::widgets::{Widgets, context_menu, focus_ring, line_of_text, tick_box};
 use crate::gui::workspace::{Place, Selection, Workspace};
 use crate::profile::Class;
-use crate::report::overview::compact_name;
+use crate::profile::naming::compact_name;
 
 const TICK_WIDTH: f32 = 34.0;
 

@@ -7,7 +7,7 @@ use crate::gui::theme::font;
 use crate::gui::widgets::{MOST_CHOICES, Widgets, picker, popup_menu};
 use crate::gui::workspace::Workspace;
 use crate::profile::Class;
-use crate::report::overview::compact_marked_name;
+use crate::profile::naming::compact_marked_name;
 use crate::tailor::{Rule, Selector, look_like};
 use crate::text::{printable, shortened};
 

@@ -12,11 +12,10 @@ use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, Widgets, columns, striped_row, surface};
 use crate::gui::workspace::Source;
 use crate::profile::{Change, Outcome, Position, Profile, Receipt, Support};
-use crate::report::overview::joined;
 use crate::report::receipt::{before_and_after, caution_remark, field_label, follows_remark};
 use crate::report::text;
 use crate::tailor::{Applied, TailoringSet, apply_all};
-use crate::text::{counted, printable, shortened};
+use crate::text::{counted, joined, printable, shortened};
 
 const MOST_DEVICES: usize = 40;
 /// What a value was matters less than what it becomes.

@@ -7,7 +7,7 @@ use egui_kittest::kittest::Queryable;
 use super::{Window, fixture, test_machine};
 use crate::catalog::Prop;
 use crate::doctor::facts::Facts;
-use crate::profile::{Origin, Profile, Value};
+use crate::profile::{Origin, Profile, Provenance, Value};
 
 /// A recorded desktop whose user may not open the GPU, so that its driver offers no device.
 pub fn recorded_facts() -> Facts {
@@ -78,7 +78,7 @@ fn a_violation_shows_in_check_beside_its_row_and_in_the_preview() {
 
 #[test]
 fn an_empty_device_list_leads_to_the_broken_link_and_its_fix() {
-    let origin = Origin { source: Some(Origin::LIVE.into()), ..Origin::default() };
+    let origin = Origin::of(Provenance::Live);
     let mut window = Window::on(Profile { origin, ..Profile::default() }, Vec::new());
     window.click("Find out why");
     assert!(window.has("Loader link: fine") && window.says(" link: broken"));

@@ -3,7 +3,7 @@ use egui::{Key, Modifiers, Theme};
 use super::{Window, test_machine};
 use crate::catalog::Prop;
 use crate::gui::commands::View;
-use crate::profile::{Origin, Profile, Value};
+use crate::profile::{Origin, Profile, Provenance, Value};
 
 #[test]
 fn the_first_device_shows_with_its_figures_and_badges() {
@@ -128,7 +128,7 @@ fn a_platform_without_devices_is_explained() {
 
 #[test]
 fn without_opencl_it_explains_and_offers_samples() {
-    let origin = Origin { source: Some(Origin::LIVE.into()), ..Origin::default() };
+    let origin = Origin::of(Provenance::Live);
     let mut window = Window::on(Profile { origin, ..Profile::default() }, Vec::new());
     assert!(window.says("No OpenCL library could be loaded") && window.has("5 devices"));
     window.select("Intel(R) Gen9 HD Graphics NEO");

@@ -10,9 +10,9 @@ use super::{Window, fixture, test_machine};
 use crate::catalog::Prop;
 use crate::gui::host::Launcher;
 use crate::gui::opening::Input;
+use crate::launch::Shell;
 use crate::profile::Profile;
 use crate::tailor::TailoringSet;
-use crate::tailor::launch::Shell;
 
 /// Tells the program which sets it was given. The real layer is tested through `clscope run`.
 struct StandIn(String);

@@ -8,7 +8,7 @@ use egui::{
 
 use crate::compare::Column;
 use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
-use crate::report::overview::compact_name;
+use crate::profile::naming::compact_name;
 use crate::text::shortened;
 
 /// Paints one line within `room`, with an ellipsis if it is too long, and gives the place that it took.
@@ -48,7 +48,7 @@ pub fn device_header(ui: &Ui, rect: Rect, column: &Column, is_baseline: bool) {
         palette.weak,
     );
     let baseline = is_baseline.then_some(("baseline", palette.link));
-    let marks = column.marks.iter().map(|mark| (*mark, palette.caution.text));
+    let marks = column.marks.iter().map(|mark| (mark.word(), palette.caution.text));
     for (words, colour) in marks.chain(baseline).chain([(column.source.as_str(), palette.weak)]) {
         if room.width() > 30.0 {
             room.min.x =

@@ -18,7 +18,7 @@ fn language_versions() -> serde_json::Value {
 
 #[test]
 fn each_dialect_is_told_from_its_content() {
-    let sources = ALL.map(|dump| import(dump).origin.source.unwrap());
+    let sources = ALL.map(|dump| import(dump).origin.source.unwrap().word().to_owned());
     let expected = "clinfo clinfo-raw clinfo-json clinfo-list amd-clinfo capsviewer key-value device4xi";
     assert_eq!(sources.join(" "), expected);
 }

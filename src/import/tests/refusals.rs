@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::*;
-use crate::import::{SIZE_LIMIT, read_file, read_stream};
+use crate::import::read_stream;
 
 #[track_caller]
 fn refusal(text: &str) -> String {
@@ -74,9 +74,6 @@ fn absurd_nesting_is_refused() {
 #[test]
 fn more_than_the_size_limit_is_refused() {
     let progress = Progress::default();
-    let sparse = tempfile::NamedTempFile::new().unwrap();
-    sparse.as_file().set_len(SIZE_LIMIT + 1).unwrap();
-    assert!(matches!(read_file(sparse.path(), &progress), Err(Error::TooLarge)));
     let endless = std::io::repeat(b' ').take(u64::MAX);
-    assert!(matches!(read_stream(endless, &progress), Err(Error::TooLarge)));
+    assert!(matches!(read_stream(endless, None, &progress), Err(Error::TooLarge)));
 }

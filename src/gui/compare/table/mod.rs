@@ -11,11 +11,11 @@ use egui::{Align2, Id, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 use super::{Compared, Options, Scene};
+use crate::catalog::HEADLINE;
 use crate::compare::{Cell, Row};
 use crate::gui::cached::Background;
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Grid, GridShape, Heights, Widgets, clipped, focus_ring, line_of_text, surface};
-use crate::report::overview::HEADLINE;
 use crate::text::{counted, shortened};
 
 const HEADER_HEIGHT: f32 = 62.0;

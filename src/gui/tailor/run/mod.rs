@@ -12,7 +12,7 @@ use crate::gui::host::{Launcher, Wanted};
 use crate::gui::workspace::Place;
 use crate::probe::describe_end;
 
-use crate::tailor::launch::Shell;
+use crate::launch::Shell;
 use process::Process;
 
 /// A flood of output is drawn this often.

@@ -8,8 +8,8 @@ use super::{RunRequest, Runner, State};
 use crate::gui::commands::{Request, Requests};
 use crate::gui::theme::{CONTROL_RADIUS, PAGE_MARGIN, Palette, font};
 use crate::gui::widgets::{Chip, Widgets, field, popup_menu};
+use crate::launch::Shell;
 use crate::profile::Support;
-use crate::tailor::launch::Shell;
 use crate::text::{counted, printable};
 
 const ADVICE: &str = "\

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fs, io};
 
-use super::in_parallel;
-use crate::import::{self, Progress};
+use crate::import;
 use crate::profile::Profile;
+use crate::progress::Progress;
+use crate::store::{self, in_parallel};
 
 /// Beyond this, the folder was surely chosen by mistake.
 const MOST_FILES: usize = 50_000;
@@ -18,17 +19,19 @@ pub struct Dumps {
     pub skipped: Vec<(PathBuf, import::Error)>,
 }
 
-pub fn read(folder: &Path, progress: &Progress) -> io::Result<Dumps> {
+pub(super) fn read(folder: &Path, progress: &Progress) -> Result<Dumps, import::Error> {
     let (mut files, mut dumps) = (Vec::new(), Dumps::default());
     gather(folder, &mut files, &mut dumps)?;
     if files.len() > MOST_FILES {
-        return Err(io::Error::other(format!("it holds more than {MOST_FILES} files")));
+        return Err(io::Error::other(format!("it holds more than {MOST_FILES} files")).into());
     }
     let done = AtomicUsize::new(0);
     let profiles = in_parallel(&files, |path| {
+        progress.check()?;
         progress.set(done.fetch_add(1, Ordering::Relaxed) as f32 / files.len() as f32);
-        import::profile(&import::read_file(path, &Progress::default())?, &Progress::default())
+        import::profile(&store::read(path, &Progress::default())?, &Progress::default())
     });
+    progress.check()?;
     for (path, profile) in files.into_iter().zip(profiles) {
         match profile {
             Ok(profile) => dumps.read.push((path, profile)),

@@ -1,9 +1,9 @@
 //! Capabilities at a glance: yes, no or unknown, and the property that decided.
 
-use super::Prop::{self, *};
-use super::Scope;
-use super::names::*;
-use crate::profile::{Record, Support};
+use super::{Record, Support};
+use crate::catalog::Prop::{self, *};
+use crate::catalog::Scope;
+use crate::catalog::names::*;
 
 /// One thing that would show a capability to be there.
 #[derive(Clone, Copy, Debug)]
@@ -192,3 +192,63 @@ pub static OPTIONAL_IN_3: &[Badge] = &[
     badge("Depth images", "Images can hold depth values.", &[Extension("cl_khr_depth_images")]),
     badge("Writes to 3D images", "Kernels can write to 3D images.", &[Extension("cl_khr_3d_image_writes")]),
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::profile::tests::record;
+    use crate::profile::{Certainty, Failure, Reading, Value};
+
+    fn verdict(label: &str, device: &Record) -> Verdict {
+        BADGES.iter().find(|badge| badge.label == label).unwrap().verdict(device)
+    }
+
+    #[test]
+    fn nothing_known_gives_no_yes_and_no_no() {
+        for badge in BADGES.iter().chain(OPTIONAL_IN_3) {
+            assert_eq!(badge.verdict(&Record::default()).support, Support::Unknown, "{}", badge.label);
+        }
+    }
+
+    #[test]
+    fn a_partial_or_failed_list_never_says_no() {
+        let mut device = record(&[(CL_DEVICE_VERSION, "OpenCL 1.2"), (CL_DEVICE_EXTENSIONS, "cl_khr_fp16")]);
+        assert_eq!(verdict("FP64", &device).reason, "CL_DEVICE_EXTENSIONS lacks cl_khr_fp64");
+        device.insert(
+            CL_DEVICE_EXTENSIONS,
+            Reading::Known(Value::Words(vec!["cl_khr_fp16".into()]), Certainty::PARTIAL),
+        );
+        assert_eq!(
+            [verdict("FP16", &device).support, verdict("FP64", &device).support],
+            [Support::Yes, Support::Unknown]
+        );
+        device.insert(CL_DEVICE_EXTENSIONS, Reading::Failed(Failure::from_code(-30)));
+        assert_eq!(verdict("FP64", &device).reason, "CL_DEVICE_EXTENSIONS failed: CL_INVALID_VALUE (-30)");
+    }
+
+    #[test]
+    fn double_precision_flags_show_fp64_where_the_list_is_lost() {
+        let device = record(&[(CL_DEVICE_DOUBLE_FP_CONFIG, "CL_FP_FMA")]);
+        assert_eq!(verdict("FP64", &device).support, Support::Yes);
+    }
+
+    #[test]
+    fn pipes_follow_the_version_until_a_query_says_otherwise() {
+        let pipes = |values: &[(Prop, &str)]| verdict("Pipes", &record(values)).support;
+        assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 1.2")]), Support::No);
+        assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 2.0")]), Support::Yes);
+        assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 2.0"), (CL_DEVICE_MAX_PIPE_ARGS, "0")]), Support::No);
+        assert_eq!(pipes(&[(CL_DEVICE_VERSION, "OpenCL 3.0")]), Support::Unknown);
+        assert_eq!(
+            pipes(&[(CL_DEVICE_VERSION, "OpenCL 3.0"), (CL_DEVICE_PIPE_SUPPORT, "true")]),
+            Support::Yes
+        );
+    }
+
+    #[test]
+    fn the_core_svm_query_decides_though_the_extensions_are_unknown() {
+        let device = record(&[(CL_DEVICE_SVM_CAPABILITIES, "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER")]);
+        let answers = ["SVM coarse", "SVM fine", "SVM system"].map(|label| verdict(label, &device).support);
+        assert_eq!(answers, [Support::Yes, Support::No, Support::No]);
+    }
+}

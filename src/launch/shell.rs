@@ -2,17 +2,13 @@
 
 use super::SEPARATOR;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shell {
-    /// sh, bash or zsh
-    #[value(name = "sh", aliases = ["posix", "bash", "zsh"])]
     Posix,
-    /// PowerShell
-    #[value(name = "powershell", alias = "pwsh")]
     Pwsh,
-    /// A batch file
+    /// A Windows batch file.
     Cmd,
-    /// NAME=value without quoting, for a launcher's or a CI job's settings
+    /// `NAME=value` without quoting.
     Plain,
 }
 

@@ -14,10 +14,10 @@ use std::time::Duration;
 pub use notes::Note;
 pub use shell::Shell;
 
-use super::{TailoringSet, apply_all};
 use crate::layer::table::{TABLES_VARIABLE, Table};
 use crate::probe::{self, LayerTrial};
 use crate::profile::{Loader, Profile};
+use crate::tailor::{TailoringSet, apply_all};
 
 const LAYERS_VARIABLE: &str = "OPENCL_LAYERS";
 const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };

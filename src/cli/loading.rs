@@ -1,0 +1,51 @@
+//! Loads a command's sources, and tells their warnings on standard error.
+
+use super::{Error, tell};
+use crate::probe::Options;
+use crate::profile::Profile;
+use crate::source::{self, Input, Source};
+use crate::tailor::TailoringSet;
+
+pub fn load(source: &Source, options: Options) -> Result<Profile, Error> {
+    let profile = source.profile(options)?;
+    profile.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+    Ok(profile)
+}
+
+/// The source's profile with its name, or one for each dump in a folder.
+pub fn load_all(source: &Source, options: Options) -> Result<Vec<(String, Profile)>, Error> {
+    let loaded = match source.folder().transpose()? {
+        None => vec![(source.name(), source.profile(options)?)],
+        Some(dumps) => {
+            for (path, cause) in dumps.skipped {
+                tell(&format!("warning: {}", source::Error { name: path.display().to_string(), cause }));
+            }
+            dumps.read.into_iter().map(|(path, profile)| (path.display().to_string(), profile)).collect()
+        }
+    };
+    if loaded.is_empty() {
+        return Err(Error::Usage(format!("the folder {} holds no dump that can be read", source.name())));
+    }
+    for (name, profile) in &loaded {
+        profile.warnings.iter().for_each(|warning| tell(&format!("warning: {name}: {warning}")));
+    }
+    Ok(loaded)
+}
+
+/// A set without a name goes by its file's.
+pub fn load_set(input: &Input) -> Result<TailoringSet, Error> {
+    let mut set = input.set()?;
+    if let (None, Input::File(path)) = (&set.name, input) {
+        set.name = path.file_stem().map(|stem| stem.to_string_lossy().into());
+    }
+    Ok(set)
+}
+
+pub fn one_standard_input<'a>(
+    sources: impl IntoIterator<Item = &'a Source>,
+    inputs: &[Input],
+) -> Result<(), Error> {
+    let uses = sources.into_iter().filter(|source| **source == Source::STDIN).count()
+        + inputs.iter().filter(|input| **input == Input::Stdin).count();
+    if uses > 1 { Err(Error::Usage("standard input can stand for only one file".into())) } else { Ok(()) }
+}

@@ -1,0 +1,66 @@
+//! Marks say that a device's figures are not simply what some hardware reported. Every view and
+//! every export shows them beside the device's name.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::{Bound, Located, Provenance};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mark {
+    Sample,
+    Tailored,
+    Planned,
+    Merged(Bound),
+    /// Follows [`Self::Merged`], for readers who do not know what a floor or a union is.
+    NotReal,
+}
+
+impl Mark {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Sample => "sample",
+            Self::Tailored => "tailored",
+            Self::Planned => "planned",
+            Self::Merged(Bound::Floor) => "common floor",
+            Self::Merged(Bound::Union) => "union",
+            Self::NotReal => "not a real device",
+        }
+    }
+
+    pub fn words(marks: &[Self]) -> Vec<&'static str> {
+        marks.iter().map(|mark| mark.word()).collect()
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.word())
+    }
+}
+
+impl Serialize for Mark {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.word())
+    }
+}
+
+/// Marks as they follow a name: ` [sample] [tailored]`.
+pub fn bracketed(marks: &[impl fmt::Display]) -> String {
+    marks.iter().map(|mark| format!(" [{mark}]")).collect()
+}
+
+impl Located<'_> {
+    pub fn marks(self) -> Vec<Mark> {
+        let bound = self.device.merged.as_ref().map(|merged| merged.bound);
+        let marks = [
+            (self.profile.origin.source == Some(Provenance::Sample)).then_some(Mark::Sample),
+            self.device.tailored.then_some(Mark::Tailored),
+            self.device.planned.then_some(Mark::Planned),
+            bound.map(Mark::Merged),
+            bound.map(|_| Mark::NotReal),
+        ];
+        marks.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,107 @@
+//! Where a profile came from. Only what is said about a profile depends on it, never how its values
+//! are compared or checked.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::json::Extra;
+
+/// Where the values came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Origin {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Provenance>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub system: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loader: Option<Loader>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Origin {
+    pub fn of(source: Provenance) -> Self {
+        Self { source: Some(source), ..Self::default() }
+    }
+
+    /// Whether clscope read the values from drivers itself, now or when the profile was saved.
+    pub fn is_live(&self) -> bool {
+        self.source == Some(Provenance::Live)
+    }
+}
+
+/// How a profile was made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    Live,
+    Sample,
+    Merge,
+    Dump(Dialect),
+    /// A word from a later clscope or another program, kept as it is.
+    Other(String),
+}
+
+/// A format of dump that clscope imports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Clinfo,
+    ClinfoRaw,
+    ClinfoJson,
+    ClinfoList,
+    AmdClinfo,
+    CapsViewer,
+    KeyValue,
+    Device4Xi,
+}
+
+/// The words of `origin.source` in a profile file.
+static WORDS: [(&str, Provenance); 11] = [
+    ("live", Provenance::Live),
+    ("sample", Provenance::Sample),
+    ("merge", Provenance::Merge),
+    ("clinfo", Provenance::Dump(Dialect::Clinfo)),
+    ("clinfo-raw", Provenance::Dump(Dialect::ClinfoRaw)),
+    ("clinfo-json", Provenance::Dump(Dialect::ClinfoJson)),
+    ("clinfo-list", Provenance::Dump(Dialect::ClinfoList)),
+    ("amd-clinfo", Provenance::Dump(Dialect::AmdClinfo)),
+    ("capsviewer", Provenance::Dump(Dialect::CapsViewer)),
+    ("key-value", Provenance::Dump(Dialect::KeyValue)),
+    ("device4xi", Provenance::Dump(Dialect::Device4Xi)),
+];
+
+impl Provenance {
+    pub fn from_word(word: &str) -> Self {
+        let known = WORDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(word));
+        known.map_or_else(|| Self::Other(word.into()), |(_, source)| source.clone())
+    }
+
+    pub fn word(&self) -> &str {
+        match self {
+            Self::Other(word) => word,
+            _ => WORDS.iter().find(|(_, source)| source == self).expect("each has a row in WORDS").0,
+        }
+    }
+}
+
+impl Serialize for Provenance {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.word())
+    }
+}
+
+/// The OpenCL library that programs link to, which finds the drivers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Loader {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vendor: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opencl_version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub library: Option<String>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}

@@ -1,0 +1,229 @@
+//! The one loader. Both front ends get their devices, tailoring sets and needs from here, and every
+//! load is entered in the activity log.
+//!
+//! A command knows what it wants, and asks for a [`Source::profile`], an [`Input::set`] and so on.
+//! The window takes whatever it is given, and lets [`Input::open`] tell from the content.
+
+mod folder;
+mod samples;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+pub use folder::Dumps;
+pub use samples::samples;
+
+use crate::activity::{self, Kind};
+use crate::check::needs::{Needs, is_needs};
+use crate::profile::Profile;
+use crate::progress::Progress;
+use crate::tailor::{self, TailoringSet};
+use crate::text::{counted, decode};
+use crate::{import, probe, store};
+
+/// What can be read: a file, a folder or text.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Stdin,
+    /// A file or a folder.
+    File(PathBuf),
+    Pasted(String),
+}
+
+/// Where devices come from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Live,
+    Input(Input),
+}
+
+/// What an input turned out to hold.
+pub enum Content {
+    Devices(Box<Profile>),
+    Set(TailoringSet),
+    Needs(Needs),
+    Folder(Dumps),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {name}: {cause}")]
+pub struct Error {
+    pub name: String,
+    pub cause: import::Error,
+}
+
+impl From<OsString> for Input {
+    fn from(argument: OsString) -> Self {
+        if argument == "-" { Self::Stdin } else { Self::File(argument.into()) }
+    }
+}
+
+impl From<OsString> for Source {
+    fn from(argument: OsString) -> Self {
+        if argument == "live" { Self::Live } else { Self::Input(argument.into()) }
+    }
+}
+
+/// This machine's devices. `on_update` gets the profile so far, whenever there is more to show.
+pub fn live(options: probe::Options, on_update: impl FnMut(Profile)) -> Profile {
+    activity::probing(|| probe::probe(options, on_update))
+}
+
+/// A copy of the profile that can be posted in public from this machine.
+pub fn anonymous(profile: &Profile) -> Profile {
+    let host = gethostname::gethostname();
+    profile.anonymous(host.to_string_lossy().split('.').next().filter(|name| !name.is_empty()))
+}
+
+impl Source {
+    pub const STDIN: Self = Self::Input(Input::Stdin);
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::Live => "live".into(),
+            Self::Input(input) => input.name(),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::Input(Input::File(path)) = self { Some(path) } else { None }
+    }
+
+    pub fn profile(&self, options: probe::Options) -> Result<Profile, Error> {
+        match self {
+            Self::Live => Ok(live(options, |_| {})),
+            Self::Input(input) => input.parse(import::profile, activity::devices_and_warnings),
+        }
+    }
+
+    /// The dumps in it, if it is a folder.
+    pub fn folder(&self) -> Option<Result<Dumps, Error>> {
+        let dumps = folder::read(self.path().filter(|path| path.is_dir())?, &Progress::default());
+        Some(logged(self.name(), dumps, describe_dumps))
+    }
+}
+
+impl Input {
+    /// With the path as it was given.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Stdin => "standard input".into(),
+            Self::File(path) => path.display().to_string(),
+            Self::Pasted(_) => "pasted text".into(),
+        }
+    }
+
+    /// As [`Self::name`], but without the folders that lead to a file.
+    pub fn title(&self) -> String {
+        if let Self::File(path) = self { file_title(path) } else { self.name() }
+    }
+
+    pub fn set(&self) -> Result<TailoringSet, Error> {
+        self.parse(|bytes, _| Ok(TailoringSet::from_json(&decode(bytes))?), describe_set)
+    }
+
+    pub fn needs(&self) -> Result<Needs, Error> {
+        self.parse(|bytes, _| Ok(Needs::from_json(&decode(bytes))?), describe_needs)
+    }
+
+    /// Whether it is a file that is meant as a program's needs, well-formed or not.
+    pub fn holds_needs(&self) -> bool {
+        matches!(self, Self::File(path) if path.is_file())
+            && self.bytes(&Progress::default()).is_ok_and(|bytes| is_needs(&decode(&bytes)))
+    }
+
+    /// Reads whatever it holds.
+    pub fn open(&self, progress: &Progress) -> Result<Content, Error> {
+        logged(self.title(), self.content(progress), |content| match content {
+            Content::Devices(profile) => activity::devices_and_warnings(profile),
+            Content::Set(set) => describe_set(set),
+            Content::Needs(needs) => describe_needs(needs),
+            Content::Folder(dumps) => describe_dumps(dumps),
+        })
+    }
+
+    fn content(&self, progress: &Progress) -> Result<Content, import::Error> {
+        if let Self::File(path) = self
+            && path.is_dir()
+        {
+            return Ok(Content::Folder(folder::read(&std::path::absolute(path)?, progress)?));
+        }
+        let bytes = self.bytes(progress)?;
+        match import::profile(&bytes, progress) {
+            Ok(profile) => Ok(Content::Devices(Box::new(profile))),
+            Err(error) => match decode(&bytes) {
+                text if is_needs(&text) => Ok(Content::Needs(Needs::from_json(&text)?)),
+                text if tailor::is_set(&text) => Ok(Content::Set(TailoringSet::from_json(&text)?)),
+                _ => Err(error),
+            },
+        }
+    }
+
+    fn bytes(&self, progress: &Progress) -> Result<Vec<u8>, import::Error> {
+        match self {
+            Self::Stdin => import::read_stream(std::io::stdin().lock(), None, progress),
+            Self::File(path) => store::read(path, progress),
+            Self::Pasted(text) => Ok(text.as_bytes().into()),
+        }
+    }
+
+    fn parse<T>(
+        &self,
+        parse: impl FnOnce(&[u8], &Progress) -> Result<T, import::Error>,
+        describe: impl FnOnce(&T) -> String,
+    ) -> Result<T, Error> {
+        let progress = Progress::default();
+        logged(self.name(), self.bytes(&progress).and_then(|bytes| parse(&bytes, &progress)), describe)
+    }
+}
+
+pub fn file_title(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
+}
+
+fn logged<T>(
+    name: String,
+    read: Result<T, import::Error>,
+    describe: impl FnOnce(&T) -> String,
+) -> Result<T, Error> {
+    activity::record(Kind::Import, &name, read.as_ref().map(describe));
+    read.map_err(|cause| Error { name, cause })
+}
+
+fn describe_set(set: &TailoringSet) -> String {
+    counted(set.rules.len(), "rule")
+}
+
+fn describe_needs(needs: &Needs) -> String {
+    counted(needs.rules.len(), "rule")
+}
+
+fn describe_dumps(dumps: &Dumps) -> String {
+    counted(dumps.read.len(), "dump")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_past_the_size_limit_is_refused() {
+        let sparse = tempfile::NamedTempFile::new().unwrap();
+        sparse.as_file().set_len(import::SIZE_LIMIT + 1).unwrap();
+        let refusal = Input::File(sparse.path().into()).open(&Progress::default()).err().unwrap();
+        assert!(matches!(refusal.cause, import::Error::TooLarge));
+    }
+
+    #[test]
+    fn a_cancelled_load_gives_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("node.json");
+        std::fs::write(&file, Profile::default().to_json()).unwrap();
+        for path in [file, folder.path().into()] {
+            let (input, progress) = (Input::File(path), Progress::default());
+            assert!(input.open(&progress).is_ok());
+            progress.cancel();
+            assert!(matches!(input.open(&progress).err().unwrap().cause, import::Error::Cancelled(_)));
+        }
+    }
+}
