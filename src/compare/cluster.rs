@@ -29,14 +29,14 @@ pub struct Oddity {
 
 /// The devices behind one column of [`Comparison::of_clusters`].
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Peers {
+pub struct ClusterSummary {
     /// The source and position of each.
     pub members: Vec<String>,
     /// How they differ from a larger group of the same model; empty unless they are odd.
     pub oddities: Vec<String>,
 }
 
-impl Peers {
+impl ClusterSummary {
     pub(super) fn remark(&self, column: &Column) -> Option<String> {
         const SHOWN: usize = 5;
         let shown = self.oddities[..self.oddities.len().min(SHOWN)].join("; ");
@@ -56,10 +56,10 @@ impl Comparison {
             members.max_by_key(|(_, at)| at.device.properties.iter().count())
         };
         let baseline = baseline.and_then(|index| found.iter().position(|it| it.members.contains(&index)));
-        let faces: Vec<Labelled> = found.iter().filter_map(best_known).collect();
-        let mut comparison = Self::new(&faces, baseline.unwrap_or(0));
+        let examples: Vec<Labelled> = found.iter().filter_map(best_known).collect();
+        let mut comparison = Self::new(&examples, baseline.unwrap_or(0));
         for (column, cluster) in comparison.columns.iter_mut().zip(&found) {
-            column.cluster = Some(Peers {
+            column.cluster = Some(ClusterSummary {
                 members: cluster.members.iter().map(|index| Column::new(devices[*index]).place()).collect(),
                 oddities: cluster
                     .odd
@@ -70,21 +70,21 @@ impl Comparison {
             });
         }
         for group in &mut comparison.groups {
-            group.rows.retain(|row| row.prop.is_none_or(counts));
+            group.rows.retain(|row| row.prop.is_none_or(is_compared));
         }
         comparison.groups.retain(|group| !group.rows.is_empty());
         comparison
     }
 }
 
-fn counts(prop: Prop) -> bool {
+fn is_compared(prop: Prop) -> bool {
     !prop.is_per_unit() && prop.better != Better::Varies
 }
 
 /// Capabilities follow from the properties, so they would add nothing.
 fn aspects() -> impl Iterator<Item = Aspect> {
     Aspect::all().filter(|aspect| match aspect {
-        Aspect::Property(prop) => counts(*prop),
+        Aspect::Property(prop) => is_compared(*prop),
         other => *other != Aspect::Capabilities,
     })
 }
@@ -95,14 +95,14 @@ pub fn clusters(devices: &[Located]) -> Vec<Cluster> {
     let mut groups = compatible_groups(devices, equal_sets(devices));
     groups.sort_by_key(|sets| Reverse(sets.iter().map(Vec::len).sum::<usize>()));
     let sizes: Vec<usize> = groups.iter().map(|sets| sets.iter().map(Vec::len).sum()).collect();
-    let faces = |group: usize| groups[group].iter().map(|set| devices[set[0]]);
+    let examples = |group: usize| groups[group].iter().map(|set| devices[set[0]]);
     let oddity = |group: usize| {
-        let own = faces(group).next()?;
+        let own = examples(group).next()?;
         let mut larger = (0..group).take_while(|other| sizes[*other] > sizes[group]);
         let usual =
-            larger.find(|other| faces(*other).next().is_some_and(|usual| should_match(own, usual)))?;
+            larger.find(|other| examples(*other).next().is_some_and(|usual| should_match(own, usual)))?;
         // Where some sources say less than others, only some pairs show the difference.
-        let mut pairs = faces(usual).flat_map(|usual| faces(group).map(move |odd| (usual, odd)));
+        let mut pairs = examples(usual).flat_map(|usual| examples(group).map(move |odd| (usual, odd)));
         pairs.find_map(|(before, after)| {
             let differences: Vec<_> =
                 aspects().flat_map(|aspect| aspect.differences(before, after)).collect();
@@ -131,7 +131,7 @@ fn equal_sets(devices: &[Located]) -> Vec<Vec<usize>> {
     let mut sets: HashMap<_, Vec<usize>> = HashMap::new();
     for (index, at) in devices.iter().enumerate() {
         let readings = at.device.properties.iter().chain(at.platform.properties.iter());
-        let readings: Vec<_> = readings.filter(|(prop, _)| counts(*prop)).collect();
+        let readings: Vec<_> = readings.filter(|(prop, _)| is_compared(*prop)).collect();
         sets.entry((readings, at.device.class(), &at.device.image_formats, at.marks()))
             .or_default()
             .push(index);

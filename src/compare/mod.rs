@@ -16,7 +16,7 @@ mod summary;
 use serde::Serialize;
 
 pub use changes::{Changes, DeviceChange, Fate, Status};
-pub use cluster::{Cluster, Peers, clusters};
+pub use cluster::{Cluster, ClusterSummary, clusters};
 pub use difference::Difference;
 pub use identity::{PairedBy, twins};
 pub use merge::merge;
@@ -56,7 +56,7 @@ pub struct Column {
     pub receipts: Vec<Receipt>,
     /// In a comparison of clusters, the devices that the column stands for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub cluster: Option<Peers>,
+    pub cluster: Option<ClusterSummary>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -67,21 +67,21 @@ impl Table<'_> {
         if self.devices.iter().all(|at| at.record(prop).get(prop).is_none()) {
             return Vec::new();
         }
-        let findings: Vec<Known> = self.devices.iter().map(|at| Known::of(*at, prop)).collect();
+        let readings: Vec<Known> = self.devices.iter().map(|at| Known::of(*at, prop)).collect();
         let parts = match prop.unit {
-            _ if is_set(prop) => member_rows(prop, &findings),
-            Unit::Extent => self.dimensions(prop, &findings),
+            _ if is_set(prop) => member_rows(prop, &readings),
+            Unit::Extent => self.dimensions(prop, &readings),
             _ => Vec::new(),
         };
-        if parts.is_empty() { vec![self.scalar(prop, &findings)] } else { parts }
+        if parts.is_empty() { vec![self.scalar(prop, &readings)] } else { parts }
     }
 
-    fn scalar(&self, prop: Prop, findings: &[Known]) -> Row {
-        let differs = any_conflict(prop, findings);
+    fn scalar(&self, prop: Prop, readings: &[Known]) -> Row {
+        let differs = any_conflict(prop, readings);
         let measures = prop.panel != Panel::Identity
             && prop.better != Better::Varies
             && !matches!(prop.unit, Unit::Hex | Unit::Version);
-        let numbered = || findings.iter().filter_map(|known| Some((known.number()?, *known)));
+        let numbered = || readings.iter().filter_map(|known| Some((known.number()?, *known)));
         let largest = numbered().max_by_key(|(number, _)| *number);
         let best = match prop.better {
             Better::More => largest,
@@ -89,7 +89,7 @@ impl Table<'_> {
             _ => None,
         };
         let best = best.filter(|(_, best)| numbered().any(|(_, other)| other.conflicts(*best, prop)));
-        let baseline = findings[self.baseline];
+        let baseline = readings[self.baseline];
         let cell = |known: &Known| match (plain_cell(prop, *known), known.number()) {
             (Cell::Text(text), Some(value)) if measures => Cell::Number(Number {
                 value,
@@ -104,20 +104,20 @@ impl Table<'_> {
             }),
             (cell, _) => cell,
         };
-        let mut cells: Vec<Cell> = findings.iter().map(cell).collect();
-        spell_out_lookalikes(prop, findings, &mut cells);
+        let mut cells: Vec<Cell> = readings.iter().map(cell).collect();
+        spell_out_lookalikes(prop, readings, &mut cells);
         Row { label: prop.label.into(), prop: Some(prop), member: None, help: prop.help, differs, cells }
     }
 
-    fn dimensions(&self, prop: Prop, findings: &[Known]) -> Vec<Row> {
+    fn dimensions(&self, prop: Prop, readings: &[Known]) -> Vec<Row> {
         let sizes = |known: &Known| match known.value() {
             Some(Value::Ints(sizes)) => sizes.iter().copied().map(Value::Int).collect(),
             _ => Vec::new(),
         };
-        let sizes: Vec<Vec<Value>> = findings.iter().map(sizes).collect();
+        let sizes: Vec<Vec<Value>> = readings.iter().map(sizes).collect();
         let row = |dimension: usize| {
             let along =
-                findings.iter().zip(&sizes).map(|(known, sizes)| match (*known, sizes.get(dimension)) {
+                readings.iter().zip(&sizes).map(|(known, sizes)| match (*known, sizes.get(dimension)) {
                     (Known::Value(_, Certainty::PossiblyCut), Some(_)) if dimension + 1 == sizes.len() => {
                         Known::Unknown
                     }
@@ -212,7 +212,7 @@ fn plain_cell(prop: Prop, known: Known) -> Cell {
 }
 
 /// Two sizes a few bytes apart read the same in GiB, and the row would differ for no visible reason.
-fn spell_out_lookalikes(prop: Prop, findings: &[Known], cells: &mut [Cell]) {
+fn spell_out_lookalikes(prop: Prop, readings: &[Known], cells: &mut [Cell]) {
     let mut values_by_text: HashMap<String, (u64, bool)> = HashMap::new();
     for cell in cells.iter() {
         if let Cell::Number(number) = cell {
@@ -220,7 +220,7 @@ fn spell_out_lookalikes(prop: Prop, findings: &[Known], cells: &mut [Cell]) {
             *mixed |= *first != number.value;
         }
     }
-    for (cell, known) in cells.iter_mut().zip(findings) {
+    for (cell, known) in cells.iter_mut().zip(readings) {
         if let (Cell::Number(number), Known::Value(value, Certainty::Exact)) = (cell, known)
             && values_by_text[&number.text].1
             && let Some(exact) = value.exact(prop)
@@ -237,8 +237,8 @@ fn member_cell(support: Support, set: &Members, member: Member) -> Cell {
     }
 }
 
-fn member_rows(prop: Prop, findings: &[Known]) -> Vec<Row> {
-    let sets: Vec<Members> = findings.iter().map(|known| Members::new(prop, *known)).collect();
+fn member_rows(prop: Prop, readings: &[Known]) -> Vec<Row> {
+    let sets: Vec<Members> = readings.iter().map(|known| Members::new(prop, *known)).collect();
     let row = |member: Member| {
         let cell = |(set, known): (&Members, &Known)| match known {
             Known::Value(..) => member_cell(set.has(member), set, member),
@@ -248,7 +248,7 @@ fn member_rows(prop: Prop, findings: &[Known]) -> Vec<Row> {
         let row = matrix_row(
             format!("{}: {label}", prop.label),
             prop.help,
-            sets.iter().zip(findings).map(cell).collect(),
+            sets.iter().zip(readings).map(cell).collect(),
         );
         Row { prop: Some(prop), member: Some(name), ..row }
     };

@@ -183,7 +183,7 @@ impl Finding {
     }
 
     /// Drops a command that could not be shown as it would run, because of a path with odd bytes in it.
-    pub(super) fn run(self, command: impl Into<Option<String>>) -> Self {
+    pub(super) fn suggest(self, command: impl Into<Option<String>>) -> Self {
         let is_faithful = |it: &String| printable(it) == *it && !it.contains(char::REPLACEMENT_CHARACTER);
         Self { command: command.into().filter(is_faithful), ..self }
     }

@@ -30,7 +30,7 @@ pub enum Family {
 
 impl Family {
     pub fn of_library(library: &str) -> Option<Self> {
-        const MARKS: [(&str, Family); 8] = [
+        const NAME_PARTS: [(&str, Family); 8] = [
             ("nvidia-opencl", Family::Nvidia),
             ("nvopencl", Family::Nvidia),
             ("amdocl", Family::Amd),
@@ -41,7 +41,7 @@ impl Family {
             ("pocl.dll", Family::Pocl),
         ];
         let name = file_name(library).to_ascii_lowercase();
-        MARKS.into_iter().find(|(mark, _)| name.contains(mark)).map(|(_, family)| family)
+        NAME_PARTS.into_iter().find(|(part, _)| name.contains(part)).map(|(_, family)| family)
     }
 
     /// Clover is left out: it drives few of the GPUs in use, and Mesa has dropped it.
@@ -55,7 +55,7 @@ impl Family {
 
 /// Generations that their maker's current driver leaves out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Vintage {
+pub enum OldGeneration {
     AmdPolaris,
     IntelGen7,
     IntelGen8To11,
@@ -74,17 +74,17 @@ impl Gpu {
         }
     }
 
-    pub fn vintage(&self) -> Option<Vintage> {
+    pub fn old_generation(&self) -> Option<OldGeneration> {
         match (self.maker()?, self.model, self.model >> 8) {
-            (Family::Amd, 0x67C0..=0x67FF | 0x6980..=0x699F, _) => Some(Vintage::AmdPolaris),
+            (Family::Amd, 0x67C0..=0x67FF | 0x6980..=0x699F, _) => Some(OldGeneration::AmdPolaris),
             (Family::IntelGpu, 0x0A84 | 0x1A84 | 0x1A85 | 0x5A84 | 0x5A85, _)
             | (
                 Family::IntelGpu,
                 _,
                 0x16 | 0x19 | 0x22 | 0x31 | 0x3E | 0x45 | 0x4E | 0x59 | 0x87 | 0x8A | 0x9B,
-            ) => Some(Vintage::IntelGen8To11),
+            ) => Some(OldGeneration::IntelGen8To11),
             (Family::IntelGpu, 0x0152..=0x016A, _)
-            | (Family::IntelGpu, _, 0x04 | 0x0A | 0x0C | 0x0D | 0x0F) => Some(Vintage::IntelGen7),
+            | (Family::IntelGpu, _, 0x04 | 0x0A | 0x0C | 0x0D | 0x0F) => Some(OldGeneration::IntelGen7),
             _ => None,
         }
     }
@@ -93,7 +93,7 @@ impl Gpu {
     pub fn mesa_driver(&self) -> Option<&'static str> {
         match self.kernel_driver.as_deref()? {
             "amdgpu" => Some("radeonsi"),
-            "i915" | "xe" if self.vintage() != Some(Vintage::IntelGen7) => Some("iris"),
+            "i915" | "xe" if self.old_generation() != Some(OldGeneration::IntelGen7) => Some("iris"),
             "nouveau" => Some("nouveau"),
             _ => None,
         }

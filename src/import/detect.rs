@@ -112,5 +112,5 @@ fn join(dumps: Vec<Dump>) -> Result<Profile, Error> {
 fn why_refused(text: &str) -> Option<Error> {
     let head = &text[..text.floor_char_boundary(1 << 16)];
     let too_deep = head.trim_start().starts_with(['{', '[']).then(|| loose::parse(head, 0).err()).flatten();
-    too_deep.or_else(|| own_file::complaint(text))
+    too_deep.or_else(|| own_file::why_not_a_profile(text))
 }

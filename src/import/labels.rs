@@ -10,7 +10,7 @@ pub type Splitter = fn(&str) -> Option<(Vec<(Prop, Value)>, &str)>;
 pub enum Meaning {
     Value(Prop),
     /// A label that other tools print too, so it counts only in the midst of a device.
-    Common(Prop),
+    Ambiguous(Prop),
     /// Numbers for several properties, as in `4096x2048`.
     Numbers(&'static [Prop]),
     /// The property is the one that an error in place of the value is put down to.

@@ -49,7 +49,7 @@ fn read_document(text: &str) -> Result<Profile, Error> {
 }
 
 /// Why a tailoring set, or JSON that has a profile's shape but not its `format`, is not a profile.
-pub fn complaint(text: &str) -> Option<Error> {
+pub fn why_not_a_profile(text: &str) -> Option<Error> {
     // Also where it stands in a message.
     let braced = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
     if tailor::is_set(braced.unwrap_or(text)) {

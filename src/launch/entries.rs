@@ -8,7 +8,7 @@ use crate::profile::{Certainty, Located, Profile, Value};
 use crate::tailor::Applied;
 
 /// These outlast a change in the order of devices, and an update of the driver.
-const LASTING_MARKS: [Prop; 8] = [
+const LASTING_IDENTIFIERS: [Prop; 8] = [
     CL_PLATFORM_NAME,
     CL_DEVICE_NAME,
     CL_DEVICE_VENDOR,
@@ -19,7 +19,7 @@ const LASTING_MARKS: [Prop; 8] = [
     CL_DEVICE_PCI_SLOT_ID_NV,
 ];
 /// Used only where they tell apart two devices that the lasting marks do not.
-const FURTHER_MARKS: [Prop; 3] = [CL_DEVICE_TYPE, CL_PLATFORM_VERSION, CL_DRIVER_VERSION];
+const FURTHER_IDENTIFIERS: [Prop; 3] = [CL_DEVICE_TYPE, CL_PLATFORM_VERSION, CL_DRIVER_VERSION];
 
 /// An entry for each device that is hidden or has something to answer.
 pub fn of<'a>(live: &'a Profile, applied: &Applied) -> Vec<(Located<'a>, Entry)> {
@@ -35,8 +35,8 @@ pub fn of<'a>(live: &'a Profile, applied: &Applied) -> Vec<(Located<'a>, Entry)>
         })
         .filter_map(|(prop, value)| answer(prop, value?))
         .collect();
-        let (hidden, (marks, twin)) = (after.is_none(), identify(at));
-        (hidden || !answers.is_empty()).then_some((at, Entry { marks, twin, hidden, answers }))
+        let (hidden, (identifiers, ordinal)) = (after.is_none(), identify(at));
+        (hidden || !answers.is_empty()).then_some((at, Entry { identifiers, ordinal, hidden, answers }))
     };
     live.devices().filter_map(entry).collect()
 }
@@ -54,22 +54,22 @@ fn answer(prop: Prop, value: &Value) -> Option<Answer> {
 fn identify(at: Located) -> (Vec<Answer>, usize) {
     let is_known = |prop: &Prop| at.record(*prop).certainty(*prop) == Some(Certainty::Exact);
     let agrees = |other: &Located, prop: Prop| other.record(prop).value(prop) == at.record(prop).value(prop);
-    let mut props: Vec<Prop> = LASTING_MARKS.into_iter().filter(is_known).collect();
-    let mut twins: Vec<Located> = at.profile.devices().collect();
-    twins.retain(|other| props.iter().all(|prop| agrees(other, *prop)));
-    for prop in FURTHER_MARKS.into_iter().filter(is_known) {
-        if twins.extract_if(.., |other| !agrees(other, prop)).count() > 0 {
+    let mut props: Vec<Prop> = LASTING_IDENTIFIERS.into_iter().filter(is_known).collect();
+    let mut alike: Vec<Located> = at.profile.devices().collect();
+    alike.retain(|other| props.iter().all(|prop| agrees(other, *prop)));
+    for prop in FURTHER_IDENTIFIERS.into_iter().filter(is_known) {
+        if alike.extract_if(.., |other| !agrees(other, prop)).count() > 0 {
             props.push(prop);
         }
     }
-    let mark = |prop| {
-        let mut mark = answer(prop, at.record(prop).value(prop)?)?;
-        if let (CL_DEVICE_TOPOLOGY_AMD, Reply::Bytes(bytes)) = (prop, &mut mark.reply) {
+    let identifier = |prop| {
+        let mut identifier = answer(prop, at.record(prop).value(prop)?)?;
+        if let (CL_DEVICE_TOPOLOGY_AMD, Reply::Bytes(bytes)) = (prop, &mut identifier.reply) {
             const BUS_DEVICE_FUNCTION: usize = 3;
             bytes.drain(..bytes.len() - BUS_DEVICE_FUNCTION);
         }
-        Some(mark)
+        Some(identifier)
     };
-    let earlier = twins.iter().filter(|other| other.position < at.position).count();
-    (props.into_iter().filter_map(mark).collect(), earlier)
+    let earlier = alike.iter().filter(|other| other.position < at.position).count();
+    (props.into_iter().filter_map(identifier).collect(), earlier)
 }

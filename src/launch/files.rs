@@ -21,7 +21,7 @@ pub fn unpack(library: &[u8], table: &str) -> Result<Unpacked, Error> {
     // Not the cache folder, which cleaners empty while scripts still name the files.
     let home = store::data_folder().map(|folder| folder.join("layer"));
     let mut refusals = Vec::new();
-    for folder in home.into_iter().chain([spare_folder()]) {
+    for folder in home.into_iter().chain([fallback_folder()]) {
         match unpack_to(&folder, library, table) {
             Ok(unpacked) => return Ok(unpacked),
             Err(error) => refusals.push(format!("{}: {error}", folder.display())),
@@ -41,13 +41,13 @@ fn unpack_to(folder: &Path, library: &[u8], table: &str) -> io::Result<Unpacked>
     let folder = (folder.to_str().filter(can_be_listed))
         .ok_or_else(|| io::Error::other("its name cannot stand in a list of paths"))?;
     Ok(Unpacked {
-        library: keep(folder, LIBRARY_STEM, DLL_EXTENSION, library)?,
-        table: keep(folder, "table", "txt", table.as_bytes())?,
+        library: write_once(folder, LIBRARY_STEM, DLL_EXTENSION, library)?,
+        table: write_once(folder, "table", "txt", table.as_bytes())?,
     })
 }
 
 /// Named after its content, so that no run changes a file that another uses.
-fn keep(folder: &str, stem: &str, extension: &str, content: &[u8]) -> io::Result<String> {
+fn write_once(folder: &str, stem: &str, extension: &str, content: &[u8]) -> io::Result<String> {
     let mut hasher = DefaultHasher::new();
     hasher.write(content);
     let path = format!("{folder}{}{stem}-{:016x}.{extension}", std::path::MAIN_SEPARATOR, hasher.finish());
@@ -69,7 +69,7 @@ fn user() -> u32 {
 }
 
 /// For a user without a home to write to, as in many containers.
-fn spare_folder() -> PathBuf {
+fn fallback_folder() -> PathBuf {
     #[cfg(unix)]
     let name = format!("clscope-layer-{}", user());
     #[cfg(not(unix))]

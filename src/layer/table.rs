@@ -23,9 +23,9 @@ pub struct Table {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
     /// What the driver answers for this device, in any process and at any position.
-    pub marks: Vec<Answer>,
+    pub identifiers: Vec<Answer>,
     /// Which of the devices with these marks it is, from 0.
-    pub twin: usize,
+    pub ordinal: usize,
     pub hidden: bool,
     pub answers: Vec<Answer>,
 }
@@ -60,8 +60,8 @@ impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{HEADER}")?;
         for entry in &self.entries {
-            writeln!(f, "{} {}", if entry.hidden { "hide" } else { "show" }, entry.twin)?;
-            entry.marks.iter().try_for_each(|mark| writeln!(f, "mark {mark}"))?;
+            writeln!(f, "{} {}", if entry.hidden { "hide" } else { "show" }, entry.ordinal)?;
+            entry.identifiers.iter().try_for_each(|identifier| writeln!(f, "mark {identifier}"))?;
             entry.answers.iter().try_for_each(|answer| writeln!(f, "answer {answer}"))?;
         }
         writeln!(f, "end")

@@ -103,7 +103,7 @@ fn run_rules(base: &Profile, set: &TailoringSet, tailored: &mut Profile) -> (Vec
             matched = true;
             let platform =
                 subject.position.map(|position| &mut tailored.platforms[position.platform].properties);
-            subject.undergo(number, rule, platform, &mut receipt.changes);
+            subject.apply_rule(number, rule, platform, &mut receipt.changes);
         }
         if !matched {
             receipt.unmatched_rules.push(number);
@@ -203,7 +203,7 @@ impl Subject {
         }
     }
 
-    fn undergo(
+    fn apply_rule(
         &mut self,
         number: u64,
         rule: &Rule,

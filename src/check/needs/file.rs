@@ -35,11 +35,11 @@ impl Needs {
         let mut fields = document.root().fields()?;
         fields.header(FORMAT, VERSION)?;
         Ok(Self {
-            name: fields.required("name", |node| filled(node).map(|name| name.trim().into()))?,
-            title: remark(&mut fields, "title")?,
-            program_version: remark(&mut fields, "program_version")?,
-            source: remark(&mut fields, "source")?,
-            gate: remark(&mut fields, "gate")?,
+            name: fields.required("name", |node| non_blank(node).map(|name| name.trim().into()))?,
+            title: optional_text(&mut fields, "title")?,
+            program_version: optional_text(&mut fields, "program_version")?,
+            source: optional_text(&mut fields, "source")?,
+            gate: optional_text(&mut fields, "gate")?,
             rules: fields.required("rules", |node| node.list(read_rule))?,
             extra: fields.extra(),
         })
@@ -66,17 +66,17 @@ impl Needs {
 }
 
 /// A blank one is none, so that the name or the condition is shown in its place.
-fn remark(fields: &mut Fields, key: &str) -> json::Result<Option<String>> {
+fn optional_text(fields: &mut Fields, key: &str) -> json::Result<Option<String>> {
     Ok(fields.optional(key, Node::string)?.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()))
 }
 
-fn filled(node: Node) -> json::Result<String> {
+fn non_blank(node: Node) -> json::Result<String> {
     Some(node.string()?).filter(|text| !text.trim().is_empty()).ok_or_else(|| node.expected("some text"))
 }
 
 fn read_rule(node: Node) -> json::Result<Rule> {
     let mut fields = node.fields()?;
-    let label = remark(&mut fields, "label")?;
+    let label = optional_text(&mut fields, "label")?;
     let warning = fields.optional("warning", Node::boolean)?.unwrap_or(false);
     Ok(Rule { condition: read_condition(node, fields, 0)?, label, warning })
 }
@@ -149,7 +149,7 @@ fn read_test(prop: Prop, fields: &mut Fields) -> json::Result<Option<Test>> {
             "at_least" => Test::AtLeast(read_threshold(prop, node, fields)?),
             "at_most" => Test::AtMost(read_threshold(prop, node, fields)?),
             "has" => Test::Has(read_members(prop, node)?),
-            _ => Test::Contains(filled(node)?),
+            _ => Test::Contains(non_blank(node)?),
         }));
     }
     Ok(None)
@@ -167,13 +167,18 @@ fn read_threshold(prop: Prop, node: Node, fields: &mut Fields) -> json::Result<T
     let figures = node.text()?.trim().trim_start_matches("OpenCL").trim_start_matches([' ', 'C']);
     let parts: Option<Vec<u64>> = figures.split('.').map(|part| part.parse().ok()).collect();
     let parts = parts.ok_or_else(|| node.expected("a version such as \"1.2\""))?;
-    Ok(Threshold::Version { parts, after: if is_packed { None } else { fields.optional("after", filled)? } })
+    Ok(Threshold::Version {
+        parts,
+        after: if is_packed { None } else { fields.optional("after", non_blank)? },
+    })
 }
 
 fn read_members(prop: Prop, node: Node) -> json::Result<Value> {
     let members = match prop.kind {
-        Kind::Versioned if node.is_list() => Value::Words(node.list(|name| Ok(filled(name)?.trim().into()))?),
-        Kind::Versioned => Value::Words(vec![filled(node)?.trim().into()]),
+        Kind::Versioned if node.is_list() => {
+            Value::Words(node.list(|name| Ok(non_blank(name)?.trim().into()))?)
+        }
+        Kind::Versioned => Value::Words(vec![non_blank(node)?.trim().into()]),
         _ => Value::from_json(prop, node)?,
     };
     if members.members(prop).is_empty() { Err(node.expected("at least one member")) } else { Ok(members) }

@@ -30,7 +30,7 @@ fn failed(audit: &mut Audit, prop: Prop, failure: &Failure) {
         || is_deprecated(audit, prop)
         // NVIDIA gives these lists' size as 0, and then refuses a tool that fetches them all the same.
         || matches!(prop, CL_DEVICE_ILS_WITH_VERSION | CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION)
-        || extension.is_some_and(|name| came_later(prop, name));
+        || extension.is_some_and(|name| may_lack_query(prop, name));
     let rule = if is_excused { Rule::note("query-unanswered") } else { Rule::must("query-failed") };
     let (rule, required) = match (core, extension) {
         _ if scope == Scope::Kernel => (
@@ -56,8 +56,8 @@ fn is_deprecated(audit: &Audit, prop: Prop) -> bool {
 }
 
 /// Whether a driver can have a revision of the extension that lacks the query.
-fn came_later(prop: Prop, extension: &str) -> bool {
-    const NEVER_FIXED: [&str; 8] = [
+fn may_lack_query(prop: Prop, extension: &str) -> bool {
+    const STILL_CHANGING: [&str; 8] = [
         "cl_amd_",
         "cl_APPLE_",
         "cl_arm_",
@@ -67,7 +67,7 @@ fn came_later(prop: Prop, extension: &str) -> bool {
         "cl_khr_unified_svm",
         "cl_ext_atomic_counters",
     ];
-    NEVER_FIXED.iter().any(|start| extension.starts_with(start))
+    STILL_CHANGING.iter().any(|start| extension.starts_with(start))
         || matches!(
             prop,
             CL_DEVICE_PCI_DOMAIN_ID_NV

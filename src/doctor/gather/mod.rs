@@ -1,7 +1,7 @@
 //! Looks at this machine. Drivers are loaded only in workers.
 
-mod lab;
 mod libraries;
+mod runner;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -16,7 +16,7 @@ use super::family::DEVICE_FILTERS;
 use super::linker::Complaint;
 use crate::probe::drivers::{self, Entry, Load, Place, SYSTEM_FOLDER};
 use crate::probe::trial::{Opening, Stage, Trial};
-use lab::{Depth, Lab};
+use runner::{Depth, TrialRunner};
 #[cfg(unix)]
 use unix as os;
 #[cfg(windows)]
@@ -36,13 +36,13 @@ const PAIRS_AT_ONCE: usize = 6;
 
 /// Takes seconds, and longer with a driver that hangs: `timeout` is how long one call may take.
 pub fn gather(timeout: Duration) -> Facts {
-    let lab = Lab::new(timeout);
+    let runner = TrialRunner::new(timeout);
     let variable = |name: &str| Some((name.to_owned(), env::var_os(name)?.to_string_lossy().into_owned()));
     let names = VARIABLES.into_iter().chain(DEVICE_FILTERS.map(|(name, _)| name));
 
     let mut facts = Facts {
         variables: names.filter_map(variable).collect(),
-        bare: lab.try_one(Load::Nothing, Depth::Listing),
+        bare: runner.try_one(Load::Nothing, Depth::Listing),
         system_entries: drivers::entries_in(Path::new(SYSTEM_FOLDER)),
         missing_layers: missing_layers(),
         ..Facts::default()
@@ -51,20 +51,20 @@ pub fn gather(timeout: Duration) -> Facts {
     facts.isolates =
         cfg!(not(any(windows, target_os = "macos"))) && has_answered && facts.bare.platforms.is_empty();
     facts.conda = conda(&facts.bare);
-    facts.drivers = try_alone(entries(&facts), facts.isolates, &lab);
+    facts.drivers = try_alone(entries(&facts), facts.isolates, &runner);
     if facts.bare.loader_error.is_none() {
         // After the lone trials, as a GPU in exclusive mode gives only one process a context.
         let sound = facts.drivers.iter().all(|driver| driver.alone.fatal().is_none());
-        facts.together = lab.try_one(Load::Installed, if sound { Depth::Work } else { Depth::Listing });
+        facts.together = runner.try_one(Load::Installed, if sound { Depth::Work } else { Depth::Listing });
     }
     let in_work = facts.together.fatal().is_some_and(|incident| incident.stage != Stage::Loading);
     let depth = if in_work { Depth::Work } else { Depth::Listing };
     // ocl-icd loads layers only once it has a platform, so the bare loader does not show their faults.
     if facts.together.fatal().is_some() && facts.variable("OPENCL_LAYERS").is_some() {
-        facts.without_layers = Some(lab.try_one(Load::WithoutLayers, depth));
+        facts.without_layers = Some(runner.try_one(Load::WithoutLayers, depth));
     }
     // Without a scratch folder the clash is still reported, though not who is party to it.
-    facts.pairs = try_pairs(&facts, &lab, depth).unwrap_or_default();
+    facts.pairs = try_pairs(&facts, &runner, depth).unwrap_or_default();
     // Last, because NVIDIA's driver makes its device files when it is first loaded.
     os::inspect(&mut facts);
     facts.system.architecture = libraries::own_architecture();
@@ -81,14 +81,14 @@ fn entries(facts: &Facts) -> Vec<Entry> {
     entries
 }
 
-fn try_alone(entries: Vec<Entry>, isolates: bool, lab: &Lab) -> Vec<Driver> {
+fn try_alone(entries: Vec<Entry>, isolates: bool, runner: &TrialRunner) -> Vec<Driver> {
     let is_off = |entry: &&Entry| matches!(entry.place, Place::Registry { enabled: false, .. });
     let mut libraries: Vec<&String> =
         entries.iter().filter(|entry| !is_off(entry)).flat_map(|it| &it.library).collect();
     libraries.sort();
     libraries.dedup();
     let load = if isolates { Load::Alone } else { Load::WithoutLoader };
-    let trials = lab.try_all(libraries.iter().map(|library| load((*library).clone())), Depth::Work);
+    let trials = runner.try_all(libraries.iter().map(|library| load((*library).clone())), Depth::Work);
     let driver = |entry: &Entry| {
         let library = entry.library.as_ref().ok();
         let index = libraries.iter().position(|tried| Some(*tried) == library);
@@ -108,7 +108,7 @@ fn try_alone(entries: Vec<Entry>, isolates: bool, lab: &Lab) -> Vec<Driver> {
 }
 
 /// Each suspect beside each other driver, in both orders, as the one loaded first often wins.
-fn try_pairs(facts: &Facts, lab: &Lab, depth: Depth) -> io::Result<Vec<Pair>> {
+fn try_pairs(facts: &Facts, runner: &TrialRunner, depth: Depth) -> io::Result<Vec<Pair>> {
     let (vanishing, all_suspect) = (facts.vanishing(), facts.fail_only_together());
     let loads =
         |driver: &Driver| facts.isolates && driver.alone.fatal().is_none() && driver.load_error().is_none();
@@ -122,14 +122,14 @@ fn try_pairs(facts: &Facts, lab: &Lab, depth: Depth) -> io::Result<Vec<Pair>> {
     let mut pairs = Vec::new();
     for batch in couples.chunks(PAIRS_AT_ONCE) {
         let folders = batch.iter().map(folder_of_entries).collect::<io::Result<Vec<_>>>()?;
-        let trials = lab.try_all(folders.iter().map(|folder| Load::Folder(folder.path().into())), depth);
+        let trials = runner.try_all(folders.iter().map(|folder| Load::Folder(folder.path().into())), depth);
         pairs.extend(batch.iter().zip(trials).map(|([a, b], trial)| Pair { drivers: [a.0, b.0], trial }));
     }
     Ok(pairs)
 }
 
 fn folder_of_entries(couple: &[(usize, &str); 2]) -> io::Result<tempfile::TempDir> {
-    let folder = lab::scratch_folder()?;
+    let folder = runner::scratch_folder()?;
     for (name, (_, library)) in ["first.icd", "second.icd"].iter().zip(couple) {
         fs::write(folder.path().join(name), format!("{library}\n"))?;
     }

@@ -1,6 +1,6 @@
 //! The state of each link, and how far each driver got.
 
-use super::case::{Case, Offer};
+use super::setup::{Offer, Setup};
 use crate::doctor::diagnosis::{ChainLink, DriverRow, Finding, Link, Severity, State};
 use crate::doctor::facts::{Gpu, Os};
 use crate::doctor::linker::file_name;
@@ -13,15 +13,15 @@ fn shown(text: &str) -> String {
 }
 
 /// `findings` come worst first.
-pub fn rows(case: &Case, findings: &[Finding]) -> Vec<DriverRow> {
+pub fn rows(setup: &Setup, findings: &[Finding]) -> Vec<DriverRow> {
     let row = |(index, offer): (usize, &Offer)| {
         let worst = findings.iter().find(|finding| finding.drivers.contains(&index));
         let fault = worst.filter(|finding| finding.severity != Severity::Note);
-        let reached = reached(offer.repeats.map_or(offer, |earlier| &case.offers[earlier]));
+        let reached = reached(offer.repeats.map_or(offer, |earlier| &setup.offers[earlier]));
         let (state, summary) = match (fault, offer.repeats, worst) {
             (Some(finding), ..) => (finding.severity.state(), finding.title.clone()),
             (_, Some(earlier), _) => {
-                (State::Fine, shown(&format!("The same library as {}", case.offers[earlier].name())))
+                (State::Fine, shown(&format!("The same library as {}", setup.offers[earlier].name())))
             }
             _ if offer.usable() > 0 => (State::Fine, counted(offer.usable(), "usable device")),
             (.., Some(note)) => (State::Fine, note.title.clone()),
@@ -38,7 +38,7 @@ pub fn rows(case: &Case, findings: &[Finding]) -> Vec<DriverRow> {
             devices: offer.devices().map(|(_, device)| shown(device.name())).collect(),
         }
     };
-    case.offers.iter().enumerate().map(row).collect()
+    setup.offers.iter().enumerate().map(row).collect()
 }
 
 fn reached(offer: &Offer) -> Option<Link> {
@@ -56,14 +56,14 @@ fn reached(offer: &Offer) -> Option<Link> {
     passed.into_iter().find(|(_, passed)| *passed).map(|(link, _)| link)
 }
 
-pub fn links(case: &Case, rows: &[DriverRow], findings: &[Finding]) -> [ChainLink; 6] {
-    let facts = case.facts;
+pub fn links(setup: &Setup, rows: &[DriverRow], findings: &[Finding]) -> [ChainLink; 6] {
+    let facts = setup.facts;
     let reaching = |link| rows.iter().filter(|row| row.reached >= Some(link)).count();
-    let platforms: usize = case.offers.iter().map(|offer| offer.platforms.len()).sum();
+    let platforms: usize = setup.offers.iter().map(|offer| offer.platforms.len()).sum();
     Link::ALL.map(|link| {
         let (checked, summary) = match link {
-            Link::Hardware => (facts.gpus.is_some(), hardware(case)),
-            Link::Loader => (facts.bare.loader.is_some(), loader(case)),
+            Link::Hardware => (facts.gpus.is_some(), hardware(setup)),
+            Link::Loader => (facts.bare.loader.is_some(), loader(setup)),
             Link::Entry => match facts.drivers.len() {
                 0 if facts.system.os == Os::Macos => (false, "Not used on macOS".into()),
                 0 => (false, "None found".into()),
@@ -74,7 +74,7 @@ pub fn links(case: &Case, rows: &[DriverRow], findings: &[Finding]) -> [ChainLin
                 (reaching(link) > 0, format!("{} of {} loaded", reaching(link), reaching(Link::Entry)))
             }
             Link::Platform if reaching(Link::Library) > 0 => (platforms > 0, counted(platforms, "platform")),
-            Link::Device if platforms > 0 => (case.usable > 0, counted(case.usable, "usable device")),
+            Link::Device if platforms > 0 => (setup.usable > 0, counted(setup.usable, "usable device")),
             _ => (false, "Not reached".into()),
         };
         let fault =
@@ -84,21 +84,21 @@ pub fn links(case: &Case, rows: &[DriverRow], findings: &[Finding]) -> [ChainLin
     })
 }
 
-fn hardware(case: &Case) -> String {
-    let gpus: Vec<&Gpu> = case.gpus().filter(|gpu| gpu.maker().is_some()).collect();
+fn hardware(setup: &Setup) -> String {
+    let gpus: Vec<&Gpu> = setup.gpus().filter(|gpu| gpu.maker().is_some()).collect();
     match gpus[..] {
-        _ if case.facts.gpus.is_none() => "The PCI bus was not read".into(),
+        _ if setup.facts.gpus.is_none() => "The PCI bus was not read".into(),
         [] => "No AMD, Intel or NVIDIA GPU".into(),
         [only] => only.label(),
         _ => counted(gpus.len(), "GPU"),
     }
 }
 
-fn loader(case: &Case) -> String {
-    let Some(loader) = &case.facts.bare.loader else {
-        return if case.facts.bare.loader_error.is_some() { "Not loaded" } else { "Gave no answer" }.into();
+fn loader(setup: &Setup) -> String {
+    let Some(loader) = &setup.facts.bare.loader else {
+        return if setup.facts.bare.loader_error.is_some() { "Not loaded" } else { "Gave no answer" }.into();
     };
-    let name = if case.facts.loader_is_ocl_icd() { Some("ocl-icd") } else { loader.name.as_deref() };
+    let name = if setup.facts.loader_is_ocl_icd() { Some("ocl-icd") } else { loader.name.as_deref() };
     let name = name.or(loader.library.as_deref().map(file_name)).unwrap_or("Loaded");
     loader.version.as_ref().map_or(name.into(), |version| format!("{name} {version}"))
 }

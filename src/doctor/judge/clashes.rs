@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::case::Case;
 use super::drivers::account;
 use super::loader;
+use super::setup::Setup;
 use crate::doctor::diagnosis::Severity::Broken;
 use crate::doctor::diagnosis::{Cause, Finding};
 use crate::doctor::fix::quoted_path;
@@ -12,24 +12,25 @@ use crate::probe::drivers::Place;
 use crate::probe::trial::Conduct;
 use crate::text::counted;
 
-pub fn findings(case: &Case) -> Vec<Finding> {
-    let vanishing = case.facts.vanishing().into_iter().filter(|index| case.offers[*index].repeats.is_none());
-    vanishing.map(|index| vanishes(case, index)).chain(clash(case)).collect()
+pub fn findings(setup: &Setup) -> Vec<Finding> {
+    let vanishing =
+        setup.facts.vanishing().into_iter().filter(|index| setup.offers[*index].repeats.is_none());
+    vanishing.map(|index| vanishes(setup, index)).chain(clash(setup)).collect()
 }
 
-fn names(case: &Case, drivers: &BTreeSet<usize>, separator: &str) -> String {
+fn names(setup: &Setup, drivers: &BTreeSet<usize>, separator: &str) -> String {
     drivers
         .iter()
-        .filter_map(|index| Some(case.offers.get(*index)?.name()))
+        .filter_map(|index| Some(setup.offers.get(*index)?.name()))
         .collect::<Vec<_>>()
         .join(separator)
 }
 
 /// Has this shell's programs load one driver only. Of the two loaders, only ocl-icd takes a file there.
-fn choose(case: &Case, index: usize) -> Option<String> {
-    let driver = case.facts.drivers.get(index)?;
+fn command_to_load_only(setup: &Setup, index: usize) -> Option<String> {
+    let driver = setup.facts.drivers.get(index)?;
     match &driver.entry.place {
-        Place::File(path) if case.facts.loader_is_ocl_icd() => {
+        Place::File(path) if setup.facts.loader_is_ocl_icd() => {
             Some(format!("export OCL_ICD_VENDORS={}", quoted_path(path)))
         }
         _ => None,
@@ -39,8 +40,8 @@ fn choose(case: &Case, index: usize) -> Option<String> {
 const ONE_AT_A_TIME: &str = "Give each program one of them through OCL_ICD_VENDORS, or remove the one \
                              that you do not need. Two builds of LLVM in one process are a common cause.";
 
-fn vanishes(case: &Case, index: usize) -> Finding {
-    let (facts, name) = (case.facts, case.offers[index].name());
+fn vanishes(setup: &Setup, index: usize) -> Finding {
+    let (facts, name) = (setup.facts, setup.offers[index].name());
     let driver = &facts.drivers[index];
     let losing = facts.pairs.iter().filter(|pair| {
         pair.drivers.contains(&index)
@@ -55,7 +56,7 @@ fn vanishes(case: &Case, index: usize) -> Finding {
             "No one other driver is to blame. Check that its entry is plain text, in the \
              folder that this loader reads.",
         ),
-        false => (format!("{name} vanishes beside {}", names(case, &rivals, " or ")), ONE_AT_A_TIME),
+        false => (format!("{name} vanishes beside {}", names(setup, &rivals, " or ")), ONE_AT_A_TIME),
     };
     let alone = format!("Alone, it lists {}.", counted(driver.alone.devices().count(), "device"));
     let left: Vec<&str> = facts.together.platforms.iter().map(|platform| platform.name()).collect();
@@ -63,15 +64,16 @@ fn vanishes(case: &Case, index: usize) -> Finding {
     let together = format!(
         "With all drivers loaded, as in other programs, its devices are missing. Platforms then: {left}."
     );
-    let finding = Finding::new(Cause::DriverVanishes, Broken, title).seen([driver.naming(), alone, together]);
-    finding.about([index]).advise(advice).run(choose(case, index))
+    let finding =
+        Finding::new(Cause::DriverVanishes, Broken, title).seen([driver.entry_evidence(), alone, together]);
+    finding.about([index]).advise(advice).suggest(command_to_load_only(setup, index))
 }
 
-fn clash(case: &Case) -> Option<Finding> {
-    let facts = case.facts;
+fn clash(setup: &Setup) -> Option<Finding> {
+    let facts = setup.facts;
     let incident =
         facts.together.fatal().filter(|_| facts.fail_only_together() && loader::faulty(facts).is_none())?;
-    if case.offers.iter().flat_map(|offer| offer.incidents()).any(|told| told.is_fatal()) {
+    if setup.offers.iter().flat_map(|offer| offer.incidents()).any(|told| told.is_fatal()) {
         return None;
     }
     let hangs = incident.conduct == Conduct::Hung;
@@ -90,15 +92,20 @@ fn clash(case: &Case) -> Option<Finding> {
     let failing = facts.pairs.iter().filter(|pair| pair.trial.fatal().is_some());
     let couples: BTreeSet<BTreeSet<usize>> = failing.map(|pair| pair.drivers.into()).collect();
     let parties: BTreeSet<usize> = couples.iter().flatten().copied().collect();
-    let who = if couples.len() == 1 { names(case, &parties, " and ") } else { "The drivers".into() };
+    let who = if couples.len() == 1 { names(setup, &parties, " and ") } else { "The drivers".into() };
     let title = format!("{who} {} when loaded together", if hangs { "hang" } else { "crash" });
     let finding = Finding::new(Cause::DriversClash, Broken, title)
         .seen(["No driver does so alone.".into()])
         .seen(account("With all drivers loaded, as in other programs, one", incident))
         .seen(
-            couples.iter().map(|couple| format!("These two are enough: {}.", names(case, couple, " and "))),
+            couples.iter().map(|couple| format!("These two are enough: {}.", names(setup, couple, " and "))),
         );
     let keeper =
-        parties.iter().find(|index| case.offers.get(**index).is_some_and(|offer| offer.usable() > 0));
-    Some(finding.advise(ONE_AT_A_TIME).run(keeper.and_then(|index| choose(case, *index))).about(parties))
+        parties.iter().find(|index| setup.offers.get(**index).is_some_and(|offer| offer.usable() > 0));
+    Some(
+        finding
+            .advise(ONE_AT_A_TIME)
+            .suggest(keeper.and_then(|index| command_to_load_only(setup, *index)))
+            .about(parties),
+    )
 }

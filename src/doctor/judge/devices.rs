@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::case::{Case, Offer};
 use super::drivers::account;
+use super::setup::{Offer, Setup};
 use crate::catalog::Prop;
 use crate::compare::twins;
 use crate::doctor::diagnosis::Severity::*;
@@ -15,15 +15,17 @@ use crate::profile::{Class, Device, Located, Position, Profile, Support};
 
 const COMPATIBILITY_PACK: &str = "OpenCLOn12";
 
-pub fn findings(case: &Case) -> Vec<Finding> {
+pub fn findings(setup: &Setup) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (index, offer) in case.offers.iter().enumerate() {
-        let own =
-            rusticl_off(case, offer).or_else(|| empty(case, offer)).into_iter().chain(unusable(case, offer));
+    for (index, offer) in setup.offers.iter().enumerate() {
+        let own = rusticl_off(setup, offer)
+            .or_else(|| empty(setup, offer))
+            .into_iter()
+            .chain(unusable(setup, offer));
         findings.extend(own.map(|finding| finding.about([index])));
     }
-    findings.extend(DEVICE_FILTERS.into_iter().filter_map(|(name, family)| filter(case, name, family)));
-    findings.extend(listed_twice(case));
+    findings.extend(DEVICE_FILTERS.into_iter().filter_map(|(name, family)| filter(setup, name, family)));
+    findings.extend(listed_twice(setup));
     findings
 }
 
@@ -34,30 +36,30 @@ fn is_empty(offer: &Offer) -> bool {
 }
 
 /// The Mesa drivers that unlisted GPUs need and that `RUSTICL_ENABLE` does not name.
-pub fn mesa_drivers_off(case: &Case) -> BTreeSet<&'static str> {
-    let enabled = case.facts.variable("RUSTICL_ENABLE").unwrap_or_default();
+pub fn mesa_drivers_off(setup: &Setup) -> BTreeSet<&'static str> {
+    let enabled = setup.facts.variable("RUSTICL_ENABLE").unwrap_or_default();
     let is_on = |driver: &str| enabled.split(',').any(|item| item.split(':').next() == Some(driver));
-    let runs = case.offers.iter().any(|it| it.family() == Some(Family::Rusticl) && !it.platforms.is_empty());
-    let reachable = case.unlisted.iter().filter(|gpu| {
+    let runs = setup.offers.iter().any(|it| it.family() == Some(Family::Rusticl) && !it.platforms.is_empty());
+    let reachable = setup.unlisted.iter().filter(|gpu| {
         runs && gpu
             .render_node
             .as_ref()
-            .is_some_and(|path| case.facts.node(path).is_some_and(|node| node.accessible))
+            .is_some_and(|path| setup.facts.node(path).is_some_and(|node| node.accessible))
     });
     reachable.filter_map(|gpu| gpu.mesa_driver()).filter(|driver| !is_on(driver)).collect()
 }
 
-fn rusticl_off(case: &Case, offer: &Offer) -> Option<Finding> {
-    let (enabled, wanted) = (case.facts.variable("RUSTICL_ENABLE"), mesa_drivers_off(case));
+fn rusticl_off(setup: &Setup, offer: &Offer) -> Option<Finding> {
+    let (enabled, wanted) = (setup.facts.variable("RUSTICL_ENABLE"), mesa_drivers_off(setup));
     let is_off = !wanted.is_empty() || is_empty(offer) && enabled.is_none();
     if offer.family() != Some(Family::Rusticl) || offer.platforms.is_empty() || !is_off {
         return None;
     }
-    let severity = match (wanted.is_empty(), case.unlisted.is_empty(), case.usable) {
+    let severity = match (wanted.is_empty(), setup.unlisted.is_empty(), setup.usable) {
         (true, true, 0) => Caution,
         (true, ..) => Note,
-        _ if case.unlisted.iter().all(|gpu| case.is_spare(gpu)) => Note,
-        _ => case.costly(),
+        _ if setup.unlisted.iter().all(|gpu| setup.is_spare(gpu)) => Note,
+        _ => setup.loss_severity(),
     };
     let advice = match wanted.is_empty() {
         true => "Rusticl lists only devices of the Mesa drivers named there; llvmpipe runs on the processor.",
@@ -72,22 +74,22 @@ fn rusticl_off(case: &Case, offer: &Offer) -> Option<Finding> {
         Finding::new(Cause::RusticlOff, severity, "Rusticl's devices are switched off")
             .seen([enabled
                 .map_or("RUSTICL_ENABLE is not set.".into(), |value| format!("RUSTICL_ENABLE={value}"))]);
-    Some(finding.advise(advice).run(format!("export RUSTICL_ENABLE={}", quoted(&value))))
+    Some(finding.advise(advice).suggest(format!("export RUSTICL_ENABLE={}", quoted(&value))))
 }
 
-fn empty(case: &Case, offer: &Offer) -> Option<Finding> {
-    let is_filtered = offer.family().is_some_and(|family| case.filters(family).next().is_some());
+fn empty(setup: &Setup, offer: &Offer) -> Option<Finding> {
+    let is_filtered = offer.family().is_some_and(|family| setup.filters(family).next().is_some());
     let (severity, advice) = match offer.family() {
         _ if !is_empty(offer) || is_filtered => return None,
         Some(Family::Clover) => {
             (Note, "Clover is Mesa's old driver, for some older AMD cards. It does no harm.")
         }
         Some(Family::Pocl) => (
-            case.costly(),
+            setup.loss_severity(),
             "PoCL should always offer the processor. Check that it can write to its \
              cache, ~/.cache/pocl or POCL_CACHE_DIR.",
         ),
-        Some(family) if case.unlisted.iter().any(|gpu| family.drives(gpu) && !case.is_spare(gpu)) => {
+        Some(family) if setup.unlisted.iter().any(|gpu| family.drives(gpu) && !setup.is_spare(gpu)) => {
             (Caution, "It cannot reach or does not support the GPU. See the finding on that GPU.")
         }
         _ => (
@@ -108,12 +110,12 @@ fn empty(case: &Case, offer: &Offer) -> Option<Finding> {
 }
 
 /// A crash or hang is told as the driver's fault instead.
-fn unusable(case: &Case, offer: &Offer) -> Vec<Finding> {
+fn unusable(setup: &Setup, offer: &Offer) -> Vec<Finding> {
     let of_device = |(at, device): (_, &Device)| {
         let refusal = offer.failure_at_work(at).filter(|it| !it.is_fatal());
         let finding = Finding::new(
             Cause::DeviceUnusable,
-            case.costly(),
+            setup.loss_severity(),
             format!("{} is listed, but cannot be used", device.name()),
         );
         match refusal {
@@ -131,18 +133,18 @@ fn unusable(case: &Case, offer: &Offer) -> Vec<Finding> {
     offer.devices().filter_map(of_device).collect()
 }
 
-fn filter(case: &Case, name: &str, family: Family) -> Option<Finding> {
-    let value = case.facts.variables.get(name)?;
+fn filter(setup: &Setup, name: &str, family: Family) -> Option<Finding> {
+    let value = setup.facts.variables.get(name)?;
     let own: Vec<usize> =
-        (0..case.offers.len()).filter(|index| case.offers[*index].family() == Some(family)).collect();
-    let offers = || own.iter().map(|index| &case.offers[*index]);
-    let has_hardware = family == Family::Pocl || case.unlisted.iter().any(|gpu| family.drives(gpu));
+        (0..setup.offers.len()).filter(|index| setup.offers[*index].family() == Some(family)).collect();
+    let offers = || own.iter().map(|index| &setup.offers[*index]);
+    let has_hardware = family == Family::Pocl || setup.unlisted.iter().any(|gpu| family.drives(gpu));
     let loads = offers().any(|it| it.driver.is_none_or(|driver| driver.load_error().is_none()));
     let hides_all = has_hardware && loads && offers().all(|offer| offer.devices().next().is_none());
     let finding = match hides_all {
         true => Finding::new(
             Cause::DevicesHidden,
-            case.costly(),
+            setup.loss_severity(),
             format!("{name} is set, and its driver lists no device"),
         )
         .about(own),
@@ -150,11 +152,11 @@ fn filter(case: &Case, name: &str, family: Family) -> Option<Finding> {
     };
     let advice =
         "Unset it to see them all. If a job scheduler set it, leave it, and ask the scheduler for devices.";
-    Some(finding.seen([format!("{name}={value}")]).advise(advice).run(case.facts.unset(name)))
+    Some(finding.seen([format!("{name}={value}")]).advise(advice).suggest(setup.facts.unset(name)))
 }
 
-fn listed_twice(case: &Case) -> Vec<Finding> {
-    let platforms = case.offers.iter().flat_map(|offer| &offer.platforms).map(|(_, it)| (*it).clone());
+fn listed_twice(setup: &Setup) -> Vec<Finding> {
+    let platforms = setup.offers.iter().flat_map(|offer| &offer.platforms).map(|(_, it)| (*it).clone());
     let profile = Profile { platforms: platforms.collect(), ..Profile::default() };
     let mut sets = twins(&profile);
     // Microsoft's layer over Direct3D gives no PCI address, but the adapter's own name.

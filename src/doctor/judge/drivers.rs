@@ -1,7 +1,7 @@
 //! Drivers that load, and then crash, hang, fail or offer no platform.
 
-use super::case::{Case, Offer};
 use super::loader;
+use super::setup::{Offer, Setup};
 use crate::doctor::diagnosis::Severity::*;
 use crate::doctor::diagnosis::{Cause, Finding, Link};
 use crate::doctor::facts::Driver;
@@ -10,15 +10,15 @@ use crate::probe::trial::{Conduct, Incident, Opening, Stage};
 
 const INCIDENTS_SHOWN: usize = 3;
 
-pub fn findings(case: &Case) -> Vec<Finding> {
+pub fn findings(setup: &Setup) -> Vec<Finding> {
     // Every driver would be blamed for it.
-    if loader::faulty(case.facts).is_some() {
+    if loader::faulty(setup.facts).is_some() {
         return Vec::new();
     }
     let of = |(index, offer): (usize, &Offer)| {
-        Some(misconduct(case, offer).or_else(|| no_platform(case, offer))?.about([index]))
+        Some(malfunction(setup, offer).or_else(|| no_platform(setup, offer))?.about([index]))
     };
-    case.offers.iter().enumerate().filter(|(_, offer)| offer.repeats.is_none()).filter_map(of).collect()
+    setup.offers.iter().enumerate().filter(|(_, offer)| offer.repeats.is_none()).filter_map(of).collect()
 }
 
 /// Lines of evidence.
@@ -27,8 +27,8 @@ pub fn account(who: &str, incident: &Incident) -> impl Iterator<Item = String> +
     [format!("{who} {}.", incident.account)].into_iter().chain(said)
 }
 
-fn misconduct(case: &Case, offer: &Offer) -> Option<Finding> {
-    let (facts, name) = (case.facts, offer.name());
+fn malfunction(setup: &Setup, offer: &Offer) -> Option<Finding> {
+    let (facts, name) = (setup.facts, offer.name());
     let is_grave =
         |it: &&Incident| it.is_fatal() || matches!(it.stage, Stage::Loading | Stage::ListingDevices);
     let incidents: Vec<&Incident> = offer.incidents().filter(is_grave).collect();
@@ -48,32 +48,32 @@ fn misconduct(case: &Case, offer: &Offer) -> Option<Finding> {
     let spreads = facts.together.fatal().is_some_and(|it| it.stage == Stage::Loading) && first.is_fatal();
     let spreads =
         spreads.then(|| "With all drivers loaded, as in other programs, no device is listed at all.".into());
-    let patience =
+    let timeout_hint =
         if first.conduct == Conduct::Hung { " If it is only slow, try a longer --timeout." } else { "" };
     let finding = Finding::new(cause, Broken, format!("{name} {verb} {when}"))
         .at(link)
-        .seen(offer.driver.map(Driver::naming))
+        .seen(offer.driver.map(Driver::entry_evidence))
         .seen(incidents.iter().take(INCIDENTS_SHOWN).flat_map(|it| account("It", it)))
         .seen(spreads)
         .advise(format!(
             "Update or reinstall the driver. Until then, switching it off keeps it out of \
-         other programs.{patience}"
+         other programs.{timeout_hint}"
         ));
-    Some(finding.run(offer.driver.and_then(|driver| facts.switch_off(driver))))
+    Some(finding.suggest(offer.driver.and_then(|driver| facts.switch_off(driver))))
 }
 
-fn no_platform(case: &Case, offer: &Offer) -> Option<Finding> {
+fn no_platform(setup: &Setup, offer: &Offer) -> Option<Finding> {
     let driver =
         offer.driver.filter(|it| it.alone.opening == Some(Opening::Driver) && offer.platforms.is_empty())?;
     // Where drivers share a process, a platform may not be traceable to the library that was registered.
     let is_untraced =
-        case.offers.iter().any(|offer| offer.driver.is_none()) || case.facts.together.fatal().is_some();
-    if case.facts.bare.loader.is_none() || !case.facts.isolates && is_untraced {
+        setup.offers.iter().any(|offer| offer.driver.is_none()) || setup.facts.together.fatal().is_some();
+    if setup.facts.bare.loader.is_none() || !setup.facts.isolates && is_untraced {
         return None;
     }
     let (severity, advice) = match offer.family() {
         Some(family @ (Family::Nvidia | Family::Amd | Family::IntelGpu)) => {
-            match case.unlisted.iter().any(|gpu| family.drives(gpu)) {
+            match setup.unlisted.iter().any(|gpu| family.drives(gpu)) {
                 true => (
                     Caution,
                     "It does this when it cannot reach a GPU that it supports. See the finding on that GPU.",
@@ -85,5 +85,5 @@ fn no_platform(case: &Case, offer: &Offer) -> Option<Finding> {
     };
     let finding =
         Finding::new(Cause::NoPlatform, severity, format!("{} loads, but offers no platform", offer.name()));
-    Some(finding.seen([driver.naming()]).advise(advice))
+    Some(finding.seen([driver.entry_evidence()]).advise(advice))
 }

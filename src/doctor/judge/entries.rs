@@ -1,7 +1,7 @@
 //! Driver entries, and the libraries that they name.
 
-use super::case::Case;
 use super::loader::passed_over;
+use super::setup::Setup;
 use crate::doctor::diagnosis::Severity::*;
 use crate::doctor::diagnosis::{Cause, Finding};
 use crate::doctor::facts::{Architecture, Driver, LibraryFile, Os};
@@ -10,38 +10,38 @@ use crate::doctor::linker::{Complaint, file_name};
 use crate::probe::drivers::{Place, SYSTEM_FOLDER};
 use crate::probe::trial::Opening;
 
-pub fn findings(case: &Case) -> Vec<Finding> {
-    let each = case.facts.drivers.iter().enumerate();
+pub fn findings(setup: &Setup) -> Vec<Finding> {
+    let each = setup.facts.drivers.iter().enumerate();
     let each = each.filter_map(|(index, driver)| {
-        Some(of_driver(case, driver, &case.offers[index].name())?.about([index]))
+        Some(of_driver(setup, driver, &setup.offers[index].name())?.about([index]))
     });
-    [hidden(case), none(case), ignored(case)].into_iter().flatten().chain(each).collect()
+    [hidden(setup), none(setup), ignored(setup)].into_iter().flatten().chain(each).collect()
 }
 
 /// The variable that stands in for the system's folder, and its value.
-fn redirection<'a>(case: &Case<'a>) -> Option<(&'static str, &'a str)> {
+fn redirection<'a>(setup: &Setup<'a>) -> Option<(&'static str, &'a str)> {
     ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"]
         .into_iter()
-        .find_map(|name| Some((name, case.facts.variable(name)?)))
+        .find_map(|name| Some((name, setup.facts.variable(name)?)))
 }
 
-fn hidden(case: &Case) -> Option<Finding> {
-    let (name, value) = redirection(case)?;
-    let unread = passed_over(case.facts, case.facts.drivers.iter().map(|driver| &driver.entry));
-    let severity = if case.offers.is_empty() { Broken } else { case.suspect() };
+fn hidden(setup: &Setup) -> Option<Finding> {
+    let (name, value) = redirection(setup)?;
+    let unread = passed_over(setup.facts, setup.facts.drivers.iter().map(|driver| &driver.entry));
+    let severity = if setup.offers.is_empty() { Broken } else { setup.setting_severity() };
     (!unread.is_empty()).then(|| {
         Finding::new(Cause::EntriesHidden, severity, format!("{name} hides installed drivers"))
             .seen([format!("{name}={value}")])
             .seen(unread)
             .advise("It replaces the system's folder of entries. Unset it unless that is what you want.")
-            .run(case.facts.unset(name))
+            .suggest(setup.facts.unset(name))
     })
 }
 
-fn none(case: &Case) -> Option<Finding> {
-    let facts = case.facts;
+fn none(setup: &Setup) -> Option<Finding> {
+    let facts = setup.facts;
     let conda = facts.conda.as_ref().filter(|conda| conda.in_use);
-    let place = match (facts.system.os, redirection(case), conda) {
+    let place = match (facts.system.os, redirection(setup), conda) {
         (Os::Macos, ..) => return None,
         (Os::Windows, ..) => {
             r"an adapter's OpenCLDriverName, or under SOFTWARE\Khronos\OpenCL\Vendors".into()
@@ -52,9 +52,9 @@ fn none(case: &Case) -> Option<Finding> {
     };
     let finding = Finding::new(Cause::NoEntries, Broken, "The loader has no driver entry");
     let finding = finding.seen([format!("There is no entry in {place}.")]);
-    let is_diverted = redirection(case).is_some() || conda.is_some();
-    case.offers.is_empty().then(|| {
-        match (is_diverted, case.unlisted.is_empty() && facts.nvidia.library.is_none()) {
+    let is_diverted = redirection(setup).is_some() || conda.is_some();
+    setup.offers.is_empty().then(|| {
+        match (is_diverted, setup.unlisted.is_empty() && facts.nvidia.library.is_none()) {
             (true, _) => {
                 finding.advise(format!("Put an entry there, or have the loader read {SYSTEM_FOLDER}."))
             }
@@ -66,21 +66,24 @@ fn none(case: &Case) -> Option<Finding> {
                     "The loader alone runs nothing. Install your GPU's OpenCL driver, or PoCL to \
              use the processor.",
                 )
-                .run(facts.install(Package::Pocl)),
+                .suggest(facts.install(Package::Pocl)),
         }
     })
 }
 
-fn ignored(case: &Case) -> Option<Finding> {
-    let value = case.facts.variable("OCL_ICD_FILENAMES").filter(|_| case.facts.loader_is_ocl_icd())?;
-    let finding =
-        Finding::new(Cause::VariableIgnored, case.suspect(), "This loader ignores OCL_ICD_FILENAMES");
+fn ignored(setup: &Setup) -> Option<Finding> {
+    let value = setup.facts.variable("OCL_ICD_FILENAMES").filter(|_| setup.facts.loader_is_ocl_icd())?;
+    let finding = Finding::new(
+        Cause::VariableIgnored,
+        setup.setting_severity(),
+        "This loader ignores OCL_ICD_FILENAMES",
+    );
     let advice = "Only Khronos's loader reads it. For ocl-icd, give each of those libraries an .icd file.";
     Some(finding.seen([format!("OCL_ICD_FILENAMES={value}")]).advise(advice))
 }
 
-fn of_driver(case: &Case, driver: &Driver, name: &str) -> Option<Finding> {
-    let (facts, place) = (case.facts, &driver.entry.place);
+fn of_driver(setup: &Setup, driver: &Driver, name: &str) -> Option<Finding> {
+    let (facts, place) = (setup.facts, &driver.entry.place);
     let library = match &driver.entry.library {
         Ok(library) => library,
         Err(why) => {
@@ -91,56 +94,58 @@ fn of_driver(case: &Case, driver: &Driver, name: &str) -> Option<Finding> {
                         "An entry is a readable file of one line, the driver's library. Reinstall the \
                  driver, or set the entry aside.",
                     );
-            return Some(finding.run(facts.switch_off(driver)));
+            return Some(finding.suggest(facts.switch_off(driver)));
         }
     };
-    let is_missed = driver.family().is_some_and(|family| case.unlisted.iter().any(|gpu| family.drives(gpu)));
+    let is_missed = driver.family().is_some_and(|family| setup.unlisted.iter().any(|gpu| family.drives(gpu)));
     let is_disabled = matches!(place, Place::Registry { enabled: false, .. });
     let finding = match (driver.load_error(), place) {
         (error, Place::Registry { .. } | Place::Adapter(_))
             if driver.file.is_none() && (error.is_some() || is_disabled) =>
         {
-            let severity = if is_disabled { Note } else { case.costly() };
+            let severity = if is_disabled { Note } else { setup.loss_severity() };
             Finding::new(Cause::RegistryStale, severity, format!("The registry names {name}, which is gone"))
                 .advise(
                     "An update or removal left this behind. Reinstall the GPU's driver, or delete \
                  the value as administrator.",
                 )
-                .run(fix::remove_from_registry(driver))
+                .suggest(fix::remove_from_registry(driver))
         }
         _ if is_disabled => Finding::new(
             Cause::RegistryDisabled,
-            if is_missed { case.costly() } else { case.suspect() },
+            if is_missed { setup.loss_severity() } else { setup.setting_severity() },
             format!("{name} is switched off in the registry"),
         )
         .advise(
             "The loader takes only values that are the DWORD 0. To switch it on, run this as administrator.",
         )
-        .run(fix::enable_in_registry(driver)),
+        .suggest(fix::enable_in_registry(driver)),
         (Some(_), _) if library.trim() != library => Finding::new(
             Cause::EntryStrayCharacters,
             Broken,
             format!("{name} has stray characters around its library"),
         )
         .advise("The loader takes blanks and Windows line ends for part of the name. Write the line again.")
-        .run(facts.repoint(driver, library.trim())),
-        (Some(error), _) => unloadable(case, driver, name, Complaint::read(error)),
+        .suggest(facts.repoint(driver, library.trim())),
+        (Some(error), _) => unloadable(setup, driver, name, Complaint::read(error)),
         _ if driver.alone.opening == Some(Opening::OtherLibrary) => Finding::new(
             Cause::NotADriver,
             Broken,
             format!("{name} names a library that is no OpenCL driver"),
         )
         .advise("It lacks clGetExtensionFunctionAddress. Correct the entry, or set it aside.")
-        .run(facts.switch_off(driver)),
+        .suggest(facts.switch_off(driver)),
         _ => return None,
     };
     let details = finding.evidence.clone();
     let error = driver.load_error().map(|error| format!("Loading it gives: {error}"));
-    Some(Finding { evidence: Vec::new(), ..finding }.seen([driver.naming()]).seen(error).seen(details))
+    Some(
+        Finding { evidence: Vec::new(), ..finding }.seen([driver.entry_evidence()]).seen(error).seen(details),
+    )
 }
 
-fn unloadable(case: &Case, driver: &Driver, name: &str, complaint: Option<Complaint>) -> Finding {
-    let facts = case.facts;
+fn unloadable(setup: &Setup, driver: &Driver, name: &str, complaint: Option<Complaint>) -> Finding {
+    let facts = setup.facts;
     let needed = complaint.filter(|it| !it.is_about(driver.library().unwrap_or_default()));
     let file = if needed.is_some() { &driver.dependency } else { &driver.file }.as_ref();
     let foreign =
@@ -150,7 +155,7 @@ fn unloadable(case: &Case, driver: &Driver, name: &str, complaint: Option<Compla
     };
     match (complaint, needed.map(Complaint::library), file) {
         _ if foreign.is_some() || matches!(complaint, Some(Complaint::WrongClass(_))) => {
-            wrong_architecture(case, driver, name, needed.is_some(), file.zip(foreign))
+            wrong_architecture(setup, driver, name, needed.is_some(), file.zip(foreign))
         }
         (_, Some(needed), file) => {
             let title = format!("{name} needs {}, which is missing", file_name(needed));
@@ -161,13 +166,13 @@ fn unloadable(case: &Case, driver: &Driver, name: &str, complaint: Option<Compla
                         "Add its folder to the library path: for this shell as below, for good in \
                      /etc/ld.so.conf.d.",
                     )
-                    .run(format!(
+                    .suggest(format!(
                         "export LD_LIBRARY_PATH={}\"${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}\"",
                         quoted_path(folder)
                     )),
                 None => finding
                     .advise("Install the package that has it, or a build of the driver made for this system.")
-                    .run(facts.look_up(file_name(needed))),
+                    .suggest(facts.look_up(file_name(needed))),
             }
         }
         (Some(_), None, file) => {
@@ -176,13 +181,13 @@ fn unloadable(case: &Case, driver: &Driver, name: &str, complaint: Option<Compla
             match file {
                 Some(file) => finding
                     .advise("Name the library by its full path.")
-                    .run(facts.repoint(driver, &file.path.to_string_lossy())),
+                    .suggest(facts.repoint(driver, &file.path.to_string_lossy())),
                 None => finding
                     .advise(
                         "The loader passes over it without a word. Reinstall the driver, or set the \
                      entry aside if the driver was removed.",
                     )
-                    .run(facts.switch_off(driver)),
+                    .suggest(facts.switch_off(driver)),
             }
         }
         (None, ..) => {
@@ -196,7 +201,7 @@ fn unloadable(case: &Case, driver: &Driver, name: &str, complaint: Option<Compla
 }
 
 fn wrong_architecture(
-    case: &Case,
+    setup: &Setup,
     driver: &Driver,
     name: &str,
     in_dependency: bool,
@@ -208,7 +213,7 @@ fn wrong_architecture(
     // Makers ship a 32-bit twin under the same name, or with 32 in place of 64.
     let stem = |driver: &Driver| driver.library().map(|it| file_name(it).replace("32", "").replace("64", ""));
     let has_twin =
-        case.offers.iter().any(|it| !it.platforms.is_empty() && it.driver.and_then(stem) == stem(driver));
+        setup.offers.iter().any(|it| !it.platforms.is_empty() && it.driver.and_then(stem) == stem(driver));
     let finding = match (has_twin, in_dependency) {
         (true, _) => Finding::new(
             Cause::WrongArchitecture,

@@ -1,7 +1,7 @@
 //! The OpenCL library that programs link to, and its layers.
 
-use super::case::Case;
 use super::drivers::account;
+use super::setup::Setup;
 use crate::doctor::diagnosis::Severity::*;
 use crate::doctor::diagnosis::{Cause, Finding};
 use crate::doctor::facts::{Facts, Os};
@@ -10,16 +10,16 @@ use crate::doctor::linker::file_name;
 use crate::probe::drivers::Entry;
 use crate::probe::trial::Stage;
 
-pub fn findings(case: &Case) -> Vec<Finding> {
-    let facts = case.facts;
+pub fn findings(setup: &Setup) -> Vec<Finding> {
+    let facts = setup.facts;
     let all = [
         no_worker(facts),
         absent(facts),
         faulty(facts),
         unversioned(facts),
-        conda(case),
+        conda(setup),
         chosen(facts),
-        layers(case),
+        layers(setup),
     ];
     all.into_iter().flatten().collect()
 }
@@ -47,7 +47,7 @@ fn absent(facts: &Facts) -> Option<Finding> {
         Os::Macos => "Apple's OpenCL framework is part of macOS, so the system needs repair.",
     };
     let finding = Finding::new(Cause::NoLoader, Broken, "The OpenCL loader cannot be loaded");
-    Some(finding.seen([error]).advise(advice).run(facts.install(Package::Loader)))
+    Some(finding.seen([error]).advise(advice).suggest(facts.install(Package::Loader)))
 }
 
 /// A fault that shows in every driver's trial, and is none of theirs.
@@ -59,7 +59,9 @@ pub fn faulty(facts: &Facts) -> Option<Finding> {
             .seen(facts.variable("OPENCL_LAYERS").map(|layers| format!("OPENCL_LAYERS={layers}")))
             .seen(account("With it, the trial", incident))
             .seen(["Without it, nothing crashes or hangs.".into()]);
-        return Some(finding.advise("Update the layer, or do without it.").run(facts.unset("OPENCL_LAYERS")));
+        return Some(
+            finding.advise("Update the layer, or do without it.").suggest(facts.unset("OPENCL_LAYERS")),
+        );
     }
     // Only on Linux does the bare loader run without drivers.
     let is_bare = facts.system.os == Os::Linux && facts.bare.platforms.is_empty();
@@ -75,7 +77,7 @@ fn unversioned(facts: &Facts) -> Option<Finding> {
             .advise(
                 "If one program finds no OpenCL where others do, it may ask for the name without a version.",
             )
-            .run(facts.install(Package::UnversionedLoader))
+            .suggest(facts.install(Package::UnversionedLoader))
     })
 }
 
@@ -87,14 +89,14 @@ pub fn passed_over<'a>(facts: &'a Facts, read: impl Iterator<Item = &'a Entry> +
     unread.map(|entry| format!("Not read: {}.", entry.place)).collect()
 }
 
-fn conda(case: &Case) -> Option<Finding> {
-    let facts = case.facts;
+fn conda(setup: &Setup) -> Option<Finding> {
+    let facts = setup.facts;
     let is_overruled =
         ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"].iter().any(|name| facts.variable(name).is_some());
     let conda = facts.conda.as_ref().filter(|_| !is_overruled)?;
     let unread = Some(passed_over(facts, conda.entries.iter())).filter(|unread| !unread.is_empty())?;
     let users = if conda.in_use { "clscope got that loader too" } else { "clscope got the system's loader" };
-    let severity = if conda.in_use { case.costly() } else { Caution };
+    let severity = if conda.in_use { setup.loss_severity() } else { Caution };
     let finding = Finding::new(
         Cause::CondaLoader,
         severity,
@@ -104,7 +106,10 @@ fn conda(case: &Case) -> Option<Finding> {
     .seen(unread)
     .advise("Link the system's entries into the environment, or set OCL_ICD_VENDORS to /etc/OpenCL/vendors.");
     Some(
-        finding.run(format!("conda install -p {} -c conda-forge ocl-icd-system", quoted_path(&conda.prefix))),
+        finding.suggest(format!(
+            "conda install -p {} -c conda-forge ocl-icd-system",
+            quoted_path(&conda.prefix)
+        )),
     )
 }
 
@@ -115,18 +120,18 @@ fn chosen(facts: &Facts) -> Option<Finding> {
         .seen([format!("OPENCL_DYLIB_PATH={choice}")])
         .seen(loaded.map(|library| format!("Loaded: {library}.")))
         .advise("Most other programs ignore this variable, and may see other devices.");
-    Some(finding.run(facts.unset("OPENCL_DYLIB_PATH")))
+    Some(finding.suggest(facts.unset("OPENCL_DYLIB_PATH")))
 }
 
-fn layers(case: &Case) -> Option<Finding> {
-    let facts = case.facts;
+fn layers(setup: &Setup) -> Option<Finding> {
+    let facts = setup.facts;
     let setting = format!("OPENCL_LAYERS={}", facts.variable("OPENCL_LAYERS")?);
     let finding = match facts.missing_layers.is_empty() {
-        true => Finding::new(Cause::Layers, case.suspect(), "OPENCL_LAYERS adds layers")
+        true => Finding::new(Cause::Layers, setup.setting_severity(), "OPENCL_LAYERS adds layers")
             .advise("A layer can hide devices and change what they report, here as in other programs."),
         false => Finding::new(Cause::LayerMissing, Caution, "OPENCL_LAYERS names a file that is missing")
             .advise("The loader passes over it without a word. Correct the path, or unset the variable."),
     };
     let missing = facts.missing_layers.iter().map(|layer| format!("Missing: {layer}."));
-    Some(finding.seen([setting]).seen(missing).run(facts.unset("OPENCL_LAYERS")))
+    Some(finding.seen([setting]).seen(missing).suggest(facts.unset("OPENCL_LAYERS")))
 }

@@ -1,6 +1,5 @@
 //! From facts to a diagnosis. Each file here holds the rules for one part of the chain.
 
-mod case;
 mod chain;
 mod clashes;
 mod devices;
@@ -8,6 +7,7 @@ mod drivers;
 mod entries;
 mod hardware;
 mod loader;
+mod setup;
 mod surroundings;
 
 use super::diagnosis::{Cause, Diagnosis, Finding, Severity};
@@ -15,10 +15,10 @@ use super::facts::Facts;
 use super::family::Family;
 use super::fix::Package;
 use crate::text::{counted, joined, printable};
-use case::Case;
+use setup::Setup;
 
 pub fn judge(facts: &Facts) -> Diagnosis {
-    let case = Case::new(facts);
+    let setup = Setup::new(facts);
     let rules = [
         hardware::findings,
         loader::findings,
@@ -28,8 +28,8 @@ pub fn judge(facts: &Facts) -> Diagnosis {
         devices::findings,
         surroundings::findings,
     ];
-    let mut findings: Vec<Finding> = rules.iter().flat_map(|rule| rule(&case)).collect();
-    if case.usable == 0 && findings.iter().all(|finding| finding.severity != Severity::Broken) {
+    let mut findings: Vec<Finding> = rules.iter().flat_map(|rule| rule(&setup)).collect();
+    if setup.usable == 0 && findings.iter().all(|finding| finding.severity != Severity::Broken) {
         // Rusticl on the processor is a last resort, so it takes the blame only when nothing else does.
         match findings.iter_mut().find(|it| (it.cause, it.severity) == (Cause::RusticlOff, Severity::Caution))
         {
@@ -38,13 +38,13 @@ pub fn judge(facts: &Facts) -> Diagnosis {
         }
     }
     findings.sort_by_key(|finding| (finding.severity, finding.link));
-    let drivers = chain::rows(&case, &findings);
+    let drivers = chain::rows(&setup, &findings);
     let system = [Some(facts.system.name.clone()), facts.system.architecture.map(|it| it.to_string())];
     Diagnosis {
-        verdict: verdict(case.usable, &findings),
+        verdict: verdict(setup.usable, &findings),
         system: printable(&joined(system)).into(),
-        usable_devices: case.usable,
-        chain: chain::links(&case, &drivers, &findings),
+        usable_devices: setup.usable,
+        chain: chain::links(&setup, &drivers, &findings),
         drivers,
         findings,
     }
@@ -64,7 +64,7 @@ fn no_device(facts: &Facts) -> Finding {
     Finding::new(Cause::NoDevice, Severity::Broken, "No driver offers a device")
         .seen([format!("{} tried.", counted(facts.drivers.len(), "driver"))])
         .advise("Install the OpenCL driver for your hardware, or PoCL to use the processor.")
-        .run(
+        .suggest(
             facts
                 .install(Package::Pocl)
                 .filter(|_| !facts.drivers.iter().any(|it| it.family() == Some(Family::Pocl))),

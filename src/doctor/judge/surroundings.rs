@@ -1,10 +1,10 @@
 //! Containers, sandboxes and WSL, which see other drivers and devices than their host does.
 
-use super::case::Case;
+use super::setup::Setup;
 use crate::doctor::diagnosis::{Cause, Finding, Severity};
 use crate::doctor::facts::Enclosure;
 
-pub fn findings(case: &Case) -> Vec<Finding> {
+pub fn findings(setup: &Setup) -> Vec<Finding> {
     let finding = |enclosure: &Enclosure| {
         let (cause, severity, title, evidence, advice) = match enclosure {
             Enclosure::Container => (
@@ -24,7 +24,7 @@ pub fn findings(case: &Case) -> Vec<Finding> {
             ),
             Enclosure::Flatpak => (
                 Cause::Flatpak,
-                case.suspect(),
+                setup.setting_severity(),
                 "Flatpak hides the host's drivers",
                 "/.flatpak-info exists.",
                 "Use a native package, or a runtime extension that has the driver, with \
@@ -32,7 +32,7 @@ pub fn findings(case: &Case) -> Vec<Finding> {
             ),
             Enclosure::Snap => (
                 Cause::Snap,
-                case.suspect(),
+                setup.setting_severity(),
                 "Snap may hide the host's drivers",
                 "This program runs from the folder that SNAP names.",
                 "A confined snap has only the drivers that it brings. Use a native package.",
@@ -40,5 +40,5 @@ pub fn findings(case: &Case) -> Vec<Finding> {
         };
         Finding::new(cause, severity, title).seen([evidence.into()]).advise(advice)
     };
-    case.facts.system.enclosures.iter().map(finding).collect()
+    setup.facts.system.enclosures.iter().map(finding).collect()
 }

@@ -26,7 +26,7 @@ pub enum Layout {
     /// It starts with `first` and ends with the extensions.
     Fixed { first: Prop, lists_span_lines: bool },
     /// Any order, and the same for each device.
-    HomeMade,
+    FreeForm,
 }
 
 /// What one dialect made of a text.
@@ -132,8 +132,8 @@ impl<'a> Assembler<'a> {
         let count =
             || parse_integer(first_word(field.value).0).filter(|_| !field.cut).map(|count| count as usize);
         match meaning {
-            Meaning::Common(_) if !self.is_amid_device() => return self.unlabelled(field),
-            Meaning::Value(prop) | Meaning::Common(prop) => self.value(prop, field),
+            Meaning::Ambiguous(_) if !self.is_amid_device() => return self.unlabelled(field),
+            Meaning::Value(prop) | Meaning::Ambiguous(prop) => self.value(prop, field),
             Meaning::Numbers(props) => self.several(props[0], field, |text| {
                 let (numbers, rest) = values::numbers(text, &['x', '/', '.']);
                 let parts = props.iter().copied().zip(numbers.iter().map(|number| Value::Int(*number)));

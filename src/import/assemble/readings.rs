@@ -14,14 +14,14 @@ impl Assembler<'_> {
             self.close_device();
             self.open_device();
         }
-        let is_home_made = self.layout == Layout::HomeMade;
+        let is_free_form = self.layout == Layout::FreeForm;
         let is_list = !matches!(prop.kind, Kind::Text(_)) && values::empty(prop).is_some();
         let read = match values::empty(prop) {
-            _ if is_home_made && (is_source_code(prop, field.value) || is_misfiled_version(prop, field)) => {
+            _ if is_free_form && (is_source_code(prop, field.value) || is_misfiled_version(prop, field)) => {
                 None
             }
             // The items may follow on lines of their own.
-            Some(blank) if is_home_made && is_list && field.value.is_empty() => {
+            Some(blank) if is_free_form && is_list && field.value.is_empty() => {
                 Some((Reading::Known(blank, Certainty::PARTIAL), ""))
             }
             _ => values::read(prop, field.value, field.cut),
@@ -32,7 +32,7 @@ impl Assembler<'_> {
                 _ if field.value.trim_matches(['(', ')']).eq_ignore_ascii_case("n/a") => {
                     self.understood(field, "")
                 }
-                Scope::Platform if !field.cut && !is_home_made => {
+                Scope::Platform if !field.cut && !is_free_form => {
                     let text = shortened(field.whole, 100);
                     self.result
                         .profile
@@ -46,8 +46,8 @@ impl Assembler<'_> {
             // A copy that stops at the label gains a newline from the editor that saves it.
             (Reading::Known(Value::Words(_), _), _) if field.value.is_empty() => true,
             (_, Layout::Fixed { lists_span_lines: false, .. }) => false,
-            (Reading::Known(Value::Words(words), _), _) => is_home_made && words.len() < 2,
-            (Reading::Known(Value::Flags(_) | Value::Ints(_), _), _) => is_home_made,
+            (Reading::Known(Value::Words(words), _), _) => is_free_form && words.len() < 2,
+            (Reading::Known(Value::Flags(_) | Value::Ints(_), _), _) => is_free_form,
             _ => true,
         };
         if self.place(prop, reading, field) {
@@ -79,14 +79,14 @@ impl Assembler<'_> {
             return self.place_in_platform(prop, reading, field.cut);
         }
         let (first, last) = self.device.as_ref().map_or((None, None), |device| (device.first, device.last));
-        let is_home_made = self.layout == Layout::HomeMade;
+        let is_free_form = self.layout == Layout::FreeForm;
         let reading = match (self.open_record().and_then(|record| record.get(prop)), reading) {
             (None, reading) => reading,
             // Some printers give each flag a line of its own.
             (
                 Some(Reading::Known(Value::Flags(earlier), _)),
                 Reading::Known(Value::Flags(bits), certainty),
-            ) if is_home_made && last == Some(prop) => Reading::Known(
+            ) if is_free_form && last == Some(prop) => Reading::Known(
                 Value::Flags(earlier | bits),
                 if certainty == Certainty::PARTIAL && bits == 0 { Certainty::Exact } else { certainty },
             ),
@@ -97,7 +97,7 @@ impl Assembler<'_> {
                 if !leads && *earlier == reading {
                     return true;
                 }
-                if leads || !is_home_made {
+                if leads || !is_free_form {
                     self.close_device();
                 } else {
                     self.unreadable(field);

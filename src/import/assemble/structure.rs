@@ -96,9 +96,9 @@ impl Assembler<'_> {
     /// What follows a device is not part of it, but for the last words of a program that died in it.
     pub(super) fn close_device(&mut self) {
         let mut trailing = std::mem::take(&mut self.pending);
-        let is_home_made = self.layout == Layout::HomeMade;
+        let is_free_form = self.layout == Layout::FreeForm;
         if let Some(device) = self.open() {
-            match is_home_made {
+            match is_free_form {
                 true => trailing.retain(|unread| unread.text.contains("CL_")),
                 false => trailing.truncate(if is_complete(&device.properties) { 0 } else { CHATTER_LIMIT }),
             }

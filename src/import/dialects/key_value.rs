@@ -43,7 +43,7 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::default()
 
 pub fn read(text: &str, progress: &Progress) -> Option<Profile> {
     let read_with = |spelled: &[Scope]| {
-        assemble(text, Layout::HomeMade, |text, place| find(text, place, spelled), progress)
+        assemble(text, Layout::FreeForm, |text, place| find(text, place, spelled), progress)
     };
     let size = |device: &Device| device.properties.iter().count();
     let values = |read: &Assembled| read.profile.devices().map(|located| size(located.device)).sum::<usize>();

@@ -138,9 +138,10 @@ fn find(platforms: &[Platform], entry: &Entry) -> Option<(usize, usize)> {
     let places = platforms.iter().enumerate().flat_map(|(p, it)| (0..it.devices.len()).map(move |d| (p, d)));
     let fits = |&(p, d): &(usize, usize)| {
         let (platform, device) = (&platforms[p], &platforms[p].devices[d]);
-        !device.hidden && entry.marks.iter().all(|mark| platform.bears(device, mark))
+        !device.hidden
+            && entry.identifiers.iter().all(|identifier| platform.has_identifier(device, identifier))
     };
-    places.filter(fits).nth(entry.twin)
+    places.filter(fits).nth(entry.ordinal)
 }
 
 impl Platform {
@@ -152,13 +153,14 @@ impl Platform {
         !self.devices.is_empty() && self.shown().next().is_none()
     }
 
-    fn bears(&self, device: &Device, mark: &Answer) -> bool {
-        let (answers, call, handle): (_, InfoCall, _) = match mark.call {
+    fn has_identifier(&self, device: &Device, identifier: &Answer) -> bool {
+        let (answers, call, handle): (_, InfoCall, _) = match identifier.call {
             Call::Platform => (&self.answers, get_platform_info::next, self.handle),
             _ => (&device.answers, get_device_info::next, device.handle),
         };
-        let reply = answers.get(mark.code).map(Vec::from).or_else(|| ask(call, handle, mark.code));
-        match (reply, &mark.reply) {
+        let reply =
+            answers.get(identifier.code).map(Vec::from).or_else(|| ask(call, handle, identifier.code));
+        match (reply, &identifier.reply) {
             (Some(reply), Reply::Bytes(end)) => reply.ends_with(end),
             (Some(reply), Reply::Text(text)) => {
                 String::from_utf8_lossy(reply.split(|byte| *byte == 0).next().unwrap_or_default()).trim()

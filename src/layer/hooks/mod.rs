@@ -61,12 +61,12 @@ unsafe extern "system" fn init_layer(
         }
         let tables = match read::tables() {
             Ok(tables) => machine::TABLES.get_or_init(|| tables),
-            Err(why) => return stand_aside(&why),
+            Err(why) => return refuse_to_load(&why),
         };
         // SAFETY: the loader's table has `entries` entries.
         let next = std::array::from_fn(|slot| if slot < entries { unsafe { *next.add(slot) } } else { 0 });
         if NEXT.set(next).is_err() {
-            return stand_aside("it already serves another OpenCL loader in this process");
+            return refuse_to_load("it already serves another OpenCL loader in this process");
         }
         unsafe {
             put(own_entries, entries as u32);
@@ -77,7 +77,7 @@ unsafe extern "system" fn init_layer(
 }
 
 /// The loader passes over a layer that fails, and says nothing.
-fn stand_aside(why: &str) -> Status {
+fn refuse_to_load(why: &str) -> Status {
     let _ = writeln!(io::stderr(), "clscope layer: the devices are NOT tailored: {why}");
     CL_INVALID_VALUE
 }

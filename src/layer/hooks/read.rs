@@ -31,10 +31,12 @@ fn parse(text: &str) -> Result<Table, String> {
 
 fn add_line(entries: &mut Vec<Entry>, line: &str) -> Option<()> {
     match line.split_once(' ')? {
-        (action @ ("show" | "hide"), twin) => {
-            entries.push(Entry { twin: twin.parse().ok()?, hidden: action == "hide", ..Entry::default() })
-        }
-        ("mark", rest) => entries.last_mut()?.marks.push(answer(rest)?),
+        (action @ ("show" | "hide"), ordinal) => entries.push(Entry {
+            ordinal: ordinal.parse().ok()?,
+            hidden: action == "hide",
+            ..Entry::default()
+        }),
+        ("mark", rest) => entries.last_mut()?.identifiers.push(answer(rest)?),
         ("answer", rest) => entries.last_mut()?.answers.push(answer(rest)?),
         _ => return None,
     }
@@ -86,8 +88,9 @@ mod tests {
                 0..3,
             )
         };
-        let entry = (answers(), 0..9usize, any::<bool>(), answers())
-            .prop_map(|(marks, twin, hidden, answers)| Entry { marks, twin, hidden, answers });
+        let entry = (answers(), 0..9usize, any::<bool>(), answers()).prop_map(
+            |(identifiers, ordinal, hidden, answers)| Entry { identifiers, ordinal, hidden, answers },
+        );
         vec(entry, 0..3).prop_map(|entries| Table { entries })
     }
 

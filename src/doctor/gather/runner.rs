@@ -26,13 +26,13 @@ pub enum Depth {
     Work,
 }
 
-pub struct Lab {
+pub struct TrialRunner {
     timeout: Duration,
     /// For PoCL, which writes files even with its cache off.
     scratch: Option<TempDir>,
 }
 
-impl Lab {
+impl TrialRunner {
     pub fn new(timeout: Duration) -> Self {
         // Where PoCL cannot write, it must fail here as it does in other programs.
         let can_write = pocl_cache().is_none_or(|cache| {

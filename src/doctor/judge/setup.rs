@@ -9,7 +9,7 @@ use crate::probe::drivers::Place;
 use crate::probe::trial::{Incident, Stage, Trial};
 use crate::profile::{Class, Device, Platform, Support};
 
-pub struct Case<'a> {
+pub struct Setup<'a> {
     pub facts: &'a Facts,
     /// One for each row: the drivers in order, then the platforms that no known entry accounts for.
     pub offers: Vec<Offer<'a>>,
@@ -28,7 +28,7 @@ pub struct Offer<'a> {
     pub repeats: Option<usize>,
 }
 
-impl<'a> Case<'a> {
+impl<'a> Setup<'a> {
     pub fn new(facts: &'a Facts) -> Self {
         let together = || facts.together.platforms.iter().enumerate();
         let mut offers: Vec<Offer> = Vec::new();
@@ -64,12 +64,12 @@ impl<'a> Case<'a> {
     }
 
     /// For what costs a device: broken if it was the only chance of one.
-    pub fn costly(&self) -> Severity {
+    pub fn loss_severity(&self) -> Severity {
         if self.usable == 0 { Severity::Broken } else { Severity::Caution }
     }
 
     /// For what may be meant: worth a look only if something is missing.
-    pub fn suspect(&self) -> Severity {
+    pub fn setting_severity(&self) -> Severity {
         if self.usable == 0 || self.unlisted.iter().any(|gpu| !self.is_spare(gpu)) {
             Severity::Caution
         } else {
@@ -194,7 +194,7 @@ impl Driver {
     }
 
     /// A line of evidence.
-    pub fn naming(&self) -> String {
+    pub fn entry_evidence(&self) -> String {
         format!("{} names {}.", self.entry.place, self.library().unwrap_or("nothing"))
     }
 }
