@@ -37,7 +37,7 @@ fn map(values: Value) -> Value {
     json!({ "type": "object", "additionalProperties": values })
 }
 
-/// Other keys pass, since they survive opening and saving.
+/// An object that allows unknown keys, since clscope keeps those when it opens and saves a file.
 fn object(required: &[&str], properties: Value) -> Value {
     json!({ "type": "object", "required": required, "properties": properties })
 }

@@ -1,4 +1,8 @@
-//! The one table of OpenCL properties, and the knowledge that hangs on it.
+//! The table of every OpenCL query that clscope knows, and names for bits, errors, extensions and vendors.
+//!
+//! A [`Prop`] names one query and dereferences to its [`Property`] row: code, layout, unit, the devices that
+//! must answer it, and its label. Probing, reports and schemas all work from these rows, which are in
+//! `table.rs`. All of it is constant data; nothing here calls a driver.
 
 pub mod errors;
 pub mod extensions;
@@ -65,7 +69,7 @@ impl Width {
         }
     }
 
-    /// A profile may come from a machine with wider pointers than this one.
+    /// The largest value. Pointers count as 64 bits, since a profile may come from another machine.
     pub fn max(self) -> u64 {
         if self == Self::U32 { u32::MAX.into() } else { u64::MAX }
     }
@@ -155,6 +159,7 @@ pub enum Unit {
     Extent,
 }
 
+/// Which of two values counts as the better one when devices are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Better {
@@ -185,6 +190,7 @@ impl fmt::Display for Applies {
     }
 }
 
+/// The section of the window and of reports that a property is shown in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Panel {
     Identity,
@@ -284,7 +290,7 @@ impl Prop {
         std::iter::once(row.name).chain(row.aliases.iter().copied())
     }
 
-    /// Tells one unit from another of the same model: its identifiers and where it is plugged in.
+    /// Whether this differs between two cards of one model, as a UUID or a PCI address does.
     pub fn is_per_unit(self) -> bool {
         matches!(
             self,
@@ -300,7 +306,7 @@ impl Prop {
         )
     }
 
-    /// No device has a 0 here; a driver that answers 0 does not know.
+    /// Whether a 0 means that the driver does not know, since no real device has a 0 here.
     pub fn zero_is_no_answer(self) -> bool {
         matches!(self, Self::CL_DEVICE_MAX_CLOCK_FREQUENCY | Self::CL_DEVICE_PROFILING_TIMER_RESOLUTION)
     }

@@ -1,4 +1,4 @@
-//! Who stands behind a vendor ID.
+//! The vendor's name for each known vendor ID.
 
 /// PCI vendor numbers, then the numbers that Khronos issues to makers without one.
 pub const VENDORS: &[(u64, &str)] = &[

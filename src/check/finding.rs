@@ -1,4 +1,4 @@
-//! One thing that a device reports against the specification, or oddly.
+//! A finding: one value of a device that breaks a rule of the specification, or is legal but surprising.
 
 use std::fmt;
 
@@ -24,23 +24,23 @@ impl Severity {
     }
 }
 
-/// Its texts are printable, and on one line.
+/// All text in a finding is safe to print, and on one line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {
-    /// Names the rule, for good. One rule may concern several properties.
+    /// The rule's id, which stays the same in later releases. One rule may concern several properties.
     pub id: &'static str,
     pub severity: Severity,
     #[serde(rename = "property")]
     pub prop: Prop,
     /// As people read it. Of a list, only the part that matters: `lacks cl_khr_fp64`.
     pub value: String,
-    /// For a note, what would be expected.
+    /// What the specification requires or, for a note, what would be expected.
     pub required: String,
     pub citation: Citation,
 }
 
 impl Finding {
-    /// For a place where the property is already named.
+    /// The value and the requirement in one line, without the property's name.
     pub fn sentence(&self) -> String {
         let verb = if self.severity == Severity::Violation { "required" } else { "expected" };
         format!("{}; {verb}: {}", self.value, self.required)

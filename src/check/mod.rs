@@ -1,5 +1,8 @@
-//! Holds a device against the OpenCL specification, and against what programs need.
-//! `docs/checking.md` describes both.
+//! Checks a device against the OpenCL specification, and against what programs need.
+//!
+//! [`findings`] takes a device and lists the rules of the specification that it breaks. [`Needs::judge`]
+//! takes a device and answers yes, no or unknown for one program. Both read only the profile, and neither
+//! turns an unknown value into a violation. `docs/checking.md` describes both.
 
 mod finding;
 pub mod needs;

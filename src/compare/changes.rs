@@ -18,13 +18,14 @@ pub struct Changes {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct DeviceChange {
-    /// As it is now; a removed device as it was.
+    /// The device in the new profile or, if it was removed, in the old one.
     pub device: Column,
     pub fate: Fate,
     /// The same hardware behind other drivers, in the profile that `device` is from.
     pub twins: Vec<Column>,
 }
 
+/// What happened to a device between the old profile and the new.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fate {
     Added,
@@ -128,8 +129,8 @@ struct Pair<'a> {
     differences: Vec<Difference>,
 }
 
-/// By the position in `new`. A GPU behind two drivers has one address under both, so each mark is tried
-/// within a driver before it is tried across drivers.
+/// Finds the old device for each new one, keyed by the position in `new`. A GPU behind two drivers has one
+/// address under both, so each identifier is tried within a driver before it is tried across drivers.
 fn pair<'a>(old: &'a Profile, new: &Profile) -> BTreeMap<Position, Pair<'a>> {
     use PairedBy::{Name, Pci, Uuid};
     let rounds = [(Uuid, true), (Pci, true), (Uuid, false), (Pci, false), (Name, true), (Name, false)];
@@ -146,7 +147,7 @@ fn pair<'a>(old: &'a Profile, new: &Profile) -> BTreeMap<Position, Pair<'a>> {
                 }
             }
         }
-        // Among devices with the same mark, the most alike belong together, whatever their order.
+        // Where several devices have the same identifier, pair the most alike, whatever their order.
         candidates.sort_by_key(|(_, pair)| pair.differences.len());
         for (position, pair) in candidates {
             if !pairs.contains_key(&position) && taken.insert(pair.old.position) {

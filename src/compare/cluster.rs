@@ -1,4 +1,5 @@
-//! Groups the identical devices of many machines, and finds the odd ones.
+//! Groups the identical devices of many machines, and finds the odd ones: those that differ from a larger
+//! group of the same model.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -117,7 +118,8 @@ pub fn clusters(devices: &[Located]) -> Vec<Cluster> {
     (0..groups.len()).map(cluster).collect()
 }
 
-/// The same model, unless the machine has it under both drivers, which is no oddity.
+/// Whether `own` is expected to equal `usual`. It must be the same model; and under another driver, it is not
+/// odd if its machine also has that model under the usual driver.
 fn should_match(own: Located, usual: Located) -> bool {
     let stands_in =
         |at: Located| at.platform.name() == usual.platform.name() && model(at.device) == model(usual.device);
@@ -145,7 +147,7 @@ fn equal_sets(devices: &[Located]) -> Vec<Vec<usize>> {
 fn compatible_groups(devices: &[Located], sets: Vec<Vec<usize>>) -> Vec<Vec<Vec<usize>>> {
     let mut groups: Vec<Vec<Vec<usize>>> = Vec::new();
     let mut by_model: HashMap<_, Vec<usize>> = HashMap::new();
-    // What told the last pair apart mostly tells the next pair apart too.
+    // For speed, first try the aspect in which the last pair differed: it is likely to differ again.
     let mut telling = Aspect::Class;
     let mut differ = |a: Located, b: Located| {
         let tells = |aspect: &Aspect| match *aspect {

@@ -1,4 +1,5 @@
-//! Flag sets and lists, seen alike as sets whose other members are absent or unknown.
+//! Treats flag sets and lists alike, as sets. A member that is not listed is absent only if the reading says
+//! so; otherwise it is unknown.
 
 use std::collections::HashSet;
 
@@ -11,7 +12,7 @@ pub enum Member<'a> {
     Flag(u64),
     Number(u64),
     Name(&'a str),
-    /// Of a property that [`Prop::lists_each_version`].
+    /// A name with one of its versions, in a property that [`Prop::lists_each_version`].
     Release(&'a str, Version),
 }
 

@@ -1,7 +1,9 @@
-//! Devices side by side, their common floor, what changed on a machine, and a cluster's odd nodes.
+//! Compares devices.
 //!
-//! [`known`] says when two readings conflict, [`rows`] lays readings out by that, and the rest is
-//! built from rows. `docs/comparing.md` gives the rules.
+//! [`Comparison`] lays devices side by side as rows of cells. [`merge`] makes one device of what all of them
+//! offer (their floor) or of what any offers (their union). [`Changes`] lists what differs between two
+//! profiles of one machine, and [`clusters`] groups the identical devices of many machines. An unknown value
+//! never counts as a difference. `docs/comparing.md` gives the rules.
 
 mod changes;
 mod cluster;
@@ -36,7 +38,7 @@ pub struct Comparison {
     pub columns: Vec<Column>,
     /// The column that ratios refer to.
     pub baseline: usize,
-    /// None is empty.
+    /// Every group has at least one row.
     pub groups: Vec<Group>,
     /// For exactly two devices.
     pub summary: Option<Summary>,
@@ -74,7 +76,7 @@ pub enum Topic {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
-    /// Whole, as in `Shared virtual memory: coarse`.
+    /// The full label, as in `Shared virtual memory: coarse`.
     pub label: String,
     /// The query behind the row; badges, the class and image formats have none.
     pub prop: Option<Prop>,
@@ -108,11 +110,11 @@ pub struct Number {
     pub text: String,
     /// The source gave only a rounded figure.
     pub approximate: bool,
-    /// From 0 to 1, which is the row's largest.
+    /// The length of the cell's bar: the value as a fraction of the row's largest.
     pub bar: f32,
-    /// To the baseline, where both are above zero and differ. [`ratio_text`] spells it.
+    /// The value divided by the baseline's, where both are above zero and differ. [`ratio_text`] spells it.
     pub ratio: Option<f64>,
-    /// By the catalogue's direction, and only in a row that differs.
+    /// Whether this is the row's best value, by the property's `better`. Never set where all are equal.
     pub best: bool,
 }
 

@@ -35,7 +35,8 @@ impl Table<'_> {
             matrix_row(badge.label.into(), badge.meaning, cells.collect())
         };
         let mut rows: Vec<Row> = BADGES.iter().map(row).collect();
-        // On older devices these are read from queries that they lack, which would say a false no.
+        // Show the features that became optional in 3.0 only if every device is 3.0 or later. Older devices
+        // lack those queries, and would wrongly read as no.
         let all_are_3 = self
             .devices
             .iter()

@@ -1,4 +1,5 @@
-//! Two devices in a few lines.
+//! Sums up a comparison of two devices in a few sentences: what each has that the other lacks, and where it
+//! leads.
 
 use super::{Cell, Column, Group, Topic, ratio_text};
 use crate::catalog::{Better, HEADLINE, Panel};

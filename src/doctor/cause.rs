@@ -1,4 +1,4 @@
-//! Everything that the Doctor can find. The ids are promised for good.
+//! Every cause that the Doctor can report. Scripts rely on the ids, so they never change.
 
 use super::diagnosis::Link;
 
@@ -15,7 +15,7 @@ macro_rules! causes {
                 match self { $(Self::$cause => $id),* }
             }
 
-            /// Where it breaks the chain, unless the finding knows better.
+            /// The link that it usually breaks. A finding can name another with `Finding::at`.
             pub fn link(self) -> Link {
                 match self { $(Self::$cause => Link::$link),* }
             }

@@ -25,6 +25,7 @@ impl Diagnosis {
     }
 }
 
+/// One step of the chain that must hold for a program to get a device, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Link {
@@ -39,7 +40,7 @@ pub enum Link {
 impl Link {
     pub const ALL: [Self; 6] =
         [Self::Hardware, Self::Loader, Self::Entry, Self::Library, Self::Platform, Self::Device];
-    /// Those that each driver passes on its own.
+    /// The links that are checked for each driver separately.
     pub const OF_A_DRIVER: [Self; 4] = [Self::Entry, Self::Library, Self::Platform, Self::Device];
 
     pub fn label(self) -> &'static str {
@@ -98,7 +99,7 @@ pub struct DriverRow {
 }
 
 impl DriverRow {
-    /// A link that it never got to is not checked, even if no harm comes of that.
+    /// The state of each of the driver's links. Those beyond the one that it reached are not checked.
     pub fn steps(&self) -> [(Link, State); 4] {
         Link::OF_A_DRIVER.map(|link| match Some(link) {
             at if at == self.fault => (link, self.state),
@@ -168,11 +169,13 @@ impl Finding {
         Self { link, ..self }
     }
 
+    /// Names the drivers that the finding concerns.
     pub(super) fn about(mut self, drivers: impl IntoIterator<Item = usize>) -> Self {
         self.drivers.extend(drivers);
         self
     }
 
+    /// Adds lines of evidence.
     pub(super) fn seen(mut self, lines: impl IntoIterator<Item = String>) -> Self {
         self.evidence.extend(lines.into_iter().map(|line| printable(&line).into_owned()));
         self
@@ -182,7 +185,7 @@ impl Finding {
         Self { advice: printable(advice.as_ref()).into(), ..self }
     }
 
-    /// Drops a command that could not be shown as it would run, because of a path with odd bytes in it.
+    /// Offers a command to copy, unless a path in it has bytes that cannot be shown exactly.
     pub(super) fn suggest(self, command: impl Into<Option<String>>) -> Self {
         let is_faithful = |it: &String| printable(it) == *it && !it.contains(char::REPLACEMENT_CHARACTER);
         Self { command: command.into().filter(is_faithful), ..self }

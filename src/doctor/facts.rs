@@ -1,4 +1,5 @@
-//! What was seen on a machine.
+//! What `gather` saw on a machine, as plain data without conclusions. A trial is one attempt to load drivers
+//! in a worker process; an entry is the `.icd` file, registry value or variable that names a driver.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -21,13 +22,13 @@ pub struct Facts {
     /// The device files that exist, of those that drivers open.
     pub nodes: Vec<Node>,
     pub nvidia: Nvidia,
-    /// The loader, told to load no driver.
+    /// The trial of the loader alone, told to load no driver.
     pub bare: Trial,
     /// Whether the loader loads just the driver that it is told to.
     pub isolates: bool,
     /// There is `libOpenCL.so.1`, but no `libOpenCL.so`.
     pub lacks_unversioned_loader: bool,
-    /// The files that `OPENCL_LAYERS` names in vain.
+    /// The files that `OPENCL_LAYERS` names and that do not exist.
     pub missing_layers: Vec<String>,
     pub conda: Option<Conda>,
     /// The entries in the system's folder, whether the loader reads them or not.
@@ -49,7 +50,7 @@ pub struct System {
     pub name: String,
     /// `ID` from os-release, then those of `ID_LIKE`.
     pub distribution: Vec<String>,
-    /// This program's.
+    /// The architecture that this program was built for.
     pub architecture: Option<Architecture>,
     pub is_root: bool,
     pub enclosures: Vec<Enclosure>,
@@ -65,7 +66,7 @@ pub enum Os {
     Macos,
 }
 
-/// What stands between this program and the hardware.
+/// A container, sandbox or subsystem that this program runs in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Enclosure {
@@ -195,7 +196,7 @@ impl Facts {
         self.variables.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
 
-    /// Rather than Khronos's, which reads other variables.
+    /// Whether the loader is ocl-icd. Khronos's loader reads other variables.
     pub fn loader_is_ocl_icd(&self) -> bool {
         let vendor = self.bare.loader.as_ref().and_then(|loader| loader.vendor.as_deref());
         vendor.is_some_and(|vendor| vendor.starts_with("OCL Icd"))

@@ -1,4 +1,4 @@
-//! Reads the dynamic linker's complaints, as glibc and musl word them.
+//! Reads the dynamic linker's error messages, as glibc and musl word them.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Complaint<'a> {

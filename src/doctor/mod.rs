@@ -1,7 +1,9 @@
-//! Why a device is missing. `docs/doctor.md` lists the findings.
+//! Finds out why an OpenCL device is missing or unusable on this machine.
 //!
-//! [`gather`] looks at the machine and draws no conclusion. [`judge`] concludes and looks at nothing but
-//! the facts, so a machine that is not at hand can be tested from a record.
+//! [`gather`] records the machine's GPUs, loader and drivers as [`facts::Facts`], and draws no conclusion.
+//! [`judge`] turns those into a [`diagnosis::Diagnosis`] and looks at nothing else, so a machine that is not
+//! at hand can be tested from a record. Fixes are offered as commands to copy, and never run.
+//! `docs/doctor.md` lists the findings.
 
 mod cause;
 pub mod diagnosis;

@@ -20,7 +20,7 @@ impl Dump {
 
 type TextReader = fn(&str, &Progress) -> Option<Profile>;
 
-/// Each is tried only on a text that has one of its signs.
+/// Each is tried only on a text that contains one of the strings in its `SIGNS`.
 const TEXT_DIALECTS: [(Dialect, &[&str], TextReader); 3] = [
     (Dialect::Clinfo, clinfo::SIGNS, clinfo::read),
     (Dialect::ClinfoRaw, clinfo_raw::SIGNS, clinfo_raw::read),
@@ -38,7 +38,7 @@ pub fn read(text: &str, progress: &Progress) -> Result<Profile, Error> {
         has_sign.then(|| read(text, progress)).flatten().map(|profile| Dump { source, profile })
     };
     dumps.extend(TEXT_DIALECTS.into_iter().filter_map(|(source, signs, read)| attempt(source, signs, read)));
-    // Its labels are the loosest, and would match in the other dialects too.
+    // The key-value dialect comes last: its labels are the loosest, and would match the other dialects too.
     if !dumps.iter().any(Dump::has_devices) {
         dumps.extend(attempt(Dialect::KeyValue, key_value::SIGNS, key_value::read));
     }

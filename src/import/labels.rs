@@ -13,7 +13,7 @@ pub enum Meaning {
     Ambiguous(Prop),
     /// Numbers for several properties, as in `4096x2048`.
     Numbers(&'static [Prop]),
-    /// The property is the one that an error in place of the value is put down to.
+    /// A value that holds several properties. An error in its place is recorded for the property given here.
     Split(Prop, Splitter),
     /// Opens the rows of a flag set, or gives the error in their place.
     Heading(Prop),
@@ -37,7 +37,7 @@ pub enum Meaning {
     End,
     /// The printing program gave up here.
     Abort,
-    /// Understood, and says nothing about the device that can be trusted.
+    /// A known label whose value is ignored, because it is useless or not to be trusted.
     Nothing,
     /// A label for which the catalogue has no property.
     Unknown,

@@ -1,5 +1,5 @@
-//! Reads JSON and Python literals that a strict parser refuses: cut short, with repeated keys,
-//! unquoted values, stray commas or a driver's chatter in between.
+//! Reads JSON and Python literals that a strict parser refuses: cut short, with repeated keys, unquoted
+//! values, stray commas or a driver's log messages in between.
 
 use std::borrow::Cow;
 
@@ -24,7 +24,7 @@ pub enum Shape<'a> {
     Object(Vec<Member<'a>>),
 }
 
-/// Text that stands where a key should has no key, and is its own value.
+/// One member of an object. Stray text between members becomes a member with no key.
 pub struct Member<'a> {
     pub key: Option<Cow<'a, str>>,
     pub start: usize,
@@ -36,7 +36,7 @@ impl<'a> Node<'a> {
         if let Shape::Scalar(text) = &self.shape { Some(text) } else { None }
     }
 
-    /// A scalar that is known to have its end.
+    /// The scalar's text, unless it was cut short.
     pub fn text(&self) -> Option<&str> {
         self.scalar().filter(|_| !self.cut)
     }

@@ -1,7 +1,12 @@
-//! Turns whatever a person opens or pastes into a profile. `docs/importing.md` says what is read.
+//! Turns whatever a person opens or pastes into a profile.
 //!
-//! Bytes are decoded, [`clean`] undoes what copying did to them, [`detect`] picks the dialects, and
-//! each of those names its labels for [`scan`], [`values`] and [`assemble`] to do the reading.
+//! [`profile`] takes bytes and gives a [`Profile`], or an [`Error`] that says why they are no dump. A dialect
+//! is one program's way of printing devices, and is recognised from the content alone. A value that was cut
+//! short or rounded is marked so, and lines within a device that were not understood are kept with it.
+//!
+//! The bytes are decoded, [`clean`] undoes what copying did to them, and [`detect`] picks the dialects. For a
+//! text dialect, [`scan`] finds the labels, [`values`] reads what follows them, and [`assemble`] sorts the
+//! readings into devices. `docs/importing.md` says what is read.
 
 mod assemble;
 mod clean;

@@ -11,7 +11,7 @@ use crate::tailor;
 /// `None` where the text does not claim to be a profile.
 pub fn read(text: &str, progress: &Progress) -> Option<Result<Profile, Error>> {
     let claim = format_key(text)?;
-    // Cleaning would change names that hold `&amp;` or `**`, so it is the second try.
+    // Try the text as written first, because cleaning would change names that hold `&amp;` or `**`.
     let as_written = read_document(&document_around(text, claim));
     Some(as_written.or_else(|error| {
         let cleaned = clean(text, progress);

@@ -69,7 +69,8 @@ pub fn fields<'a>(
     }
 }
 
-/// Finds the labels in one line. Prose may mention a label or two, so those alone do not count.
+/// Finds the labels in one line. Prose may mention a label or two, so fewer than three count only if the
+/// first starts the line or is unmistakable.
 fn find_labels(
     line: &str,
     mut section: Option<Prop>,
@@ -107,7 +108,7 @@ pub fn error_length(text: &str) -> Option<usize> {
     inside[..end].contains(&b':').then_some(end + 2)
 }
 
-/// Whether the dump was run together and then broken anew, so that its line ends mean nothing.
+/// Whether the dump's lines were joined and wrapped again like a paragraph, so that line ends mean nothing.
 fn is_refilled(text: &str, find: &impl Fn(&str, Place) -> Option<Found>) -> bool {
     let (mut labels, mut single, mut several) = (Vec::new(), 0, 0);
     for line in text.lines().take(400).filter(|line| line.len() < 200) {

@@ -23,7 +23,7 @@ struct Wrapping {
     has_columns: bool,
 }
 
-/// Each line keeps its number: blank lines follow a rejoined one in place of its parts.
+/// Rejoins wrapped lines. Blank lines take the place of the joined parts, so that line numbers stay the same.
 pub fn undo(text: String) -> String {
     Wrapping::of(&text).map(|wrapping| wrapping.rejoin(&text)).unwrap_or(text)
 }
@@ -91,7 +91,8 @@ impl Wrapping {
         }
     }
 
-    /// Marks with `$` the lines that a terminal clipped, whose end is nowhere to be found.
+    /// Joins the parts of each line. A full-width line with no continuation was clipped, and gets a `$` to
+    /// say so.
     fn rejoin(self, text: &str) -> String {
         let mut joined = String::with_capacity(text.len());
         let mut lines = text.split('\n').peekable();

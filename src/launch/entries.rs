@@ -7,7 +7,7 @@ use crate::probe::encode;
 use crate::profile::{Certainty, Located, Profile, Value};
 use crate::tailor::Applied;
 
-/// These outlast a change in the order of devices, and an update of the driver.
+/// Properties that identify a device even after the order of devices changes or the driver is updated.
 const LASTING_IDENTIFIERS: [Prop; 8] = [
     CL_PLATFORM_NAME,
     CL_DEVICE_NAME,
@@ -18,7 +18,7 @@ const LASTING_IDENTIFIERS: [Prop; 8] = [
     CL_DEVICE_PCI_BUS_ID_NV,
     CL_DEVICE_PCI_SLOT_ID_NV,
 ];
-/// Used only where they tell apart two devices that the lasting marks do not.
+/// Used only where they tell apart two devices that the lasting identifiers do not.
 const FURTHER_IDENTIFIERS: [Prop; 3] = [CL_DEVICE_TYPE, CL_PLATFORM_VERSION, CL_DRIVER_VERSION];
 
 /// An entry for each device that is hidden or has something to answer.
@@ -50,7 +50,7 @@ fn answer(prop: Prop, value: &Value) -> Option<Answer> {
     Some(Answer { call, code: prop.code, reply: encode(prop, value)? })
 }
 
-/// The device's marks, and how many devices before it have the same.
+/// The device's identifiers, and how many devices before it have the same ones.
 fn identify(at: Located) -> (Vec<Answer>, usize) {
     let is_known = |prop: &Prop| at.record(*prop).certainty(*prop) == Some(Certainty::Exact);
     let agrees = |other: &Located, prop: Prop| other.record(prop).value(prop) == at.record(prop).value(prop);

@@ -46,7 +46,7 @@ fn unpack_to(folder: &Path, library: &[u8], table: &str) -> io::Result<Unpacked>
     })
 }
 
-/// Named after its content, so that no run changes a file that another uses.
+/// Writes a file named after a hash of its content, so that no run changes a file that another uses.
 fn write_once(folder: &str, stem: &str, extension: &str, content: &[u8]) -> io::Result<String> {
     let mut hasher = DefaultHasher::new();
     hasher.write(content);

@@ -1,4 +1,9 @@
-//! Starts other programs so that they see tailored devices. `docs/layer.md` describes it.
+//! Starts other programs so that they see tailored devices.
+//!
+//! [`prepare`] takes tailoring sets and this machine's profile, writes the layer and its table to a private
+//! folder, and tests in a worker that the loader really loads it. The resulting [`Launch`] gives a command or
+//! a script's environment lines. Where the layer would not work the result is an [`Error`], so that no
+//! program runs untailored without warning. `docs/layer.md` describes it.
 
 mod entries;
 mod files;
@@ -48,11 +53,12 @@ const ADVICE: &str = if cfg!(target_os = "macos") {
     "Layers need ocl-icd 2.3.0 or later, or a Khronos loader built with them."
 };
 
-/// A layer that was seen to work, with the answers of some sets.
+/// A layer that is unpacked and tested, ready to be put in a program's environment.
 #[derive(Clone, Debug)]
 pub struct Launch {
     library: String,
-    /// With those of a `clscope run` that this process is under, since `live` was read through them.
+    /// The paths of the tables. If this process is itself under `clscope run`, that run's tables come first,
+    /// since `live` was read through them.
     tables: OsString,
     notes: Vec<Note>,
 }
@@ -126,7 +132,8 @@ impl Launch {
             + &shell.assign(TABLES_VARIABLE, &tables.to_string_lossy())
     }
 
-    /// Last in the list is nearest the program, so the layer sees what the probe saw through the others.
+    /// Our layer goes last in the list, which is nearest the program. It then sees the devices through any
+    /// other layers, as the probe did.
     fn variables(&self) -> [(&'static str, OsString); 2] {
         let layers = appended(LAYERS_VARIABLE, |layer| !files::is_own_library(layer), &self.library);
         [(LAYERS_VARIABLE, layers), (TABLES_VARIABLE, self.tables.clone())]

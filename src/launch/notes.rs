@@ -10,10 +10,11 @@ use crate::text::printable;
 /// Displays as one sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
+    /// The device exists only in the set, so a program will not see it.
     Planned {
         device: String,
     },
-    /// `init` cannot make a driver forget.
+    /// A rule used `init`, but the driver still answers for the fields that the rule leaves out.
     Initialised {
         device: String,
     },

@@ -35,7 +35,8 @@ impl Shell {
         }
     }
 
-    /// Adds to whatever list the variable holds when the line runs. Where nothing runs it, gives `whole`.
+    /// A line that adds `item` to the list that the variable holds when the line runs. [`Self::Plain`] is not
+    /// run by a shell, so it assigns the finished list, `whole`.
     pub(super) fn append(self, name: &str, item: &str, whole: &str) -> String {
         let item = self.quoted(item);
         match self {

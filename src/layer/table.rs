@@ -22,9 +22,10 @@ pub struct Table {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
-    /// What the driver answers for this device, in any process and at any position.
+    /// The driver's own answers that identify this device in any process and at any position. The file calls
+    /// them `mark`.
     pub identifiers: Vec<Answer>,
-    /// Which of the devices with these marks it is, from 0.
+    /// Which of the devices with these identifiers it is, from 0.
     pub ordinal: usize,
     pub hidden: bool,
     pub answers: Vec<Answer>,
@@ -46,9 +47,10 @@ pub enum Call {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
-    /// As a mark, the end of the reply: AMD's topology starts with bytes that mean nothing.
+    /// Raw bytes. As an identifier, they need match only the end of the driver's reply, because AMD's
+    /// topology starts with bytes that mean nothing.
     Bytes(Vec<u8>),
-    /// A C string. As a mark, without the spaces around it.
+    /// A C string. As an identifier, it is compared without the spaces around it.
     Text(String),
     /// An array of pointers to C strings.
     Texts(Vec<String>),

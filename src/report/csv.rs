@@ -56,7 +56,7 @@ pub fn selection(selection: Selection) -> String {
                 &verdict.reason,
             ]);
         }
-        // With no property, so that a script which picks values by that does not take these.
+        // Findings leave the property column empty, so that a script which filters by property skips them.
         for it in selection.findings(at) {
             let (value, note) = (format!("{}: {}", it.prop.name, it.sentence()), it.citation.to_string());
             add([FINDINGS_TITLE, it.id, "", it.severity.word(), &value, "", &note]);
@@ -94,7 +94,8 @@ pub fn selection(selection: Selection) -> String {
     write(records)
 }
 
-/// With no position and no property, so that a script which picks values by those does not take these.
+/// A receipt's rows. They leave position and property empty, so that a script which filters by those skips
+/// them.
 fn receipt(receipt: &Receipt) -> Vec<Vec<String>> {
     let title = receipt_title(receipt);
     let changes = receipt.changes.iter().map(|change| {

@@ -4,7 +4,7 @@ use super::page::{Block, Page, Table, badge_lines, cell_words, column_place};
 use crate::compare::{Cell, Comparison};
 use crate::text::joined;
 
-/// Text that stays text at the start of a line, in a heading and in a table.
+/// Escapes text so that it is not read as markup, at the start of a line, in a heading or in a table.
 pub fn escape(text: &str) -> String {
     let chars: Vec<char> = text.trim().chars().collect();
     let leading_digits = chars.iter().take_while(|c| c.is_ascii_digit()).count();

@@ -1,7 +1,9 @@
-//! Profiles put into words, for the terminal and the window alike. `docs/reports.md` describes the formats.
+//! Writes a device, a profile, a comparison or a list of changes as a string in one of six formats.
 //!
-//! What people read is laid out once as a [`page`], which each of those formats spells in its own way.
-//! CSV, JSON and RDF are for programs, and are written from the data.
+//! Reports for people are laid out as a [`page`], which the Markdown, HTML and plain-text writers render;
+//! [`text`] writes devices for the terminal directly. CSV, JSON and RDF are for programs, and are written
+//! from the data. Every format escapes the text that came from drivers and files. The window takes its
+//! wording from here too. `docs/reports.md` describes the formats.
 
 pub mod check;
 mod csv;

@@ -1,4 +1,4 @@
-//! A report as blocks of printable text, before any format has spelled it.
+//! A report as headings, lists and tables of printable text, which each format then renders in its own way.
 
 use super::overview;
 use super::receipt::{CHANGE_COLUMNS, change_rows, receipt_title, unmatched_rules};

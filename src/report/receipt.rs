@@ -1,4 +1,4 @@
-//! A receipt's lines in the words that people read.
+//! The wording of a receipt: the list of what a tailoring set changed (ACK) or could not change (NACK).
 
 use crate::catalog::Prop;
 use crate::json::Document;

@@ -94,7 +94,7 @@ pub fn device_extensions(record: &Record) -> Vec<Extension<'_>> {
     list
 }
 
-/// What a closed panel says.
+/// The one-line summary that is shown while a panel is closed.
 pub fn summary(at: Located, panel: Panel) -> String {
     let record = &at.device.properties;
     let brief =

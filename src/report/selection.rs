@@ -7,7 +7,7 @@ use crate::check::{self, Finding};
 use crate::profile::badges::{BADGES, Badge};
 use crate::profile::{Device, ImageFormats, Located, Platform, Position, Profile, Reading, Record};
 
-/// An empty list stands for all.
+/// Some devices and properties of a profile. An empty list stands for all.
 #[derive(Clone, Copy)]
 pub struct Selection<'a> {
     pub profile: &'a Profile,

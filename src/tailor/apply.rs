@@ -24,7 +24,7 @@ pub struct Applied {
     pub named: BTreeSet<(Position, Prop)>,
 }
 
-/// The properties that rules named, each with the index of the change that had the last word.
+/// The properties that rules named, each with the index in the receipt of the last change to it.
 type Named = BTreeMap<Prop, usize>;
 
 /// Applies the sets in order. The cautions of each compare with `hardware`, not with the set before.
@@ -65,7 +65,7 @@ fn apply_next(hardware: &Profile, so_far: Applied, set: &TailoringSet) -> Applie
                 &subject.named,
             ));
         }
-        // A floor stays no real device, but a limit that the set has moved is no longer any device's.
+        // A merged device stays merged, but forgets which device set each limit that this set has changed.
         subject.device.merged = before.device.merged.clone().map(|mut merged| {
             merged.limits.known.retain(|prop, _| {
                 subject.device.properties.get(*prop) == before.device.properties.get(*prop)
@@ -112,7 +112,7 @@ fn run_rules(base: &Profile, set: &TailoringSet, tailored: &mut Profile) -> (Vec
     (subjects, receipt)
 }
 
-/// Puts each follower's line after that of the override which began it.
+/// Adds a line for each value that changed to stay consistent with an override, after that override's line.
 fn with_followers(changes: Vec<Change>, followers: &[Follower]) -> Vec<Change> {
     let mut lines = Vec::new();
     for (index, change) in changes.into_iter().enumerate() {
@@ -160,7 +160,7 @@ fn planned_platform(profile: &mut Profile) -> usize {
     })
 }
 
-/// A device under way, with what it was before the set.
+/// A device while a set is applied to it, with its position, name and class from before the set.
 struct Subject {
     position: Option<Position>,
     name: String,
@@ -168,7 +168,7 @@ struct Subject {
     device: Device,
     hidden_by: Option<u64>,
     named: Named,
-    /// `init` left it only the named fields, so nothing follows.
+    /// `init` left it only the named fields, so there are no related values to adjust.
     is_fresh: bool,
 }
 
@@ -189,7 +189,8 @@ impl Subject {
         }
     }
 
-    /// A device that this set planned has only its class to be known by.
+    /// Whether the rule is for this device. One that this set planned (created with `init`) can be selected
+    /// only by its class.
     fn is_matched(&self, rule: &Rule, base: &Profile) -> bool {
         match self.position.and_then(|position| base.device(position)) {
             Some(before) => rule.selector.matches(before),

@@ -86,7 +86,7 @@ fn read_rule(node: Node) -> json::Result<Rule> {
         _ => return Err(node.error("a rule needs exactly one of set, init and hide")),
     };
     let extra = fields.extra();
-    // Beside a key that may be a slip for "match", taking every device would be a guess.
+    // The unknown key may be a misspelt "match", so do not assume that the rule is for every device.
     if let (None, Some(key)) = (&selector, extra.keys().next()) {
         return Err(node.error(format!(
             "this rule has \"{key}\" but no \"match\"; write \"match\": {{}} for every device"

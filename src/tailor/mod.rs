@@ -1,4 +1,9 @@
 //! Tailoring sets: rules that change what devices report.
+//!
+//! A [`TailoringSet`] is a list of rules, each of which selects devices and overrides their fields or hides
+//! them. [`apply_all`] takes a profile and some sets, and gives a changed copy with a receipt for each set.
+//! The receipt lists each override as applied (ACK) or refused (NACK), so applying never fails. Nothing here
+//! touches a driver; `launch` shows the result to other programs. `docs/tailoring.md` describes the rules.
 
 mod apply;
 mod caution;

@@ -111,8 +111,8 @@ impl Selector {
         }
     }
 
-    /// Singles out one device, by the most lasting marks that do so. Positions shift when drivers
-    /// come and go, so they are the last resort.
+    /// A selector for just this device, by the most lasting identifiers that single it out. Positions shift
+    /// when drivers come and go, so they are the last resort.
     pub fn for_device(at: Located) -> Self {
         let Self { name, platform, uuid, pci, position, .. } = Self::of(at);
         let named = Self { name, ..Self::default() };

@@ -1,4 +1,4 @@
-//! The rule language, and how it reads in words.
+//! The conditions that a rule of a program's needs is made of, and their wording for people.
 
 use std::fmt;
 
@@ -31,7 +31,8 @@ pub enum Threshold {
     Number(u64),
     /// One size for each dimension.
     Extent(Vec<u64>),
-    /// Compared in as many parts as are given, with the first version in a text or the first `after` a word.
+    /// A version, compared only in as many parts as are given. In a text, the first version counts, or the
+    /// first one that follows the word `after`.
     Version {
         parts: Vec<u64>,
         after: Option<String>,
@@ -55,7 +56,7 @@ impl Threshold {
     }
 }
 
-/// A long list by its first few members.
+/// The members joined with commas; a long list is shortened to `a, b, c, d and 7 more`.
 pub(super) fn some_of(members: &[String]) -> String {
     const SHOWN: usize = 4;
     match members.len() {

@@ -13,7 +13,7 @@ pub const FORMAT: &str = "clscope-needs";
 pub const VERSION: u64 = 1;
 
 const TESTS: [&str; 5] = ["is", "at_least", "at_most", "has", "contains"];
-/// No real rule comes near it, and judging recurses.
+/// How deep conditions may nest. Judging recurses, so there must be a limit.
 const DEPTH_LIMIT: usize = 32;
 
 /// Whether a file is meant as needs, well-formed or not, so that it gets their error messages.
@@ -65,7 +65,7 @@ impl Needs {
     }
 }
 
-/// A blank one is none, so that the name or the condition is shown in its place.
+/// Blank text counts as absent, so that the name or the condition is shown in its place.
 fn optional_text(fields: &mut Fields, key: &str) -> json::Result<Option<String>> {
     Ok(fields.optional(key, Node::string)?.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()))
 }
@@ -81,7 +81,7 @@ fn read_rule(node: Node) -> json::Result<Rule> {
     Ok(Rule { condition: read_condition(node, fields, 0)?, label, warning })
 }
 
-/// A key that is left over is refused: passing over it would let devices through that it was to stop.
+/// An unknown key is an error: ignoring a misspelt one would pass devices that the rule should stop.
 fn read_condition(node: Node, mut fields: Fields, depth: usize) -> json::Result<Condition> {
     if depth > DEPTH_LIMIT {
         return Err(node.error(format!("conditions are nested more than {DEPTH_LIMIT} deep")));

@@ -16,7 +16,7 @@ pub struct Verdict {
     pub answers: Vec<Answer>,
 }
 
-/// Its texts are printable.
+/// The outcome of one rule. All its text is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Answer {
     pub rule: String,
@@ -53,7 +53,7 @@ impl Verdict {
 }
 
 impl Needs {
-    /// Unknown is not met.
+    /// Whether any device gets a yes. Unknown does not count.
     pub fn is_met_by_any(&self, devices: &[Located]) -> bool {
         devices.iter().any(|at| self.judge(*at).support == Support::Yes)
     }
@@ -79,6 +79,7 @@ impl Needs {
     }
 }
 
+/// A condition's answer, with what the device says in each property that decided it.
 struct Weighed {
     support: Support,
     evidence: Vec<(Prop, String)>,
@@ -118,7 +119,8 @@ fn weigh(condition: &Condition, at: Located, is_wanted: bool) -> Weighed {
         }
         Condition::Property(prop, test) => {
             let (mut support, mut found) = measure(at, *prop, test);
-            // That a floor has little of something does not show that each of its devices has.
+            // A floor holds the lowest value of its devices. It may pass an upper limit, or lack a feature
+            // that is unwanted, while some of those devices do not.
             let differ = (at.device.merged.as_ref())
                 .is_some_and(|merged| merged.bound == Bound::Floor && merged.limits.known.contains_key(prop));
             let helps = support == Some(is_wanted).into();

@@ -1,4 +1,8 @@
-//! What a program asks of a device before it starts, as data.
+//! A program's needs: the conditions that it tests on a device before it will start.
+//!
+//! [`Needs`] come from a JSON file, from the bundled programs, or from a device that is known to work.
+//! [`Needs::judge`] holds them against a device and gives a [`Verdict`]: yes, no or unknown, with a reason
+//! for each rule.
 
 mod condition;
 mod file;
@@ -14,7 +18,7 @@ pub use judge::Verdict;
 
 use crate::json::Extra;
 
-/// Goes with every verdict that people see.
+/// The disclaimer that is shown with verdicts.
 pub const CAVEAT: &str = "These are start-up gates, not proof that the kernels build.";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,7 +41,7 @@ pub struct Rule {
     pub condition: Condition,
     /// What is needed, in words that follow "needs": `double precision`.
     pub label: Option<String>,
-    /// Is shown where it is not met, but does not decide.
+    /// A warning is shown when it is not met, but does not affect the verdict.
     pub warning: bool,
 }
 

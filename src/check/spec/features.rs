@@ -11,6 +11,7 @@ pub(super) const REQUIRED_EXTENSION: Rule =
 const DEPENDENCY: Rule = Rule::must("feature-dependency");
 const BACKWARDS_COMPATIBILITY: Citation = Citation::Unified("OpenCL 3.0 Backwards Compatibility");
 
+/// Something that a device can report about itself.
 #[derive(Clone, Copy)]
 enum Claim {
     /// A boolean is true, or a number is above zero.
@@ -87,7 +88,7 @@ const DEPENDENCIES_IN_3: &[(Claim, Claim)] = &[
     (On(ALIGNMENTS[1]), IMAGE_FROM_BUFFER),
 ];
 
-/// From 3.0 on, the API and the compiler must tell the same story.
+/// From 3.0 on, a device has each of these features exactly if its compiler lists the macro.
 const MACROS: &[(Claim, &str)] = &[
     (IMAGES, "__opencl_c_images"),
     (On(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS), "__opencl_c_read_write_images"),

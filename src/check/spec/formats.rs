@@ -23,7 +23,7 @@ const CHANNEL_TYPES_FOR_ALL: [u64; 10] = [
 pub(super) fn check(audit: &mut Audit) {
     let Some(formats) = &audit.at.device.image_formats else { return };
     let image_type = CL_MEM_OBJECT_IMAGE2D;
-    // With no readable format at all, it is the listing that failed.
+    // No readable format at all means that listing the formats failed, not that the device lacks them.
     let was_listed = formats
         .iter()
         .any(|(format, access)| format.image_type == image_type && access & CL_MEM_READ_ONLY != 0);

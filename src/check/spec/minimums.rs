@@ -12,7 +12,7 @@ const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
 
-/// What a limit is a limit of. From 3.0 on, the limits of a feature that is missing are 0.
+/// The feature that a limit belongs to. From 3.0 on, the limits of a feature that is missing are 0.
 #[derive(Clone, Copy)]
 enum Feature {
     Core,
@@ -142,7 +142,7 @@ fn citation(audit: &Audit) -> Citation {
 
 fn below(audit: &mut Audit, rule: Rule, prop: Prop, least: u64, clause: &str) {
     let value = audit.int(prop).unwrap_or_default();
-    // Rounded, a near miss would read as no miss.
+    // Give exact bytes for a near miss, since both figures would round to the same text.
     let is_close = prop.unit == Unit::Bytes && least.saturating_sub(value) < least / 100;
     let words = |number| if is_close { format!("{number} bytes") } else { quantity(number, prop.unit) };
     let profile = match audit.profile {

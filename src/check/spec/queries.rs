@@ -55,7 +55,7 @@ fn is_deprecated(audit: &Audit, prop: Prop) -> bool {
     audit.version.is_none_or(|version| version >= since)
 }
 
-/// Whether a driver can have a revision of the extension that lacks the query.
+/// Whether the query may have been added to the extension after the driver implemented it.
 fn may_lack_query(prop: Prop, extension: &str) -> bool {
     const STILL_CHANGING: [&str; 8] = [
         "cl_amd_",

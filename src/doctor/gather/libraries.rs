@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::os;
 use crate::doctor::facts::{Architecture, LibraryFile};
 
-/// The file of that name, one for this program's architecture if there is a choice.
+/// Finds a library by name, preferring one built for this program's architecture.
 ///
 /// This looks in more places than the dynamic linker does, so it explains a failure but cannot foretell one.
 pub fn find(name: &str, also_in: Option<&Path>) -> Option<LibraryFile> {

@@ -1,4 +1,5 @@
-//! Looks at this machine. Drivers are loaded only in workers.
+//! Collects [`Facts`] about this machine. It loads the drivers alone, all together and, if they clash, in
+//! pairs, always in worker processes so that one which crashes cannot end clscope.
 
 mod libraries;
 mod runner;
@@ -63,7 +64,7 @@ pub fn gather(timeout: Duration) -> Facts {
     if facts.together.fatal().is_some() && facts.variable("OPENCL_LAYERS").is_some() {
         facts.without_layers = Some(runner.try_one(Load::WithoutLayers, depth));
     }
-    // Without a scratch folder the clash is still reported, though not who is party to it.
+    // If the pairs cannot be tried, the clash is still reported, but without naming the drivers in it.
     facts.pairs = try_pairs(&facts, &runner, depth).unwrap_or_default();
     // Last, because NVIDIA's driver makes its device files when it is first loaded.
     os::inspect(&mut facts);
@@ -107,7 +108,8 @@ fn try_alone(entries: Vec<Entry>, isolates: bool, runner: &TrialRunner) -> Vec<D
     entries.iter().map(driver).collect()
 }
 
-/// Each suspect beside each other driver, in both orders, as the one loaded first often wins.
+/// Loads each driver that may be in a clash together with each other one. Both orders are tried, as the one
+/// loaded first often wins.
 fn try_pairs(facts: &Facts, runner: &TrialRunner, depth: Depth) -> io::Result<Vec<Pair>> {
     let (vanishing, all_suspect) = (facts.vanishing(), facts.fail_only_together());
     let loads =

@@ -48,7 +48,7 @@ pub fn is_editable(place: &Place) -> bool {
     matches!(place, Place::Registry { key, .. } if key.starts_with("HKCU"))
 }
 
-/// Only trying would tell, so this gives the benefit of the doubt.
+/// Always true: on Windows, only writing would tell.
 pub fn may_write(_folder: &Path) -> bool {
     true
 }

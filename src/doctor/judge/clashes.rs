@@ -26,7 +26,8 @@ fn names(setup: &Setup, drivers: &BTreeSet<usize>, separator: &str) -> String {
         .join(separator)
 }
 
-/// Has this shell's programs load one driver only. Of the two loaders, only ocl-icd takes a file there.
+/// A command that makes this shell's programs load only this driver. Only ocl-icd accepts a single file in
+/// `OCL_ICD_VENDORS`.
 fn command_to_load_only(setup: &Setup, index: usize) -> Option<String> {
     let driver = setup.facts.drivers.get(index)?;
     match &driver.entry.place {

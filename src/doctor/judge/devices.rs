@@ -29,7 +29,7 @@ pub fn findings(setup: &Setup) -> Vec<Finding> {
     findings
 }
 
-/// It answered, and the answer was none.
+/// Whether the driver listed its devices without error, and has none.
 fn is_empty(offer: &Offer) -> bool {
     let failed = offer.incidents().any(|it| it.stage == Stage::ListingDevices);
     !offer.platforms.is_empty() && offer.devices().next().is_none() && !failed
@@ -109,7 +109,7 @@ fn empty(setup: &Setup, offer: &Offer) -> Option<Finding> {
     )
 }
 
-/// A crash or hang is told as the driver's fault instead.
+/// Devices that are listed but refuse work. Crashes and hangs are reported in `drivers.rs` instead.
 fn unusable(setup: &Setup, offer: &Offer) -> Vec<Finding> {
     let of_device = |(at, device): (_, &Device)| {
         let refusal = offer.failure_at_work(at).filter(|it| !it.is_fatal());

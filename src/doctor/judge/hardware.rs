@@ -1,4 +1,5 @@
-//! Why a GPU on the bus is in no driver's list. The first reason that holds is told.
+//! Why a GPU on the PCI bus is in no driver's list. The reasons are tried in order, and the first that holds
+//! is reported.
 
 use std::path::Path;
 
@@ -24,7 +25,7 @@ pub fn findings(setup: &Setup) -> Vec<Finding> {
     });
     let others = setup.gpus().filter_map(|gpu| Some((gpu, not_for_opencl(setup, gpu)?)));
     for (gpu, finding) in unlisted.chain(others) {
-        // A node with eight like GPUs gets one finding.
+        // Several identical GPUs with the same fault share one finding.
         match findings.iter().position(|known| known.title == finding.title) {
             Some(known) => findings[known] = findings[known].clone().seen([gpu.describe()]),
             None => findings.push(finding.seen([gpu.describe()])),
@@ -65,7 +66,8 @@ fn has_driver(setup: &Setup, gpu: &Gpu) -> bool {
     setup.offers.iter().any(|offer| offer.family().is_some_and(|family| family.drives(gpu)))
 }
 
-/// Installed, though a variable or a private loader may keep it out. Those have findings of their own.
+/// Whether such a driver is installed, even if a variable or conda's loader hides it. Those cases have
+/// findings of their own.
 fn is_installed(setup: &Setup, fits: impl Fn(Family) -> bool) -> bool {
     let libraries = setup.facts.system_entries.iter().flat_map(|entry| &entry.library);
     let families = libraries.map(|library| Family::of_library(library));
@@ -111,7 +113,7 @@ fn not_passed_in(setup: &Setup, gpu: &Gpu) -> Option<Finding> {
     setup.facts.system.enclosures.contains(&Enclosure::Container).then_some(())?;
     let missing = nodes_needed(setup, gpu).into_iter().find(|path| setup.facts.node(path).is_none());
     let makers = || setup.offers.iter().filter(|offer| offer.family() == gpu.maker());
-    // NVIDIA's GPUs share the files looked at here, so one that was left out shows only by its siblings.
+    // NVIDIA's GPUs share these device files, so the only sign that one was left out is that others work.
     let has_sibling = gpu.maker() == Some(Family::Nvidia) && makers().any(|offer| offer.usable() > 0);
     let evidence = missing.map(|path| format!("{path} is missing."));
     let evidence = evidence.or_else(|| has_sibling.then(|| "Its driver lists only other GPUs.".into()))?;

@@ -50,7 +50,7 @@ fn absent(facts: &Facts) -> Option<Finding> {
     Some(finding.seen([error]).advise(advice).suggest(facts.install(Package::Loader)))
 }
 
-/// A fault that shows in every driver's trial, and is none of theirs.
+/// A fault of the loader or of a layer. It shows in every driver's trial, though no driver causes it.
 pub fn faulty(facts: &Facts) -> Option<Finding> {
     let is_cured =
         facts.without_layers.as_ref().is_some_and(|it| it.fatal().is_none() && it.loader.is_some());

@@ -1,4 +1,5 @@
-//! From facts to a diagnosis. Each file here holds the rules for one part of the chain.
+//! Turns [`Facts`] into a [`Diagnosis`], without looking at the machine. Each `findings` function holds the
+//! rules for one part of the chain. A machine with no usable device always gets a finding that is broken.
 
 mod chain;
 mod clashes;
@@ -30,7 +31,8 @@ pub fn judge(facts: &Facts) -> Diagnosis {
     ];
     let mut findings: Vec<Finding> = rules.iter().flat_map(|rule| rule(&setup)).collect();
     if setup.usable == 0 && findings.iter().all(|finding| finding.severity != Severity::Broken) {
-        // Rusticl on the processor is a last resort, so it takes the blame only when nothing else does.
+        // Enabling Rusticl on the processor is a last resort, so it is the main fault only if no other is
+        // found.
         match findings.iter_mut().find(|it| (it.cause, it.severity) == (Cause::RusticlOff, Severity::Caution))
         {
             Some(finding) => finding.severity = Severity::Broken,

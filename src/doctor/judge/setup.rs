@@ -1,4 +1,5 @@
-//! The facts, with what several rules need to know about them.
+//! The machine's OpenCL setup as the rules see it: the facts, what each driver offers, and the GPUs that no
+//! driver lists. It is worked out once, since most rules need it.
 
 use crate::catalog::Prop;
 use crate::doctor::diagnosis::Severity;
@@ -18,7 +19,7 @@ pub struct Setup<'a> {
     pub unlisted: Vec<&'a Gpu>,
 }
 
-/// What one driver gives.
+/// The platforms and devices that one driver offers.
 pub struct Offer<'a> {
     pub driver: Option<&'a Driver>,
     trial: &'a Trial,
@@ -63,12 +64,12 @@ impl<'a> Setup<'a> {
         Self { facts, unlisted: unlisted(facts, &offers), offers, usable }
     }
 
-    /// For what costs a device: broken if it was the only chance of one.
+    /// The severity of a fault that loses a device: broken if no usable device is left, else a caution.
     pub fn loss_severity(&self) -> Severity {
         if self.usable == 0 { Severity::Broken } else { Severity::Caution }
     }
 
-    /// For what may be meant: worth a look only if something is missing.
+    /// The severity of a setting that may be deliberate: a caution if a device is missing, else a note.
     pub fn setting_severity(&self) -> Severity {
         if self.usable == 0 || self.unlisted.iter().any(|gpu| !self.is_spare(gpu)) {
             Severity::Caution
@@ -108,7 +109,8 @@ fn unlisted<'a>(facts: &'a Facts, offers: &[Offer]) -> Vec<&'a Gpu> {
     gpus.retain(|gpu| {
         !has_addresses || !platforms().flat_map(|it| &it.devices).any(|it| address(it) == gpu.address)
     });
-    // A device that gives no address stands for one GPU of its maker, the likeliest to work first.
+    // A device without a PCI address is taken to be one of its maker's GPUs. Those likeliest to work are
+    // matched first.
     let is_open = |gpu: &Gpu| {
         gpu.render_node.as_ref().and_then(|path| facts.node(path)).is_some_and(|it| it.accessible)
     };
@@ -139,7 +141,7 @@ impl<'a> Offer<'a> {
         self.platforms.iter().flat_map(of)
     }
 
-    /// Its own, out of a trial that may have had other drivers in it.
+    /// This driver's incidents, leaving out those of other drivers in the same trial.
     pub fn incidents(&self) -> impl Iterator<Item = &'a Incident> {
         let before_platforms =
             self.driver.into_iter().flat_map(|it| &it.alone.incidents).filter(|it| it.platform.is_none());
@@ -186,14 +188,15 @@ impl Driver {
         Family::of_library(self.library()?)
     }
 
-    /// By the library's name, for where it could not be loaded alone.
+    /// Whether the platform comes from this driver, going by the library's name. For systems where a driver
+    /// cannot be loaded alone.
     fn supplies(&self, platform: &Platform) -> bool {
         let names = self.library().zip(platform.library.as_deref());
         let was_loaded = self.alone != Trial::default() && self.load_error().is_none();
         was_loaded && names.is_some_and(|(own, its)| file_name(own).eq_ignore_ascii_case(file_name(its)))
     }
 
-    /// A line of evidence.
+    /// A line of evidence that says which library the entry names.
     pub fn entry_evidence(&self) -> String {
         format!("{} names {}.", self.entry.place, self.library().unwrap_or("nothing"))
     }

@@ -64,7 +64,8 @@ fn drop_blank_lists(record: &mut Record) {
     }
 }
 
-/// People quote lines of a dump beside it. Those are beyond its count of devices, and add nothing to it.
+/// Drops the devices and platforms that only repeat a few lines of the dump, as people quote them in a post.
+/// A device within the count that the dump announced is always kept.
 fn drop_excerpts(drafts: &mut Vec<Draft>) {
     let is_excerpt = |part: &Record, whole: &Record| {
         part.iter().all(|(prop, _)| {

@@ -1,4 +1,8 @@
-//! Sorts the fields of a text dump into platforms and devices.
+//! Builds a profile from a text dump, given the dialect's way of finding labels.
+//!
+//! Dumps seldom mark where a platform or device ends, so [`assemble`] infers it from counts, from the order
+//! of labels, and from labels that come again. It never fails: the dialect decides whether the result is its
+//! own.
 
 mod finish;
 mod readings;
@@ -17,7 +21,7 @@ use crate::text::{parse_integer, shortened};
 
 /// The most lines that one device keeps as not understood.
 const UNREAD_LIMIT: usize = 1000;
-/// How many lines of chatter may interrupt something that then goes on.
+/// How many unrelated lines, such as a driver's log messages, may interrupt a list or a device.
 const CHATTER_LIMIT: usize = 3;
 
 /// How a dialect arranges a device.
@@ -25,7 +29,7 @@ const CHATTER_LIMIT: usize = 3;
 pub enum Layout {
     /// It starts with `first` and ends with the extensions.
     Fixed { first: Prop, lists_span_lines: bool },
-    /// Any order, and the same for each device.
+    /// Any order, as long as it is the same for each device.
     FreeForm,
 }
 
@@ -33,7 +37,7 @@ pub enum Layout {
 #[derive(Default)]
 pub struct Assembled {
     pub profile: Profile,
-    /// The dump gave a count of zero or an error, so having no device is its answer.
+    /// The dump gave a count of zero or an error, so it is valid even without a device.
     pub explains_absence: bool,
     /// How many lines after the last label were not understood.
     pub trailing_lines: usize,
@@ -66,16 +70,17 @@ pub fn unread_line(line: u64, text: &str) -> UnreadLine {
     UnreadLine { line, text: shortened(text.trim(), 2000).into(), extra: Extra::new() }
 }
 
+/// A platform while it is being read.
 #[derive(Default)]
 struct Draft {
     platform: Platform,
     /// What "Number of devices" said.
     announced: Option<usize>,
-    /// The dump has come to this platform's devices.
+    /// Whether the dump has started on this platform's devices.
     entered: bool,
 }
 
-/// One run of the printing program.
+/// The output of one run of the printing program. A pasted text may hold several.
 #[derive(Default)]
 struct Run<'a> {
     first_platform: usize,
@@ -99,7 +104,7 @@ struct OpenDevice {
 #[derive(Clone, Copy)]
 struct OpenList {
     prop: Prop,
-    /// Only another label shows that it is complete.
+    /// The list may go on in the next line, so it is known to be complete only once another label follows.
     open_ended: bool,
 }
 

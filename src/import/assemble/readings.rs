@@ -43,7 +43,7 @@ impl Assembler<'_> {
             };
         };
         let open_ended = match (&reading, self.layout) {
-            // A copy that stops at the label gains a newline from the editor that saves it.
+            // An empty list may be a copy that stopped at the label: editors add the final newline on saving.
             (Reading::Known(Value::Words(_), _), _) if field.value.is_empty() => true,
             (_, Layout::Fixed { lists_span_lines: false, .. }) => false,
             (Reading::Known(Value::Words(words), _), _) => is_free_form && words.len() < 2,

@@ -55,7 +55,8 @@ impl Assembler<'_> {
                 .warnings
                 .push(format!("the dump announces {announced} and describes {found}"));
         }
-        // Such a platform must not pass for one that has no devices.
+        // Warn of a platform whose devices the dump never reached, so that it does not look like an empty
+        // one.
         let described = self.drafts[self.run.first_platform..].iter().take(self.run.announced.unwrap_or(0));
         for draft in described.filter(|draft| !draft.entered && !self.run.aborted) {
             let warning = format!("the dump does not say which devices {} has", draft.platform.name());
@@ -93,7 +94,8 @@ impl Assembler<'_> {
         self.pending.len() <= CHATTER_LIMIT && self.open_record().is_some_and(|record| !is_complete(record))
     }
 
-    /// What follows a device is not part of it, but for the last words of a program that died in it.
+    /// Ends the open device, and drops the unlabelled lines after it. It keeps a few if the device is
+    /// incomplete, as they may be a crash message; in a free-form dump it keeps those that contain `CL_`.
     pub(super) fn close_device(&mut self) {
         let mut trailing = std::mem::take(&mut self.pending);
         let is_free_form = self.layout == Layout::FreeForm;

@@ -21,7 +21,7 @@ pub const SIGNS: &[&str] = &[
     "ERROR: clGet",
 ];
 
-/// Home-made printers share many labels with this one, but not these.
+/// Labels that only AMD's program prints. It shares many others with people's own programs.
 const OWN_WORDS: [&str; 5] =
     ["items dimensions:", "Board name:", "endianess:", "Kernel Preferred", "Quiet NaNs:"];
 

@@ -11,7 +11,7 @@ use crate::profile::{
     Reading, Record, UnreadLine, Value, Version,
 };
 
-/// The program writes 0 for the lists, and reads the number as text.
+/// Queries that the program always gets wrong: it writes 0 for the lists, and reads the number as text.
 const NEVER_RIGHT: [Prop; 6] = [
     Prop::CL_DEVICE_PARTITION_PROPERTIES,
     Prop::CL_DEVICE_PARTITION_TYPE,
@@ -171,7 +171,8 @@ fn reading(prop: Prop, info: &Node) -> Option<Reading> {
     Some(value.into())
 }
 
-/// A table that lost rows would call their formats unsupported, so it gives the part at fault instead.
+/// Reads the table of image formats, or gives the part that is damaged. A table with rows missing would
+/// wrongly call their formats unsupported.
 fn image_formats<'a>(list: &'a Node<'a>) -> Result<ImageFormats, &'a Node<'a>> {
     let mut formats = ImageFormats::default();
     for row in list.items() {

@@ -26,7 +26,7 @@ pub fn read(text: &str, root: &Node, lines: &mut LineCounter) -> Option<Profile>
         return None;
     }
     let mut profile = Profile::default();
-    // Chatter between the items of a list is unquoted, and no item.
+    // Unquoted text between the items of a list is a driver's log message, not an item.
     let is_item = |node: &&Node| text[node.start..].starts_with(['{', '"']);
     for node in platforms.iter().filter(is_item) {
         let (properties, unread) = read_record(text, node, Prop::CL_PLATFORM_NAME, lines);

@@ -25,7 +25,7 @@ const OTHERS: &[(Meaning, &str)] = &[
     (Value(CL_DEVICE_IMAGE3D_MAX_HEIGHT), "3D_MAX_HEIGHT"),
     (Value(CL_DEVICE_IMAGE3D_MAX_DEPTH), "3D_MAX_DEPTH"),
     (Split(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, vector_widths), "CL_DEVICE_PREFERRED_VECTOR_WIDTH_<t>"),
-    // A web page takes `<dim>` and `<t>` for tags.
+    // The same labels when copied from a web page, which drops `<dim>` and `<t>` as if they were HTML tags.
     (Nothing, "CL_DEVICE_IMAGE"),
     (Split(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, vector_widths), "CL_DEVICE_PREFERRED_VECTOR_WIDTH_"),
     (

@@ -1,4 +1,5 @@
-//! One file for each program whose output is read.
+//! One module for each program whose output is read. Each has a `read` that gives a profile, or `None` where
+//! the text is not in its dialect. `detect` calls them.
 
 pub mod amd;
 pub mod capsviewer;

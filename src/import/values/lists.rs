@@ -30,7 +30,7 @@ pub(super) fn words(prop: Prop, text: &str, end: End) -> (Value, Certainty, &str
     let by_semicolons = matches!(prop.kind, Kind::Words(';'));
     let usable = whole_words(text, end, SEPARATORS);
     let (mut words, mut at) = (Vec::new(), 0);
-    // Chatter that ran into the line may start with a word that has an underscore.
+    // Where the last sure extension ends. Words after it may be a log message that ran into the line.
     let mut last_extension = (0, 0);
     for piece in usable.split_inclusive(SEPARATORS) {
         let word = piece.trim_end_matches(SEPARATORS);

@@ -73,7 +73,8 @@ const REPLY_LIMIT: usize = 1 << 16;
 pub static NEXT: OnceLock<[usize; SLOTS]> = OnceLock::new();
 
 /// Makes a module for each function, with its `SLOT` in the dispatch table, its `Signature`, and `next`,
-/// which calls on. A hook passes its own arguments to `next`, so the program answers for them.
+/// which calls the next layer or the driver. A hook passes on the program's own arguments, so their validity
+/// is the program's responsibility.
 macro_rules! dispatch {
     ($($slot:literal $name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)+) => {$(
         pub mod $name {

@@ -132,7 +132,8 @@ pub unsafe extern "system" fn enqueue(
     })
 }
 
-/// Refuses a launch, or gives a work-group for one whose driver might choose too large a one.
+/// Checks a launch against the lowered limits. Gives an error, `None` to pass it on unchanged, or a
+/// work-group size to use where the program gave none and the driver might choose one that is too large.
 fn judge(
     machine: &Machine,
     queue: Handle,

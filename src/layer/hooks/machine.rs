@@ -14,7 +14,8 @@ pub struct Machine {
     pub platforms: Vec<Platform>,
     /// For each entry of the last table, 1 if its device is here.
     pub roll_call: Vec<u8>,
-    /// The tightest of any device: a launch within these needs no closer look.
+    /// The lowest limits of any device. A launch within them is allowed without asking which device it is
+    /// for.
     pub tightest: GroupLimits,
 }
 
@@ -82,7 +83,7 @@ impl Machine {
         let mut platforms: Vec<Platform> = handles.into_iter().map(platform).collect();
         let mut roll_call = Vec::new();
         for table in tables {
-            // All are found before any is changed: the marks tell what the devices were.
+            // Find every device before changing any, since the identifiers describe them as they were.
             let places: Vec<_> = table.entries.iter().map(|entry| find(&platforms, entry)).collect();
             roll_call = places.iter().map(|place| place.is_some().into()).collect();
             for (entry, place) in table.entries.iter().zip(places) {
@@ -91,7 +92,7 @@ impl Machine {
                 }
             }
         }
-        // Many programs take the first platform without a look at it.
+        // Move platforms whose devices are all hidden to the end, since many programs just take the first.
         platforms.sort_by_key(Platform::is_emptied);
         let mut tightest = GroupLimits::NONE;
         for device in platforms.iter_mut().flat_map(|platform| &mut platform.devices) {

@@ -13,8 +13,8 @@ const IMAGE_1D: u32 = 0x10F4;
 const IMAGE_1D_ARRAY: u32 = 0x10F5;
 const IMAGE_1D_BUFFER: u32 = 0x10F6;
 
-/// Whether each device of the context is tailored to less than is `needed` of one of these limits.
-/// Empty where no device anywhere is, which spares asking the driver.
+/// For each device of the context, whether `needed` exceeds one of its limits. Empty if it exceeds no
+/// tailored limit on any device, which saves asking the driver.
 fn refusals(context: Handle, needed: &[(u32, usize)]) -> Vec<bool> {
     let exceeds = |limit: Option<u64>, need: usize| limit.is_some_and(|most| need as u64 > most);
     let refuses =

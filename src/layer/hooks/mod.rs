@@ -76,7 +76,7 @@ unsafe extern "system" fn init_layer(
     })
 }
 
-/// The loader passes over a layer that fails, and says nothing.
+/// Prints why the layer is not loading, because the loader skips a failed layer silently.
 fn refuse_to_load(why: &str) -> Status {
     let _ = writeln!(io::stderr(), "clscope layer: the devices are NOT tailored: {why}");
     CL_INVALID_VALUE

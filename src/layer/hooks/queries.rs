@@ -57,7 +57,8 @@ pub unsafe extern "system" fn device_info(
     })
 }
 
-/// A sub-device answers as its root does, but for what describes the part.
+/// Whether a sub-device gives its root's tailored answer. It keeps its own partition and reference count, and
+/// its own number of units or sub-devices unless the tailored one is lower.
 fn is_inherited(sub_device: Handle, code: u32, answer: &[u8]) -> bool {
     match code {
         CL_DEVICE_MAX_COMPUTE_UNITS | CL_DEVICE_PARTITION_MAX_SUB_DEVICES => {
