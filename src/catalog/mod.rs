@@ -306,11 +306,6 @@ impl Prop {
         )
     }
 
-    /// Whether a 0 means that the driver does not know, since no real device has a 0 here.
-    pub fn zero_is_no_answer(self) -> bool {
-        matches!(self, Self::CL_DEVICE_MAX_CLOCK_FREQUENCY | Self::CL_DEVICE_PROFILING_TIMER_RESOLUTION)
-    }
-
     /// A versioned list that names the same thing once for each version of it that is supported.
     pub fn lists_each_version(self) -> bool {
         matches!(self, Self::CL_DEVICE_OPENCL_C_ALL_VERSIONS | Self::CL_DEVICE_ILS_WITH_VERSION)

@@ -1,7 +1,5 @@
 //! What is known of one property of one device, and when two such findings conflict.
 
-use std::ops::RangeInclusive;
-
 use crate::catalog::{Better, Prop, Unit};
 use crate::profile::{Certainty, Failure, Located, Reading, Support, Value};
 
@@ -19,7 +17,7 @@ impl<'a> Known<'a> {
     pub fn of(at: Located<'a>, prop: Prop) -> Self {
         let record = at.record(prop);
         match record.get(prop) {
-            Some(Reading::Known(Value::Int(0), _)) if prop.zero_is_no_answer() => Self::ReportedAsZero,
+            Some(reading) if reading.is_zero_for_unknown(prop) => Self::ReportedAsZero,
             Some(Reading::Known(value, certainty)) => Self::Value(value, *certainty),
             Some(Reading::Failed(failure)) => Self::Failed(failure),
             None if record.applies(prop) == Support::No => Self::NotApplicable,
@@ -86,7 +84,7 @@ fn agree(prop: Prop, (a, how_a): (&Value, Certainty), (b, how_b): (&Value, Certa
     match (a, b) {
         (Value::Text(a), Value::Text(b)) => start_alike(a, b),
         (Value::Int(a), Value::Int(b)) if !open_a && !open_b => {
-            let (a, b) = (span(*a, how_a, prop.unit), span(*b, how_b, prop.unit));
+            let (a, b) = (how_a.range(*a, prop.unit), how_b.range(*b, prop.unit));
             a.start() <= b.end() && b.start() <= a.end()
         }
         // Only a plain count is sure to have been written in decimal digits with no unit after them.
@@ -105,23 +103,4 @@ fn agree(prop: Prop, (a, how_a): (&Value, Certainty), (b, how_b): (&Value, Certa
         }
         _ => a == b,
     }
-}
-
-/// The numbers that `number` may stand for. A rounded one is taken to have had no more digits than it
-/// needs, but to be within a tenth: `1 GiB` was more likely `1024 MB` than 1.4 GiB.
-fn span(number: u64, certainty: Certainty, unit: Unit) -> RangeInclusive<u64> {
-    if certainty == Certainty::Exact {
-        return number..=number;
-    }
-    let scales: &[u64] = match unit {
-        Unit::Bytes | Unit::Kibibytes => &[1 << 40, 1 << 30, 1 << 20, 1 << 10],
-        _ => &[1000],
-    };
-    let steps = (scales.iter().filter(|scale| **scale <= number))
-        .flat_map(|scale| [1.0, 10.0, 100.0, 1000.0].map(|parts| *scale as f64 / parts));
-    let fits = |step: &f64| (((number as f64 / step).round() * step) - number as f64).abs() <= 0.5;
-    let step = steps.filter(fits).reduce(f64::max).map_or(number / 100, |step| step.ceil() as u64);
-    let slack = step.div_ceil(2).min(number / 10);
-    // Some tools cut off the fraction instead of rounding it.
-    number - slack..=number.saturating_add(slack.max(step.min(number / 50)))
 }

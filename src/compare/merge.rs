@@ -10,7 +10,7 @@ use crate::json::Extra;
 use crate::profile::badges::BADGES;
 use crate::profile::{
     Bound, Certainty, Device, ImageFormats, Limit, Limits, Located, Mark, Merged, MergedDevice, NamedVersion,
-    Origin, Platform, Profile, Provenance, Reading, Support, Value,
+    Origin, Platform, Profile, Provenance, Reading, Support, Value, VersionPair,
 };
 use crate::text::counted;
 
@@ -141,9 +141,8 @@ impl Merger<'_> {
     fn rank(&self, known: Known) -> Option<i128> {
         let Known::Value(value, certainty) = known else { return None };
         let number = match (value, self.prop) {
-            (Value::Text(text), CL_DEVICE_VERSION | CL_PLATFORM_VERSION | CL_DEVICE_OPENCL_C_VERSION) => {
-                return stated_version(text)
-                    .map(|(_, major, minor)| i128::from(major) << 32 | i128::from(minor));
+            (Value::Text(_), prop) if let Some(pair) = VersionPair::of(prop) => {
+                return pair.read(value).map(|(major, minor)| i128::from(major) << 32 | i128::from(minor));
             }
             _ if !matches!(certainty, Certainty::Exact | Certainty::Approximate) => return None,
             (Value::Text(text), CL_DEVICE_PROFILE | CL_PLATFORM_PROFILE) => {
@@ -177,11 +176,12 @@ impl Merger<'_> {
         };
         let (value, certainty) = match value {
             // The rest of a version string is one driver's own.
-            Value::Text(text)
+            Value::Text(_)
                 if self.common().is_none()
-                    && let Some((language, major, minor)) = stated_version(text) =>
+                    && let Some(pair) = VersionPair::of(self.prop)
+                    && let Some(version) = pair.read(value) =>
             {
-                (Value::Text(format!("{language}{major}.{minor}")), Certainty::Exact)
+                (Value::Text(pair.spell(version)), Certainty::Exact)
             }
             _ => (value.clone(), certainty),
         };
@@ -292,12 +292,4 @@ impl Merger<'_> {
         let first @ Known::Value(value, certainty) = *self.findings.first()? else { return None };
         self.findings.iter().all(|known| *known == first).then(|| Reading::Known(value.clone(), certainty))
     }
-}
-
-/// `OpenCL C 1.2 pocl` gives `OpenCL C `, 1 and 2.
-fn stated_version(text: &str) -> Option<(&str, u32, u32)> {
-    let (language, figures) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
-    let (major, rest) = figures.split_once('.')?;
-    let minor = rest.split(|c: char| !c.is_ascii_digit()).next()?;
-    language.starts_with("OpenCL").then_some((language, major.parse().ok()?, minor.parse().ok()?))
 }

@@ -1,4 +1,8 @@
-//! The one type for live, imported and tailored devices.
+//! The one type for live, imported, tailored and merged devices, and its file format.
+//!
+//! A [`Profile`] has platforms, which have devices, and each of those has a [`Record`] of what is known.
+//! What a value means is decided here and nowhere else: how far a rounded number may be off, when 0 is
+//! no answer, and how a version text is read. Nothing here touches a file, the clock or OpenCL.
 
 mod anonymous;
 pub mod badges;
@@ -10,9 +14,11 @@ mod mark;
 mod merged;
 pub mod naming;
 mod origin;
+mod reading;
 mod receipt;
 mod record;
 mod value;
+mod version;
 
 use std::fmt;
 use std::str::FromStr;
@@ -25,9 +31,11 @@ pub use images::{ImageFormat, ImageFormats, access_words};
 pub use mark::{Mark, bracketed};
 pub use merged::{Bound, Limit, Limits, Merged, MergedDevice};
 pub use origin::{Dialect, Loader, Origin, Provenance};
+pub use reading::{Certainty, Failure, Reading, Support};
 pub use receipt::{Caution, Change, Outcome, Receipt};
-pub use record::{Certainty, Failure, Reading, Record, Support};
-pub use value::{NamedVersion, PciAddress, QueueFamily, Value, Version, spell};
+pub use record::Record;
+pub use value::{NamedVersion, PciAddress, QueueFamily, Value, spell};
+pub use version::{ApiVersion, RELEASED_VERSIONS, Version, VersionPair, VersionText};
 
 use crate::catalog::{Prop, Scope};
 use crate::json::Extra;

@@ -1,6 +1,6 @@
 //! The short texts by which lists and headings know a device.
 
-use super::{Device, Located, bracketed};
+use super::{Device, Located, VersionPair, bracketed};
 use crate::catalog::{Prop, Scope};
 use crate::text::{printable, shortened};
 
@@ -24,5 +24,5 @@ pub fn figure(device: &Device, prop: Prop) -> String {
 }
 
 pub fn opencl_version(device: &Device) -> Option<String> {
-    device.properties.version(Scope::Device).map(|(major, minor)| format!("OpenCL {major}.{minor}"))
+    device.properties.version(Scope::Device).map(|version| VersionPair::DEVICE.spell(version))
 }

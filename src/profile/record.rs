@@ -1,116 +1,11 @@
 //! What is known about one platform or device, property by property. Unknown is not no.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-use super::{NamedVersion, Value, Version};
+use super::{ApiVersion, Certainty, NamedVersion, Reading, Support, Value, VersionPair};
 use crate::catalog::names::CL_DEVICE_TYPE_GPU;
-use crate::catalog::{Prop, Scope, errors};
+use crate::catalog::{Prop, Scope};
 use crate::json::Extra;
-
-/// The answer to a yes-or-no question about a device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Support {
-    No,
-    Unknown,
-    Yes,
-}
-
-impl Support {
-    pub fn or(self, other: Self) -> Self {
-        self.max(other)
-    }
-
-    pub fn and(self, other: Self) -> Self {
-        self.min(other)
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::No => "no",
-            Self::Unknown => "unknown",
-            Self::Yes => "yes",
-        }
-    }
-}
-
-impl From<Option<bool>> for Support {
-    fn from(known: Option<bool>) -> Self {
-        known.map_or(Self::Unknown, |yes| if yes { Self::Yes } else { Self::No })
-    }
-}
-
-/// How far a value can be relied on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Certainty {
-    Exact,
-    /// The source gave only a rounded figure.
-    Approximate,
-    /// The source ends or was clipped here, so the value may have lost its end.
-    PossiblyCut,
-    /// A list or flag set whose other members are unknown, but for the flags in `absent`.
-    Partial {
-        absent: u64,
-    },
-}
-
-impl Certainty {
-    pub const PARTIAL: Self = Self::Partial { absent: 0 };
-
-    pub fn remark(self) -> Option<&'static str> {
-        match self {
-            Self::Exact => None,
-            Self::Approximate => Some("approximate"),
-            Self::PossiblyCut => Some("possibly cut"),
-            Self::Partial { .. } => Some("known in part"),
-        }
-    }
-}
-
-/// Why a driver gave no value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Failure {
-    /// The OpenCL error code, where the call returned one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub code: Option<i32>,
-    pub message: String,
-    #[serde(flatten)]
-    pub extra: Extra,
-}
-
-impl Failure {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { code: None, message: message.into(), extra: Extra::new() }
-    }
-
-    pub fn from_code(code: i32) -> Self {
-        Self { code: Some(code), ..Self::new(errors::name(code)) }
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.code {
-            Some(code) => write!(f, "{} ({code})", self.message),
-            None => f.write_str(&self.message),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Reading {
-    Known(Value, Certainty),
-    Failed(Failure),
-}
-
-impl From<Value> for Reading {
-    fn from(value: Value) -> Self {
-        Self::Known(value, Certainty::Exact)
-    }
-}
 
 /// A property without a reading either does not apply (see [`Record::applies`]) or is unknown.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -147,6 +42,11 @@ impl Record {
             Reading::Known(value, _) => Some(value),
             Reading::Failed(_) => None,
         }
+    }
+
+    /// As [`Self::value`], but not a 0 that stands for unknown.
+    pub fn answer(&self, prop: Prop) -> Option<&Value> {
+        self.get(prop).filter(|reading| !reading.is_zero_for_unknown(prop)).and(self.value(prop))
     }
 
     pub fn certainty(&self, prop: Prop) -> Option<Certainty> {
@@ -216,21 +116,17 @@ impl Record {
         }
     }
 
-    /// The OpenCL version, as major and minor.
-    pub fn version(&self, scope: Scope) -> Option<(u32, u32)> {
-        let (text, numeric) = match scope {
-            Scope::Platform => (Prop::CL_PLATFORM_VERSION, Prop::CL_PLATFORM_NUMERIC_VERSION),
-            _ => (Prop::CL_DEVICE_VERSION, Prop::CL_DEVICE_NUMERIC_VERSION),
-        };
-        let stated = || {
-            let rest = self.text(text)?.strip_prefix("OpenCL")?.trim_start();
-            let mut parts = rest.split(|c: char| !c.is_ascii_digit());
-            Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
-        };
-        stated().or_else(|| Some(Version(self.int(numeric)?.try_into().ok()?).major_minor()))
+    /// The OpenCL version of the platform or the device.
+    pub fn version(&self, scope: Scope) -> Option<ApiVersion> {
+        self.version_in(&if scope == Scope::Platform { VersionPair::PLATFORM } else { VersionPair::DEVICE })
     }
 
-    pub fn is_at_least(&self, scope: Scope, version: (u32, u32)) -> Support {
+    /// From the text, or else from the number.
+    pub fn version_in(&self, pair: &VersionPair) -> Option<ApiVersion> {
+        [pair.text, pair.numeric].into_iter().find_map(|prop| pair.read(self.value(prop)?))
+    }
+
+    pub fn is_at_least(&self, scope: Scope, version: ApiVersion) -> Support {
         self.version(scope).map(|own| own >= version).into()
     }
 

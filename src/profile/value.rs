@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::Version;
 use crate::catalog::names::{INTEL_QUEUE_CAPABILITIES, Names, QUEUE_PROPERTIES};
 use crate::catalog::{Kind, Prop, Spelling, Unit, Width};
 use crate::json::{self, Node, parse_boolean};
@@ -39,46 +40,6 @@ pub struct QueueFamily {
     pub properties: u64,
     /// Some dumps cannot be trusted on this.
     pub capabilities: Option<u64>,
-}
-
-/// A `cl_version`: 10 bits of major, 10 of minor and 12 of patch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Version(pub u32);
-
-impl Version {
-    pub fn new(major: u32, minor: u32, patch: u32) -> Option<Self> {
-        (major < 1 << 10 && minor < 1 << 10 && patch < 1 << 12)
-            .then_some(Self(major << 22 | minor << 12 | patch))
-    }
-
-    pub fn major_minor(self) -> (u32, u32) {
-        (self.0 >> 22, self.0 >> 12 & 0x3FF)
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (major, minor) = self.major_minor();
-        write!(f, "{major}.{minor}.{}", self.0 & 0xFFF)
-    }
-}
-
-impl FromStr for Version {
-    type Err = String;
-
-    /// Reads `3.0`, `3.0.1` or the packed number.
-    fn from_str(text: &str) -> Result<Self, String> {
-        let parts: Option<Vec<u32>> =
-            text.split('.').map(|part| parse_integer(part)?.try_into().ok()).collect();
-        let version = match parts.as_deref() {
-            // Too large for a major version, so it is the packed number as a float.
-            Some(&[packed] | &[packed @ 1024..=u32::MAX, 0]) => Some(Self(packed)),
-            Some(&[major, minor]) => Self::new(major, minor, 0),
-            Some(&[major, minor, patch]) => Self::new(major, minor, patch),
-            _ => None,
-        };
-        version.ok_or_else(|| not_a(text, "a version such as 3.0 or 1.2.0"))
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,7 +77,7 @@ impl FromStr for PciAddress {
     }
 }
 
-fn not_a(text: &str, what: &str) -> String {
+pub(super) fn not_a(text: &str, what: &str) -> String {
     format!("\"{}\" is not {what}", shortened(text, 60))
 }
 

@@ -1,16 +1,15 @@
 //! Finds where an override claims more than the hardware has. What is unknown gives no caution.
 
-use super::versions::VersionPair;
 use crate::catalog::{Better, Prop};
-use crate::profile::{Caution, Certainty, Record, Support, Value};
+use crate::profile::{Caution, Certainty, Record, Support, Value, VersionPair};
 
 pub fn caution(prop: Prop, claim: &Value, hardware: &Record) -> Option<Caution> {
     if let Some(pair) = VersionPair::of(prop) {
-        let (major, minor) = pair.in_record(hardware)?;
+        let (major, minor) = hardware.version_in(&pair)?;
         return (pair.read(claim)? > (major, minor))
             .then(|| Caution::NewerVersion { hardware: format!("{major}.{minor}") });
     }
-    let real = hardware.value(prop).filter(|real| !(prop.zero_is_no_answer() && **real == Value::Int(0)));
+    let real = hardware.answer(prop);
     if real.is_none() && hardware.applies(prop) != Support::No {
         return None;
     }

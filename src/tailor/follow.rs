@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::versions::{PAIRS, VersionPair};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Unit;
 use crate::catalog::names::{
     CL_FP_DENORM, CL_FP_FMA, CL_FP_INF_NAN, CL_FP_ROUND_TO_INF, CL_FP_ROUND_TO_NEAREST, CL_FP_ROUND_TO_ZERO,
 };
-use crate::profile::{Certainty, NamedVersion, Reading, Record, Support, Value, Version};
+use crate::profile::{Certainty, NamedVersion, Reading, Record, Support, Value, Version, VersionPair};
 
 const VERSION_1_0: Version = Version(1 << 22);
 const VERSION_3_0: Version = Version(3 << 22);
@@ -96,7 +95,7 @@ pub fn follow(record: &mut Record, before: &Record, named: &BTreeMap<Prop, usize
     TWINS.iter().for_each(|(plain, versioned)| following.plain_twin(*plain, *versioned));
     PRECISIONS.iter().for_each(|precision| _ = following.precision(precision));
     TWINS.iter().for_each(|(plain, versioned)| following.versioned_twin(*plain, *versioned));
-    PAIRS.iter().for_each(|pair| _ = following.version(pair));
+    VersionPair::ALL.iter().for_each(|pair| _ = following.version(pair));
     BOUNDS.iter().for_each(|(limit, figures)| following.bound(*limit, figures));
     following.followers
 }

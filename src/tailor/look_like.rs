@@ -60,7 +60,7 @@ fn differences(target: Located, base: Option<Located>) -> Vec<Override> {
 fn copied(prop: Prop, reading: &Reading, own: Option<&Value>) -> Option<Override> {
     let Reading::Known(value, certainty) = reading else { return None };
     let value = match (value, certainty, own) {
-        (Value::Int(0), ..) if prop.zero_is_no_answer() => return None,
+        _ if reading.is_zero_for_unknown(prop) => return None,
         (Value::QueueFamilies(families), ..) if families.iter().any(|it| it.capabilities.is_none()) => {
             return None;
         }

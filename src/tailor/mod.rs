@@ -12,7 +12,6 @@ mod file;
 mod follow;
 mod look_like;
 mod selector;
-mod versions;
 
 pub use apply::{Applied, apply_all};
 pub use field::{Field, Override};

@@ -4,7 +4,7 @@ use super::condition::some_of;
 use super::{Test, Threshold};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Unit;
-use crate::profile::{Certainty, Located, Reading, Record, Support, Value, Version};
+use crate::profile::{Certainty, Located, Reading, Record, Support, Value, Version, VersionPair};
 use crate::text::{contains_ignoring_case, printable, shortened};
 
 /// The answer, and what the device says, worded to follow the property's name.
@@ -15,6 +15,9 @@ pub(super) fn measure(at: Located, prop: Prop, test: &Test) -> (Support, String)
         return measured;
     }
     let (value, certainty) = match record.get(prop) {
+        Some(reading) if reading.is_zero_for_unknown(prop) => {
+            return (Support::Unknown, "is 0, by which the driver says that it does not know".into());
+        }
         Some(Reading::Known(value, _)) if is_made_up(at, prop, test) => (value, Certainty::PossiblyCut),
         Some(Reading::Known(value, certainty)) => (value, *certainty),
         Some(failed) => return (Support::Unknown, failed.describe(prop)),
@@ -37,7 +40,9 @@ pub(super) fn measure(at: Located, prop: Prop, test: &Test) -> (Support, String)
             let (wanted, text) = (wanted.to_lowercase(), text.to_lowercase());
             (is_exact || !wanted.starts_with(&text)).then_some(wanted == text).into()
         }
-        (Test::Is(Value::Int(wanted)), Value::Int(number)) => within(*number, certainty, *wanted, *wanted),
+        (Test::Is(Value::Int(wanted)), Value::Int(number)) => {
+            within(prop, *number, certainty, *wanted, *wanted)
+        }
         (Test::Is(wanted), _) => is_exact.then_some(wanted == value).into(),
         (Test::AtLeast(threshold), _) => compare(prop, value, certainty, threshold, true),
         (Test::AtMost(threshold), _) => compare(prop, value, certainty, threshold, false),
@@ -77,11 +82,10 @@ fn stand_in(record: &Record, prop: Prop) -> Prop {
 
 /// Merging keeps only the number of a version text in which the devices differ.
 fn is_made_up(at: Located, prop: Prop, test: &Test) -> bool {
-    let is_bare = |text: &str| text.split(' ').filter(|word| !["OpenCL", "C"].contains(word)).count() == 1;
+    let is_bare = |text| VersionPair::of(prop)?.parse(text).filter(|text| text.rest.is_empty());
     at.device.merged.is_some()
-        && matches!(prop, CL_DEVICE_VERSION | CL_PLATFORM_VERSION | CL_DEVICE_OPENCL_C_VERSION)
         && matches!(test, Test::Contains(_) | Test::Is(_))
-        && at.record(prop).text(prop).is_some_and(is_bare)
+        && at.record(prop).text(prop).and_then(is_bare).is_some()
 }
 
 fn absent(record: &Record, prop: Prop) -> (Support, String) {
@@ -122,13 +126,8 @@ fn has(record: &Record, prop: Prop, wanted: &Value) -> (Support, String) {
 }
 
 /// Whether every number that the reading may stand for is in a range, or none is.
-fn within(number: u64, certainty: Certainty, least: u64, most: u64) -> Support {
-    let (low, high) = match certainty {
-        Certainty::Exact => (number, number),
-        // A dump's "2 GB" has one digit, and may count in 1000s.
-        Certainty::Approximate => (number - number / 10, number.saturating_add(number / 2)),
-        Certainty::PossiblyCut | Certainty::Partial { .. } => (number, u64::MAX),
-    };
+fn within(prop: Prop, number: u64, certainty: Certainty, least: u64, most: u64) -> Support {
+    let (low, high) = certainty.range(number, prop.unit).into_inner();
     let (inside, outside) = (least <= low && high <= most, high < least || most < low);
     (inside || outside).then_some(inside).into()
 }
@@ -141,8 +140,8 @@ fn compare(
     is_least: bool,
 ) -> Support {
     let number = |number, certainty, limit| match is_least {
-        true => within(number, certainty, limit, u64::MAX),
-        false => within(number, certainty, 0, limit),
+        true => within(prop, number, certainty, limit, u64::MAX),
+        false => within(prop, number, certainty, 0, limit),
     };
     let is_exact = certainty == Certainty::Exact;
     match (threshold, value) {

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{ApiVersion, Audit, Rule, VERSIONS};
+use super::{ApiVersion, Audit, Rule};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::names::*;
 use crate::check::Citation;
-use crate::profile::{Support, Value, Version};
+use crate::profile::{RELEASED_VERSIONS, Support, Value, Version, VersionPair};
 
 pub(super) fn check(audit: &mut Audit) {
-    version(audit, CL_DEVICE_VERSION, "OpenCL ", CL_DEVICE_NUMERIC_VERSION);
-    version(audit, CL_PLATFORM_VERSION, "OpenCL ", CL_PLATFORM_NUMERIC_VERSION);
+    version(audit, &VersionPair::DEVICE);
+    version(audit, &VersionPair::PLATFORM);
     if audit.must_conform() && audit.is_on(CL_DEVICE_COMPILER_AVAILABLE) == Support::Yes {
         language(audit);
     }
@@ -38,19 +38,16 @@ pub(super) fn check(audit: &mut Audit) {
     same_names(audit, CL_PLATFORM_EXTENSIONS, CL_PLATFORM_EXTENSIONS_WITH_VERSION);
 }
 
-/// Dumps are trimmed, so the blank before an empty vendor text cannot be asked for.
-fn stated(text: &str, prefix: &str) -> Option<ApiVersion> {
-    let (major, minor) = text.strip_prefix(prefix)?.split(' ').next()?.split_once('.')?;
-    Some((major.parse().ok()?, minor.parse().ok()?))
-}
-
-fn version(audit: &mut Audit, prop: Prop, prefix: &str, numeric: Prop) -> Option<ApiVersion> {
-    let Some(stated) = stated(audit.text(prop)?, prefix) else {
-        let required = format!("\"{prefix}major.minor\", then a blank and the vendor's text");
+fn version(audit: &mut Audit, pair: &VersionPair) -> Option<ApiVersion> {
+    let VersionPair { text: prop, numeric, prefix } = *pair;
+    let Some(stated) =
+        pair.parse(audit.text(prop)?).filter(|text| text.is_well_formed).map(|text| text.version)
+    else {
+        let required = format!("\"{prefix} major.minor\", then a blank and the vendor's text");
         audit.report(Rule::must("version-format").on(prop), prop, required);
         return None;
     };
-    if !VERSIONS.contains(&stated) {
+    if !RELEASED_VERSIONS.contains(&stated) {
         let expected = "one of 1.0 to 1.2, 2.0 to 2.2, 3.0 and 3.1, or a version newer than these rules";
         audit.report(Rule::note("version-unknown").on(prop), prop, expected);
     }
@@ -69,7 +66,7 @@ fn language(audit: &mut Audit) {
     if audit.text(prop) == Some("") {
         return;
     }
-    let stated = version(audit, prop, "OpenCL C ", CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR);
+    let stated = version(audit, &VersionPair::LANGUAGE);
     let Some(version) = audit.version else { return };
     let least = if audit.is_version_2() { (2, 0) } else { version.min((1, 2)) };
     if stated.is_some_and(|stated| stated < least) {
@@ -78,7 +75,7 @@ fn language(audit: &mut Audit) {
     let all = CL_DEVICE_OPENCL_C_ALL_VERSIONS;
     let Some(Value::Versioned(listed)) = audit.exact(all) else { return };
     let is_due = |it: &ApiVersion| *it <= version && it.0 != 2 || Some(*it) == stated;
-    let missing: Vec<String> = (VERSIONS.into_iter().filter(is_due))
+    let missing: Vec<String> = (RELEASED_VERSIONS.into_iter().filter(is_due))
         .filter(|due| !listed.iter().any(|item| item.version.major_minor() == *due))
         .map(|(major, minor)| format!("{major}.{minor}"))
         .collect();

@@ -14,12 +14,9 @@ use super::{Citation, Finding, Severity};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Scope;
 use crate::catalog::names::CL_DEVICE_TYPE_CUSTOM;
-use crate::profile::{Certainty, Located, Reading, Support, Value};
+use crate::profile::{ApiVersion, Certainty, Located, RELEASED_VERSIONS, Reading, Support, Value};
 use crate::text::shortened;
 
-type ApiVersion = (u32, u32);
-
-const VERSIONS: [ApiVersion; 8] = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 0), (3, 1)];
 const DEVICE_QUERIES: Citation = Citation::Unified("Device Queries table");
 const PLATFORM_QUERIES: Citation = Citation::Unified("Platform Queries table");
 const EMBEDDED_PROFILE: Citation = Citation::Unified("OpenCL Embedded Profile");
@@ -106,7 +103,7 @@ impl<'a> Audit<'a> {
             Some("EMBEDDED_PROFILE") => Some(ApiProfile::Embedded),
             _ => None,
         };
-        let version = record.version(Scope::Device).filter(|version| VERSIONS.contains(version));
+        let version = record.version(Scope::Device).filter(|version| RELEASED_VERSIONS.contains(version));
         Self { at, version, profile, findings: Vec::new() }
     }
 

@@ -6,8 +6,8 @@ use crate::profile::Support;
 use crate::profile::display::bytes;
 
 pub(super) fn check(audit: &mut Audit) {
-    for prop in Prop::all().filter(|prop| prop.zero_is_no_answer()) {
-        if audit.int(prop) == Some(0) {
+    for prop in Prop::all() {
+        if audit.exact(prop).is_some() && audit.at.record(prop).answer(prop).is_none() {
             audit.report(Rule::note("zero-for-unknown"), prop, "more than 0; the driver does not know it");
         }
     }

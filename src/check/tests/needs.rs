@@ -71,12 +71,18 @@ fn doubt_gives_unknown_only_where_it_matters() {
     let version = r#"{"property": "VERSION", "at_least": "1.2"}"#;
     let mesa = r#"{"property": "VERSION", "contains": "mesa"}"#;
     let sizes = r#"{"property": "MAX_WORK_ITEM_SIZES", "at_least": [8, 8, 8]}"#;
+    let clock = r#"{"property": "MAX_CLOCK_FREQUENCY", "at_least": 500}"#;
     let (rounded, cut) = (Certainty::Approximate, Certainty::PossiblyCut);
     for (rule, prop, value, certainty, expected) in [
         (memory, CL_DEVICE_GLOBAL_MEM_SIZE, "2 GiB", Certainty::Exact, Yes),
         (memory, CL_DEVICE_GLOBAL_MEM_SIZE, "2 GiB", rounded, Unknown),
         (memory, CL_DEVICE_GLOBAL_MEM_SIZE, "3 GiB", rounded, Yes),
         (memory, CL_DEVICE_GLOBAL_MEM_SIZE, "1 GiB", rounded, No),
+        // As in a comparison, four digits are not off by 4 %.
+        (memory, CL_DEVICE_GLOBAL_MEM_SIZE, "2133 MiB", rounded, Yes),
+        (memory, CL_DEVICE_GLOBAL_MEM_SIZE, "1967 MiB", rounded, No),
+        (clock, CL_DEVICE_MAX_CLOCK_FREQUENCY, "0", Certainty::Exact, Unknown),
+        (clock, CL_DEVICE_MAX_CLOCK_FREQUENCY, "400", Certainty::Exact, No),
         (memory, CL_DEVICE_GLOBAL_MEM_SIZE, "42", cut, Unknown),
         (memory, CL_DEVICE_NAME, "anything", cut, Unknown),
         (fp64, CL_DEVICE_EXTENSIONS, "cl_khr_fp64", Certainty::PARTIAL, Yes),
