@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Caution, Device, Outcome, Profile, Reading, Receipt, Record, Value};
+use super::{Caution, Device, ImageFormats, Outcome, Profile, Reading, Receipt, Record, Value};
 use crate::catalog::{Kind, Prop, Spelling};
 
 const LEFT_OUT: &str = "[left out]";
@@ -76,6 +76,7 @@ impl Scrubber {
     fn device(&self, device: &mut Device) {
         device.extra.clear();
         device.unread_lines.clear();
+        device.image_formats.iter_mut().for_each(ImageFormats::drop_newer);
         self.record(&mut device.properties);
         if let Some(merged) = &mut device.merged {
             merged.extra.clear();

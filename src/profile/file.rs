@@ -6,10 +6,12 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::newer::{has_newer_name, is_newer_name, known_part};
 use super::{
     Certainty, Device, Failure, ImageFormats, Loader, Merged, Origin, Platform, Profile, Provenance, Reading,
     Receipt, Record, UnreadLine, Value,
 };
+use crate::catalog::names::Names;
 use crate::catalog::{Prop, Scope};
 use crate::json::{self, Document, Extra, Fields, Node};
 
@@ -107,21 +109,35 @@ fn read_device(node: Node) -> json::Result<Device> {
 
 fn read_record(fields: &mut Fields, scope: Scope) -> json::Result<Record> {
     let mut record = Record::default();
-    for (prop, node) in read_section(fields, PROPERTIES, scope, &mut record)? {
+    let values = read_section(fields, PROPERTIES, scope, &mut record)?;
+    let caveats = read_section(fields, CAVEATS, scope, &mut record)?;
+    let absent_flags = read_section(fields, ABSENT_FLAGS, scope, &mut record)?;
+    let newer_names = values.iter().chain(&absent_flags).filter(|(prop, node)| has_newer_name(*prop, *node));
+    let newer_caveats = caveats.iter().filter(|(_, node)| is_newer_caveat(*node));
+    let newer: Vec<Prop> = newer_names.chain(newer_caveats).map(|(prop, _)| *prop).collect();
+    let understood = |(prop, _): &&(Prop, Node)| !newer.contains(prop);
+
+    for &(prop, node) in values.iter().filter(understood) {
         record.insert(prop, Value::from_json(prop, node)?);
     }
-    for (prop, node) in read_section(fields, CAVEATS, scope, &mut record)? {
-        let caveat = CAVEAT_NAMES
-            .iter()
-            .find(|(name, _)| node.scalar().is_some_and(|it| it.eq_ignore_ascii_case(name)));
-        let (_, certainty) = caveat.ok_or_else(|| node.expected("approximate, possibly_cut or partial"))?;
-        qualify(&mut record, prop, *certainty);
+    for &(prop, node) in caveats.iter().filter(understood) {
+        let certainty = caveat(node).ok_or_else(|| node.expected("approximate, possibly_cut or partial"))?;
+        qualify(&mut record, prop, certainty);
     }
-    for (prop, node) in read_section(fields, ABSENT_FLAGS, scope, &mut record)? {
+    for &(prop, node) in absent_flags.iter().filter(understood) {
         let Value::Flags(absent) = Value::from_json(prop, node)? else {
             return Err(node.error(format!("{} has no flags", prop.name)));
         };
         qualify(&mut record, prop, Certainty::Partial { absent });
+    }
+    for &(prop, node) in values.iter().filter(|entry| !understood(entry)) {
+        let is_whole = !caveats.iter().chain(&absent_flags).any(|(doubted, _)| *doubted == prop);
+        known_part(prop, node, is_whole)?.map(|reading| record.insert(prop, reading));
+    }
+    for (section, entries) in [(PROPERTIES, values), (CAVEATS, caveats), (ABSENT_FLAGS, absent_flags)] {
+        for (prop, node) in entries.iter().filter(|entry| !understood(entry)) {
+            record.foreign.entry(section).or_default().insert(prop.name.into(), node.to_value());
+        }
     }
     for (prop, node) in read_section(fields, FAILURES, scope, &mut record)? {
         let mut fields = node.fields()?;
@@ -134,13 +150,22 @@ fn read_record(fields: &mut Fields, scope: Scope) -> json::Result<Record> {
     Ok(record)
 }
 
+fn caveat(node: Node) -> Option<Certainty> {
+    let name = node.scalar()?;
+    CAVEAT_NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, certainty)| *certainty)
+}
+
+fn is_newer_caveat(node: Node) -> bool {
+    caveat(node).is_none() && node.scalar().is_some_and(|word| is_newer_name(&Names(&[]), word))
+}
+
 fn qualify(record: &mut Record, prop: Prop, certainty: Certainty) {
     if let Some(Reading::Known(value, _)) = record.remove(prop) {
         record.insert(prop, Reading::Known(value, certainty));
     }
 }
 
-/// The section's entries for known properties. The others are put by in `record`.
+/// The section's entries for known properties. The others are kept in `record`.
 fn read_section<'a>(
     fields: &mut Fields<'a>,
     section: &'static str,
@@ -178,6 +203,10 @@ fn write_record<M: SerializeMap>(map: &mut M, record: &Record) -> Result<(), M::
             }
         };
         properties.insert(key(), value.to_json(prop));
+        // The entries as they came are written below, and the doubt is only this version's.
+        if record.foreign.get(PROPERTIES).is_some_and(|kept| kept.contains_key(prop.name)) {
+            continue;
+        }
         if let Certainty::Partial { absent: absent @ 1.. } = certainty {
             absent_flags.insert(key(), Value::Flags(absent).to_json(prop));
             certainty = Certainty::PARTIAL;

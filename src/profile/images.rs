@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::newer::is_newer_name;
 use crate::catalog::names::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES, Names};
 use crate::json::{self, Node};
 
@@ -33,50 +34,75 @@ impl ImageFormat {
 
 /// Each supported format, with the `IMAGE_ACCESS` flags that it is supported for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ImageFormats(BTreeMap<ImageFormat, u64>);
+pub struct ImageFormats {
+    known: BTreeMap<ImageFormat, u64>,
+    /// Entries with a name from a later release, as they came: the three keys, and the access words.
+    newer: BTreeMap<[String; 3], String>,
+}
 
 impl ImageFormats {
     pub fn add(&mut self, format: ImageFormat, access: u64) {
         if access != 0 {
-            *self.0.entry(format).or_default() |= access;
+            *self.known.entry(format).or_default() |= access;
         }
     }
 
     pub fn access(&self, format: ImageFormat) -> u64 {
-        self.0.get(&format).copied().unwrap_or(0)
+        self.known.get(&format).copied().unwrap_or(0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ImageFormat, u64)> {
-        self.0.iter().map(|(format, access)| (*format, *access))
+        self.known.iter().map(|(format, access)| (*format, *access))
     }
 
     /// The different values that one part of a format takes, in order.
     pub fn distinct<T: Ord>(&self, part: impl Fn(&ImageFormat) -> T) -> BTreeSet<T> {
-        self.0.keys().map(part).collect()
+        self.known.keys().map(part).collect()
     }
 
     pub fn from_json(node: Node) -> json::Result<Self> {
-        let constant = |names: &Names, key: &str, node: Node| {
-            names.parse(key).ok_or_else(|| node.error(format!("\"{key}\" is not an image format constant")))
-        };
         let mut formats = Self::default();
-        for (key, orders) in node.members()? {
-            let image_type = constant(&IMAGE_TYPES, key, orders)?;
-            for (key, channel_types) in orders.members()? {
-                let order = constant(&CHANNEL_ORDERS, key, channel_types)?;
-                for (key, access) in channel_types.members()? {
-                    let format = ImageFormat {
-                        image_type,
-                        order,
-                        channel_type: constant(&CHANNEL_TYPES, key, access)?,
-                    };
-                    for word in access.text()?.split_whitespace() {
-                        formats.add(format, constant(&IMAGE_ACCESS, word, access)?);
-                    }
+        for (image_type, orders) in node.members()? {
+            for (order, channel_types) in orders.members()? {
+                for (channel_type, access) in channel_types.members()? {
+                    formats.read_entry([image_type, order, channel_type], access)?;
                 }
             }
         }
         Ok(formats)
+    }
+
+    fn read_entry(&mut self, keys: [&str; 3], access: Node) -> json::Result<()> {
+        let mut is_newer = false;
+        let mut constant = |names: &Names, key: &str| match names.parse(key) {
+            None if !is_newer_name(names, key) => {
+                Err(access.error(format!("\"{key}\" is not an image format constant")))
+            }
+            known => {
+                is_newer |= known.is_none();
+                Ok(known)
+            }
+        };
+        let parts = (
+            constant(&IMAGE_TYPES, keys[0])?,
+            constant(&CHANNEL_ORDERS, keys[1])?,
+            constant(&CHANNEL_TYPES, keys[2])?,
+        );
+        for word in access.text()?.split_whitespace() {
+            if let (Some(bit), (Some(image_type), Some(order), Some(channel_type))) =
+                (constant(&IMAGE_ACCESS, word)?, parts)
+            {
+                self.add(ImageFormat { image_type, order, channel_type }, bit);
+            }
+        }
+        if is_newer {
+            self.newer.insert(keys.map(String::from), access.string()?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn drop_newer(&mut self) {
+        self.newer.clear();
     }
 }
 
@@ -92,6 +118,9 @@ impl Serialize for ImageFormats {
         for (format, access) in self.iter() {
             tree[IMAGE_TYPES.name(format.image_type)][CHANNEL_ORDERS.name(format.order)]
                 [CHANNEL_TYPES.name(format.channel_type)] = access_words(access).into();
+        }
+        for ([image_type, order, channel_type], access) in &self.newer {
+            tree[image_type][order][channel_type] = access.as_str().into();
         }
         tree.serialize(serializer)
     }

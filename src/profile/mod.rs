@@ -13,6 +13,7 @@ mod images;
 mod mark;
 mod merged;
 pub mod naming;
+mod newer;
 mod origin;
 mod reading;
 mod receipt;

@@ -11,17 +11,27 @@ use crate::json::Extra;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
     readings: BTreeMap<Prop, Reading>,
-    /// Entries for properties that this version does not know, by the file section that held them.
+    /// Entries that this version cannot read, or only in part, by the file section that held them. They
+    /// are saved again as they came, unless the property is given another reading.
     pub foreign: BTreeMap<&'static str, Extra>,
 }
 
 impl Record {
     pub fn insert(&mut self, prop: Prop, reading: impl Into<Reading>) -> Option<Reading> {
+        self.drop_foreign(prop);
         self.readings.insert(prop, reading.into())
     }
 
     pub fn remove(&mut self, prop: Prop) -> Option<Reading> {
+        self.drop_foreign(prop);
         self.readings.remove(&prop)
+    }
+
+    fn drop_foreign(&mut self, prop: Prop) {
+        self.foreign.retain(|_, entries| {
+            entries.shift_remove(prop.name);
+            !entries.is_empty()
+        });
     }
 
     pub fn get(&self, prop: Prop) -> Option<&Reading> {

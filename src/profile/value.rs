@@ -153,7 +153,7 @@ fn parse_with_unit(text: &str, unit: Unit) -> Result<u64, String> {
     }
 }
 
-fn parse_name(names: &Names, text: &str) -> Result<u64, String> {
+pub(super) fn parse_name(names: &Names, text: &str) -> Result<u64, String> {
     names.parse(text).ok_or_else(|| {
         let known: Vec<&str> = names.0.iter().map(|named| named.name).collect();
         not_a(text, &format!("one of {}", known.join(", ")))
