@@ -28,15 +28,15 @@ pub enum LayerTrial {
 
 /// The worker loads all drivers together, as a program with these variables would.
 pub fn try_layer(library: &str, variables: &[(&str, OsString)], timeout: Duration) -> LayerTrial {
-    let (post, letters) = mpsc::channel();
-    let task = Task { layer: Some(library.into()), ..Task::default() };
+    let (sender, receiver) = mpsc::channel();
+    let task = Task::TryLayer(library.into());
     let prepare = |worker: &mut Command| _ = worker.envs(variables.iter().cloned());
-    let hear = move |heard| matches!(heard, Heard::Chatter(_)) || post.send(heard).is_ok();
+    let hear = move |heard| matches!(heard, Heard::Chatter(_)) || sender.send(heard).is_ok();
     let mut process = match Process::start(&task, prepare, hear) {
         Ok(process) => process,
         Err(error) => return LayerTrial::Failed(format!("could not be started: {error}")),
     };
-    match letters.recv_timeout(timeout) {
+    match receiver.recv_timeout(timeout) {
         Ok(Heard::Message(Message::LayerTrial(trial))) => trial,
         Ok(_) => {
             let how = process.end(Duration::from_secs(1)).map_or("gave no answer".into(), os::describe_end);
@@ -49,7 +49,7 @@ pub fn try_layer(library: &str, variables: &[(&str, OsString)], timeout: Duratio
 }
 
 /// The worker's side.
-pub(super) fn conduct(library: &str) -> LayerTrial {
+pub(super) fn carry_out(library: &str) -> LayerTrial {
     let first = OpenCl::load().ok().and_then(|cl| Some((cl, *cl.platforms().ok()?.first()?)));
     let Some((cl, platform)) = first else { return LayerTrial::NoPlatform };
     match cl.platform_info(platform, ROLL_CALL) {

@@ -1,4 +1,7 @@
-//! Reads this machine's devices. Drivers run only in worker processes, so none can take clscope down.
+//! Reads this machine's devices into a profile, and always returns one.
+//!
+//! Drivers run only in worker processes, which are this program started again. A driver that crashes or
+//! hangs costs the call that it was in, and leaves a warning.
 
 mod decode;
 pub mod drivers;

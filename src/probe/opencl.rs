@@ -204,8 +204,11 @@ impl OpenCl {
     }
 }
 
-/// The library behind a platform with `cl_khr_icd`, whose handle starts with its dispatch table.
-pub fn library_of(platform: Handle) -> Option<String> {
+/// The library behind a platform.
+///
+/// # Safety
+/// The platform has `cl_khr_icd`, by which its handle points to the address of its dispatch table.
+pub unsafe fn library_of(platform: Handle) -> Option<String> {
     // SAFETY: the extension promises this layout. The table's second entry is `clGetPlatformInfo`.
     let (table, function) = unsafe {
         let table = *platform.cast::<*const *const c_void>().as_ref()?;
@@ -215,8 +218,11 @@ pub fn library_of(platform: Handle) -> Option<String> {
 }
 
 /// The text at an address from a reply that is an array of string pointers.
-pub fn string_at(address: u64) -> Option<String> {
-    // SAFETY: the specification promises C strings that live as long as the device.
+///
+/// # Safety
+/// The address is 0 or that of a C string.
+pub unsafe fn string_at(address: u64) -> Option<String> {
+    // SAFETY: the caller's promise.
     (address != 0).then(|| c_string(unsafe { CStr::from_ptr(address as usize as *const c_char) }.to_bytes()))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The worker's messages share standard output with whatever the driver prints there, which shows
 //! during which call it printed. They travel in marked frames, each small enough for one atomic pipe
-//! write, so that a driver's own threads cannot tear them.
+//! write, so that what a driver's own threads print cannot land inside one.
 
 use std::fmt;
 use std::io::{self, BufRead, Read, Write};
@@ -21,17 +21,25 @@ const LAST: u8 = b'.';
 const FRAME_PAYLOAD: usize = 496;
 const LINE_LIMIT: u64 = 4096;
 
+/// What a worker is started for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Task {
+    ReadDevices(Survey),
+    /// Only open this driver's library, without the loader.
+    OpenLibrary(String),
+    /// See whether this library is at work as a layer.
+    TryLayer(String),
+}
+
+/// Which devices to read, and how much of them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Task {
+pub struct Survey {
     /// The driver that the loader was told to load alone.
     pub driver: Option<String>,
     /// Read only this platform.
     pub platform: Option<usize>,
+    /// Also ask what needs a context: image formats and the kernel query.
     pub contexts: bool,
-    /// Read nothing, but see whether this library is at work as a layer.
-    pub layer: Option<String>,
-    /// Only open the driver's library.
-    pub without_loader: bool,
     /// Steps that killed an earlier worker, or that it finished and are slow.
     pub skip: Vec<Step>,
     /// Platforms and devices that failed too often to go on with.

@@ -1,8 +1,8 @@
 //! Runs workers side by side, and replaces one that crashes or hangs with one that skips that call.
 //!
-//! There is one worker for each driver, and a scout whose loader is told to load none. If the scout
-//! finds platforms all the same, the loader cannot isolate drivers, and there is one worker for each
-//! platform instead.
+//! There is one worker for each driver, whose loader is told to load that driver alone. Not every loader
+//! obeys, so one more worker, the scout, tells its loader to load none. If the scout finds platforms all
+//! the same, the drivers' workers are ignored, and one worker is started for each platform instead.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use super::drivers::{self, Load};
 use super::findings::Findings;
 use super::process::Process;
-use super::protocol::{Call, Heard, Message, Step, Subject, Task};
+use super::protocol::{Call, Heard, Message, Step, Subject, Survey, Task};
 use super::trial::{Conduct, Trial};
 use super::{Options, Variable, os};
 use crate::catalog::Scope;
@@ -27,17 +27,22 @@ const HANG_COST: u32 = 10;
 const LULL: Duration = Duration::from_millis(300);
 const START: Step = Step { subject: Subject::Loader, call: Call::Start };
 
-/// The job's index, which of its workers spoke, and what it said.
-type Letter = (usize, u32, Heard);
+/// Something that one of a job's workers said.
+struct WorkerEvent {
+    job: usize,
+    /// Counts the job's workers, so that a replaced one's last words are not taken for its successor's.
+    generation: u32,
+    heard: Heard,
+}
 
 /// Reads every device. `on_update` gets the profile so far, whenever there is more to show.
 pub fn probe(options: Options, mut on_update: impl FnMut(Profile)) -> Profile {
     let (libraries, warnings) = drivers::installed();
     let mut supervisor = Supervisor { warnings, ..Supervisor::new(options) };
     let scout = if libraries.is_empty() { Load::Installed } else { Load::Nothing };
-    supervisor.add(scout, Task { platform: Some(0), ..Task::default() });
+    supervisor.add(scout, Survey { platform: Some(0), ..Survey::default() });
     for library in libraries {
-        supervisor.add(Load::Alone(library), Task::default());
+        supervisor.add(Load::Alone(library), Survey::default());
     }
     supervisor.run(|supervisor| on_update(supervisor.profile()));
     supervisor.profile()
@@ -51,7 +56,7 @@ pub fn try_out(
 ) -> Vec<Trial> {
     let mut supervisor = Supervisor { variables: variables.into(), ..Supervisor::new(options) };
     for load in loads {
-        supervisor.add(load, Task::default());
+        supervisor.add(load, Survey::default());
     }
     supervisor.run(|_| {});
     let trial = |job: Job| Trial { start_error: job.start_error, ..job.findings.into_trial() };
@@ -61,8 +66,8 @@ pub fn try_out(
 struct Supervisor {
     options: Options,
     variables: Vec<Variable>,
-    post: Sender<Letter>,
-    letters: Receiver<Letter>,
+    sender: Sender<WorkerEvent>,
+    events: Receiver<WorkerEvent>,
     warnings: Vec<String>,
     /// The scout comes first, where there is one.
     jobs: Vec<Job>,
@@ -70,7 +75,7 @@ struct Supervisor {
 
 struct Job {
     load: Load,
-    task: Task,
+    survey: Survey,
     start_error: Option<String>,
     findings: Findings,
     process: Option<Process>,
@@ -81,6 +86,13 @@ struct Job {
 }
 
 impl Job {
+    fn task(&self) -> Task {
+        match &self.load {
+            Load::WithoutLoader(library) => Task::OpenLibrary(library.clone()),
+            _ => Task::ReadDevices(self.survey.clone()),
+        }
+    }
+
     fn deadline(&self, timeout: Duration) -> Option<Instant> {
         self.process.as_ref().map(|_| self.last_progress + timeout)
     }
@@ -88,16 +100,16 @@ impl Job {
 
 impl Supervisor {
     fn new(options: Options) -> Self {
-        let (post, letters) = mpsc::channel();
-        Self { options, variables: Vec::new(), post, letters, warnings: Vec::new(), jobs: Vec::new() }
+        let (sender, events) = mpsc::channel();
+        Self { options, variables: Vec::new(), sender, events, warnings: Vec::new(), jobs: Vec::new() }
     }
 
     fn run(&mut self, mut on_update: impl FnMut(&Self)) {
         let (timeout, mut unshown) = (self.options.timeout, false);
         while let Some(deadline) = self.wanted().filter_map(|job| job.deadline(timeout)).min() {
             let wait = deadline.saturating_duration_since(Instant::now());
-            let show = match self.letters.recv_timeout(if unshown { wait.min(LULL) } else { wait }) {
-                Ok((job, generation, heard)) => {
+            let show = match self.events.recv_timeout(if unshown { wait.min(LULL) } else { wait }) {
+                Ok(WorkerEvent { job, generation, heard }) => {
                     unshown = true;
                     self.hear(job, generation, heard)
                 }
@@ -110,11 +122,10 @@ impl Supervisor {
         }
     }
 
-    fn add(&mut self, load: Load, task: Task) {
-        let without_loader = matches!(load, Load::WithoutLoader(_));
+    fn add(&mut self, load: Load, survey: Survey) {
         self.jobs.push(Job {
             findings: Findings::for_driver(load.library()),
-            task: Task { driver: load.library(), without_loader, contexts: self.options.contexts, ..task },
+            survey: Survey { driver: load.library(), contexts: self.options.contexts, ..survey },
             load,
             start_error: None,
             process: None,
@@ -129,9 +140,11 @@ impl Supervisor {
     fn start(&mut self, index: usize) {
         let job = &mut self.jobs[index];
         (job.generation, job.step, job.last_progress) = (job.generation + 1, START, Instant::now());
-        let (post, generation) = (self.post.clone(), job.generation);
+        let (sender, generation) = (self.sender.clone(), job.generation);
         let prepare = |worker: &mut Command| job.load.instruct(worker.envs(self.variables.iter().cloned()));
-        match Process::start(&job.task, prepare, move |heard| post.send((index, generation, heard)).is_ok()) {
+        match Process::start(&job.task(), prepare, move |heard| {
+            sender.send(WorkerEvent { job: index, generation, heard }).is_ok()
+        }) {
             Ok(process) => job.process = Some(process),
             Err(error) => {
                 self.warnings.push(format!("A process to read the drivers could not be started: {error}."));
@@ -141,13 +154,13 @@ impl Supervisor {
     }
 
     fn scout(&self) -> Option<&Job> {
-        self.jobs.first().filter(|job| job.task.platform.is_some())
+        self.jobs.first().filter(|job| job.survey.platform.is_some())
     }
 
     /// The jobs whose results count, given what the scout has found out.
     fn wanted(&self) -> impl Iterator<Item = &Job> {
         let isolates = self.scout().is_none_or(|scout| scout.findings.platform_count == Some(0));
-        self.jobs.iter().filter(move |job| job.task.driver.is_none() || isolates)
+        self.jobs.iter().filter(move |job| job.survey.driver.is_none() || isolates)
     }
 
     /// Returns whether there is something new worth showing.
@@ -173,18 +186,18 @@ impl Supervisor {
         match &message {
             Message::Begin(step) => job.step = *step,
             Message::Done => job.process = None,
-            Message::Platforms(count) if job.task.platform == Some(0) && first_count => {
+            Message::Platforms(count) if job.survey.platform == Some(0) && first_count => {
                 further_platforms = 1..PLATFORM_LIMIT.min(*count)
             }
             // These are slow, so a later worker need not repeat them.
-            Message::ImageFormats(_) => job.task.skip.push(job.step),
-            Message::Reading(prop, _) if prop.scope() == Scope::Kernel => job.task.skip.push(job.step),
+            Message::ImageFormats(_) => job.survey.skip.push(job.step),
+            Message::Reading(prop, _) if prop.scope() == Scope::Kernel => job.survey.skip.push(job.step),
             _ => {}
         }
         let show = matches!(message, Message::Listed | Message::Done);
         job.findings.record(job.step, message);
         for platform in further_platforms {
-            self.add(self.jobs[index].load.clone(), Task { platform: Some(platform), ..Task::default() });
+            self.add(self.jobs[index].load.clone(), Survey { platform: Some(platform), ..Survey::default() });
         }
         show
     }
@@ -214,11 +227,11 @@ impl Supervisor {
         if matches!(job.step.call, Call::Start | Call::ListPlatforms) {
             return;
         }
-        job.task.skip.push(job.step);
+        job.survey.skip.push(job.step);
         let spent = job.fault_costs.entry(job.step.subject).or_default();
         *spent += cost;
         if *spent >= FAULT_BUDGET {
-            job.task.abandoned.push(job.step.subject);
+            job.survey.abandoned.push(job.step.subject);
             job.findings.warn(
                 job.step,
                 "failed too often, so its later queries were left out; the last failure was",
@@ -243,7 +256,7 @@ impl Supervisor {
             // Two entries may name one library, which the loaders load once.
             let is_repeat = |platform: &&Platform| {
                 let same = |known: &Platform| known.library == platform.library;
-                job.task.driver.is_some() && profile.platforms.iter().any(same)
+                job.survey.driver.is_some() && profile.platforms.iter().any(same)
             };
             let fresh: Vec<Platform> =
                 job.findings.platforms.values().filter(|platform| !is_repeat(platform)).cloned().collect();

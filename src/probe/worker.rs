@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::decode::decode;
 use super::opencl::{self, Context, Fault, Handle, OpenCl};
-use super::protocol::{self, Call, Message, Step, Subject, Task};
+use super::protocol::{self, Call, Message, Step, Subject, Survey, Task};
 use super::{layer_trial, os};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::names::{
@@ -36,10 +36,19 @@ pub fn run() -> ! {
         os::leave()
     });
     if let Some(task) = task {
-        let mut worker = Worker { task, pipe: os::prepare_worker() };
-        match worker.task.layer.clone() {
-            Some(library) => worker.send(Message::LayerTrial(layer_trial::conduct(&library))),
-            None => _ = worker.probe(),
+        let mut worker = Worker { survey: Survey::default(), pipe: os::prepare_worker() };
+        match task {
+            Task::ReadDevices(survey) => {
+                worker.survey = survey;
+                worker.read_devices();
+            }
+            Task::OpenLibrary(library) => {
+                worker.send(Message::Begin(Step { subject: Subject::Loader, call: Call::Start }));
+                let opening = opencl::open(&library);
+                os::flush_c_streams();
+                worker.send(Message::Opened(opening));
+            }
+            Task::TryLayer(library) => worker.send(Message::LayerTrial(layer_trial::carry_out(&library))),
         }
         worker.send(Message::Done);
     }
@@ -47,7 +56,7 @@ pub fn run() -> ! {
 }
 
 struct Worker {
-    task: Task,
+    survey: Survey,
     pipe: Box<dyn Write>,
 }
 
@@ -66,7 +75,7 @@ impl Worker {
     }
 
     fn is_open(&self, subject: Subject, call: Call) -> bool {
-        !self.task.skip.contains(&Step { subject, call }) && !self.task.abandoned.contains(&subject)
+        !self.survey.skip.contains(&Step { subject, call }) && !self.survey.abandoned.contains(&subject)
     }
 
     /// Makes a call unless it is to be skipped.
@@ -96,12 +105,7 @@ impl Worker {
         result.ok()
     }
 
-    fn probe(&mut self) -> Option<()> {
-        if let (Some(driver), true) = (self.task.driver.clone(), self.task.without_loader) {
-            let opening = self.step(Subject::Loader, Call::Start, || opencl::open(&driver))?;
-            self.send(Message::Opened(opening));
-            return Some(());
-        }
+    fn read_devices(&mut self) -> Option<()> {
         let cl = match self.step(Subject::Loader, Call::Start, OpenCl::load)? {
             Ok(cl) => cl,
             Err(error) => {
@@ -113,7 +117,7 @@ impl Worker {
             self.send(Message::Warning(warning));
         }
         let platforms = self.attempt(Subject::Loader, Call::ListPlatforms, || cl.platforms())?;
-        if let (Some(driver), true) = (self.task.driver.clone(), platforms.is_empty()) {
+        if let (Some(driver), true) = (self.survey.driver.clone(), platforms.is_empty()) {
             self.send(Message::Opened(opencl::open(&driver)));
         }
         self.send(Message::Platforms(platforms.len()));
@@ -122,13 +126,13 @@ impl Worker {
         }
         let mut devices = Vec::new();
         for (index, platform) in platforms.into_iter().enumerate() {
-            if self.task.platform.is_none_or(|only| only == index) {
+            if self.survey.platform.is_none_or(|only| only == index) {
                 devices.extend(self.read_platform(cl, index, platform));
             }
         }
         self.send(Message::Listed);
         for device in devices {
-            if self.task.contexts {
+            if self.survey.contexts {
                 self.read_through_context(cl, device);
             }
         }
@@ -139,9 +143,10 @@ impl Worker {
         let subject = Subject::Platform(index);
         let record =
             self.read_record(subject, Scope::Platform, &[], |prop, _| cl.platform_info(platform, prop.code));
+        // SAFETY: it is called only for a platform with the extension.
+        let find_library = || unsafe { opencl::library_of(platform) };
         if record.has_extension(Scope::Platform, "cl_khr_icd") == Support::Yes
-            && let Some(library) =
-                self.step(subject, Call::FindLibrary, || opencl::library_of(platform)).flatten()
+            && let Some(library) = self.step(subject, Call::FindLibrary, find_library).flatten()
         {
             self.send(Message::Library(library));
         }
@@ -189,7 +194,10 @@ impl Worker {
 
     fn report(&mut self, prop: Prop, reply: Result<Vec<u8>, Fault>, peers: &[Handle]) -> Option<Reading> {
         let (reading, fault) = match reply.map(|reply| decode(prop, &reply)) {
-            Ok(decoded) => (decoded.reading.map(|reading| resolve(prop, reading, peers)), decoded.fault),
+            // SAFETY: the reply is the driver's own, from this process.
+            Ok(decoded) => {
+                (decoded.reading.map(|reading| unsafe { resolve(prop, reading, peers) }), decoded.fault)
+            }
             Err(Fault::Code(code)) => (Some(Reading::Failed(Failure::from_code(code))), None),
             Err(Fault::Misbehaved(how)) => (None, Some(how)),
         };
@@ -241,12 +249,20 @@ fn fixed_size(prop: Prop, record: &Record) -> Option<usize> {
     Some(words.saturating_mul(size_of::<usize>()))
 }
 
-/// Pointers and handles mean nothing outside this process.
-fn resolve(prop: Prop, reading: Reading, peers: &[Handle]) -> Reading {
+/// Replaces pointers by their texts and handles by positions, as neither means anything outside this process.
+///
+/// # Safety
+/// `reading` is what a driver in this process answered for `prop`.
+unsafe fn resolve(prop: Prop, reading: Reading, peers: &[Handle]) -> Reading {
     let Reading::Known(Value::Ints(addresses), _) = &reading else { return reading };
     let resolved = match prop.kind {
         Kind::WordPointers => {
-            addresses.iter().map(|at| opencl::string_at(*at)).collect::<Option<_>>().map(Value::Words)
+            // SAFETY: the specification promises C strings that live as long as the device.
+            addresses
+                .iter()
+                .map(|at| unsafe { opencl::string_at(*at) })
+                .collect::<Option<_>>()
+                .map(Value::Words)
         }
         Kind::Peers => {
             let position =
