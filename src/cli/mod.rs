@@ -1,4 +1,7 @@
 //! The command line. Results go to standard output and diagnostics to standard error.
+//!
+//! Each command loads its sources, calls the modules below, and returns an [`Answer`]. The exit status is
+//! 0 for a positive answer, 1 for a negative one, and 2 for an [`Error`].
 
 mod args;
 mod check;

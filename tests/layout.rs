@@ -1,0 +1,121 @@
+//! Holds the source to the layout in `docs/architecture.md`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// From the bottom up. A module imports from earlier rows, and from its own without a circle.
+const ROWS: [&[&str]; 9] = [
+    &["layer", "json", "text", "progress"],
+    &["catalog"],
+    &["profile"],
+    &["import", "compare", "tailor", "check"],
+    &["report", "schema"],
+    &["probe"],
+    &["doctor", "launch", "store", "activity"],
+    &["source"],
+    &["cli", "gui", "startup"],
+];
+
+/// The rows below this one touch no file, process, clock or driver. The layer is a program of its own.
+const FIRST_IMPURE_ROW: usize = 5;
+const IMPURE: [&str; 8] =
+    ["std::fs", "std::env", "std::process", "std::time", "jiff", "cl3", "opencl3", "libloading"];
+
+type Imports = BTreeMap<String, BTreeSet<String>>;
+
+/// Each file's path under `src`, and its code without tests and comments.
+fn sources() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let files = walkdir::WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
+    let read = |path: PathBuf| {
+        let text = fs::read_to_string(&path).unwrap();
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+        let code: Vec<&str> = code.filter(|line| !line.trim_start().starts_with("//")).collect();
+        (path.strip_prefix(&root).unwrap().to_owned(), code.join("\n"))
+    };
+    let is_test = |path: &Path| path.with_extension("").iter().any(|part| part == "tests");
+    (files.filter(|path| path.extension().is_some_and(|it| it == "rs")).map(read))
+        .filter(|(path, _)| !is_test(path) && !["lib", "main"].contains(&module(path).as_str()))
+        .collect()
+}
+
+fn module(path: &Path) -> String {
+    path.with_extension("").iter().next().unwrap().to_string_lossy().into()
+}
+
+fn row(module: &str) -> usize {
+    ROWS.iter().position(|row| row.contains(&module)).unwrap_or_else(|| panic!("give `{module}` a row"))
+}
+
+/// The first name of each path that starts with `prefix`, as in `crate::a::b` or `crate::{a::{b, c}, d}`.
+fn named_after(prefix: &str, code: &str) -> BTreeSet<String> {
+    let name =
+        |text: &str| text.trim_start().chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect();
+    let mut names = BTreeSet::new();
+    for path in code.split(prefix).skip(1) {
+        names.insert(name(path));
+        let mut depth = 0;
+        for (at, c) in path.char_indices() {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            match (depth, c) {
+                (0, _) => break,
+                (1, '{' | ',') => _ = names.insert(name(&path[at + 1..])),
+                _ => {}
+            }
+        }
+    }
+    names.remove("");
+    names
+}
+
+/// The modules that are in a circle, or import from one.
+fn tangled(mut imports: Imports) -> Vec<String> {
+    loop {
+        let left: BTreeSet<String> = imports.keys().cloned().collect();
+        imports.retain(|own, used| used.iter().any(|other| other != own && left.contains(other)));
+        if imports.len() == left.len() {
+            return left.into_iter().collect();
+        }
+    }
+}
+
+#[test]
+fn no_import_goes_up_or_round() {
+    let mut imports = Imports::new();
+    for (path, code) in sources() {
+        let own = module(&path);
+        let mut used = named_after("crate::", &code);
+        // Enough `super`s reach the crate's root too.
+        let depth = path.iter().count() - usize::from(path.ends_with("mod.rs"));
+        used.extend(named_after(&"super::".repeat(depth), &code));
+        for other in &used {
+            assert!(row(other) <= row(&own), "{} imports `{other}`, which is above it", path.display());
+        }
+        imports.entry(own).or_default().extend(used);
+    }
+    assert_eq!(imports.len(), ROWS.concat().len());
+    assert_eq!(tangled(imports), [""; 0]);
+}
+
+#[test]
+fn crates_and_the_machine_stay_in_their_rows() {
+    for (path, code) in sources() {
+        let own = module(&path);
+        let pure = if row(&own) < FIRST_IMPURE_ROW && own != "layer" { &IMPURE[..] } else { &[] };
+        let owned = [("clap", "cli"), ("egui", "gui")];
+        let others = owned.iter().filter(|(_, owner)| *owner != own).map(|(name, _)| name);
+        for name in pure.iter().chain(others) {
+            let is_used = code.contains(&format!("{name}::")) || code.contains(&format!("use {name};"));
+            assert!(!is_used, "{} uses {name}", path.display());
+        }
+    }
+}
+
+#[test]
+fn the_check_sees_grouped_imports_and_circles() {
+    let names = named_after("crate::", "use crate::{a::{x, y}, b};\nfn f() { crate::c::z(1, d) }");
+    assert_eq!(Vec::from_iter(names), ["a", "b", "c"]);
+    let uses = |own: &str, other: &str| (own.to_owned(), BTreeSet::from([other.to_owned()]));
+    assert_eq!(tangled([uses("a", "b"), uses("b", "a"), uses("c", "c")].into()), ["a", "b"]);
+}
