@@ -8,9 +8,10 @@ use egui::{Context, Event, Modifiers, MouseWheelUnit, RawInput, Rect, TouchPhase
 
 use clscope::catalog::Prop;
 use clscope::gui::app::App;
-use clscope::gui::commands::View;
+use clscope::gui::commands::{Command, View};
 use clscope::gui::host::{Host, PathAnswer};
-use clscope::gui::settings::Keeper;
+use clscope::gui::requests::Request;
+use clscope::gui::{SettingsStore, task};
 use clscope::profile::{Profile, Value};
 
 const PROFILES: usize = 1000;
@@ -35,7 +36,7 @@ fn fill_library(folder: &Path) {
 }
 
 /// Layout and tessellation: everything but the GPU's part.
-fn frame(app: &mut App, scroll: Vec2) -> Duration {
+fn frame(ctx: &Context, app: &mut App, scroll: Vec2) -> Duration {
     let wheel = Event::MouseWheel {
         unit: MouseWheelUnit::Point,
         delta: scroll,
@@ -48,19 +49,24 @@ fn frame(app: &mut App, scroll: Vec2) -> Duration {
         events: vec![Event::PointerMoved(pos2(900.0, 600.0)), wheel],
         ..RawInput::default()
     };
-    let (ctx, started) = (app.ctx.clone(), Instant::now());
+    let started = Instant::now();
     let mut output = ctx.run_ui(input, |ui| app.frame(ui));
     output.textures_delta.clear();
     std::hint::black_box(ctx.tessellate(output.shapes, output.pixels_per_point));
     started.elapsed()
 }
 
-fn settle(app: &mut App) -> Duration {
-    let started = Instant::now();
-    frame(app, Vec2::ZERO);
-    while !app.jobs.is_idle() {
-        std::thread::sleep(Duration::from_millis(10));
-        frame(app, Vec2::ZERO);
+/// Draws frames until the results of all tasks are on screen.
+fn settle(ctx: &Context, app: &mut App) -> Duration {
+    let (started, mut calm_frames) = (Instant::now(), 0);
+    // A task that ends during one frame is only polled in the next.
+    while calm_frames < 2 {
+        frame(ctx, app, Vec2::ZERO);
+        calm_frames += 1;
+        if task::any_running(ctx) {
+            calm_frames = 0;
+            std::thread::sleep(Duration::from_millis(10));
+        }
     }
     started.elapsed()
 }
@@ -82,28 +88,30 @@ fn main() {
         data_folder: Some(data.path().into()),
     };
     let start = || {
-        let started = Instant::now();
-        let mut app = App::new(&Context::default(), host.clone(), Keeper::default(), Vec::new());
-        settle(&mut app);
-        assert_eq!(app.workspace.sources().len(), PROFILES + 1);
-        (app, started.elapsed())
+        let (ctx, started) = (Context::default(), Instant::now());
+        let mut app = App::new(&ctx, host.clone(), SettingsStore::default(), Vec::new());
+        settle(&ctx, &mut app);
+        assert_eq!(app.workspace().sources().len(), PROFILES + 1);
+        (ctx, app, started.elapsed())
     };
-    report("Start with 1,000 profiles in the library", (0..7).map(|_| start().1).collect());
+    report("Start with 1,000 profiles in the library", (0..7).map(|_| start().2).collect());
 
-    let (mut app, _) = start();
-    let devices = app.sidebar.listed_devices(&app.workspace);
-    app.view = View::Compare;
+    let (ctx, mut app, _) = start();
+    app.act(Command::TickAll);
+    let devices = app.workspace().ticked.clone();
+    app.act(Command::Show(View::Compare));
     let compare = |first: usize| {
-        app.workspace.ticked = devices[first..first + COMPARED].to_vec();
-        settle(&mut app)
+        app.act(Command::TickNone);
+        devices[first..first + COMPARED].iter().for_each(|key| app.act(Request::Tick(*key, true)));
+        settle(&ctx, &mut app)
     };
     report("From 100 ticks to their table", (0..7).map(compare).collect());
     for view in [View::Compare, View::Inspect, View::Library] {
-        app.view = view;
-        settle(&mut app);
+        app.act(Command::Show(view));
+        settle(&ctx, &mut app);
         report(
             &format!("Frame of {view:?}, while scrolling"),
-            (0..FRAMES).map(|_| frame(&mut app, vec2(-30.0, -40.0))).collect(),
+            (0..FRAMES).map(|_| frame(&ctx, &mut app, vec2(-30.0, -40.0))).collect(),
         );
     }
 }

@@ -1,10 +1,14 @@
-//! Values that are computed again only when what they depend on has changed.
+//! Values that a view derives from its inputs. Each is computed again only when its key changes, so the
+//! key must hold everything that the value depends on.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::jobs::Jobs;
+use egui::Ui;
 
-/// For quick work, which is done on the spot.
+use super::task::{Failure, Task};
+use super::widgets::Widgets;
+
+/// For quick work, which is done on the UI thread.
 pub struct Cached<Key, Value>(Option<(Key, Value)>);
 
 impl<Key, Value> Default for Cached<Key, Value> {
@@ -20,36 +24,37 @@ impl<Key: PartialEq, Value> Cached<Key, Value> {
     }
 }
 
-/// For slow work, which is done on a thread. The last value stands in until the next is ready.
-pub struct Background<Key, Value> {
+/// For slow work, which is done in a [`Task`]. The previous value is given until the next is ready.
+pub struct CachedTask<Key, Value> {
     key: Option<Key>,
-    awaited: Option<Arc<OnceLock<Arc<Value>>>>,
-    latest: Option<Arc<Value>>,
+    task: Task<Arc<Value>>,
+    latest: Option<Result<Arc<Value>, Failure>>,
 }
 
-impl<Key, Value> Default for Background<Key, Value> {
+impl<Key, Value> Default for CachedTask<Key, Value> {
     fn default() -> Self {
-        Self { key: None, awaited: None, latest: None }
+        Self { key: None, task: Task::default(), latest: None }
     }
 }
 
-impl<Key: PartialEq, Value: Send + Sync + 'static> Background<Key, Value> {
-    /// `prepare` gathers what the work needs. One piece of work runs at a time, so that a burst of
-    /// changes costs two at most.
+impl<Key: PartialEq, Value: Send + Sync + 'static> CachedTask<Key, Value> {
+    /// `prepare` copies what the work needs, and gives the work. One task runs at a time, so a burst of
+    /// changes costs two at most. If the task failed, this draws the failure with a button to try again.
     pub fn get<Work: FnOnce() -> Value + Send + 'static>(
         &mut self,
-        jobs: &mut Jobs,
+        ui: &mut Ui,
+        name: &'static str,
         key: Key,
         prepare: impl FnOnce() -> Work,
     ) -> Option<Arc<Value>> {
-        if let Some(done) = self.awaited.take_if(|slot| slot.get().is_some()) {
-            self.latest = done.get().cloned();
+        self.latest = self.task.outcome().or(self.latest.take());
+        if matches!(&self.latest, Some(Err(failure)) if ui.failure_with_retry(failure)) {
+            (self.key, self.latest) = (None, None);
         }
-        if self.awaited.is_none() && self.key.as_ref() != Some(&key) {
-            let (slot, work) = (Arc::new(OnceLock::new()), prepare());
-            (self.key, self.awaited) = (Some(key), Some(slot.clone()));
-            jobs.run(move || drop(slot.set(Arc::new(work()))), |_, ()| {});
+        if !self.task.is_pending() && self.key.as_ref() != Some(&key) {
+            let work = prepare();
+            (self.key, self.task) = (Some(key), Task::start(ui.ctx(), name, |_| Ok(Arc::new(work()))));
         }
-        self.latest.clone()
+        self.latest.as_ref()?.as_ref().ok().cloned()
     }
 }

@@ -1,17 +1,8 @@
-//! What the user can ask for. Views only ask; the app acts once the frame is drawn.
+//! The views and the commands, with their labels and shortcuts. The menus, the keyboard and the palette
+//! are all made from these lists.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use egui::{Button, Key, KeyboardShortcut, Modifiers, Rect, ThemePreference, Ui};
+use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
 use serde::{Deserialize, Serialize};
-
-use super::export::{Destination, Subject};
-use super::library::LibraryRequest;
-use super::tailor::RunRequest;
-use super::workspace::{DeviceKey, FolderId, Selection, SourceId};
-use crate::catalog::Prop;
-use crate::profile::{Bound, Profile};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,7 +22,7 @@ impl View {
         [Self::Inspect, Self::Compare, Self::Tailor, Self::Check, Self::Doctor, Self::Library];
 }
 
-/// A request that needs no argument, and so can stand in a menu and have a shortcut.
+/// An action that needs no argument, and so can be in a menu and have a shortcut.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
     Show(View),
@@ -67,38 +58,6 @@ pub enum Command {
     Theme(ThemePreference),
     Quit,
 }
-
-pub enum Request {
-    Run(Command),
-    Select(Selection),
-    /// Selects it, and turns to a view that shows the selection.
-    Visit(Selection),
-    Open(PathBuf),
-    /// Searches for it.
-    Find(Prop),
-    Reveal(SourceId),
-    Tick(DeviceKey, bool),
-    Close(SourceId),
-    CloseFolder(FolderId),
-    Library(LibraryRequest),
-    ChangesSince(SourceId),
-    /// In the selected device.
-    Override(Prop),
-    Runner(RunRequest),
-    /// Of the ticked devices.
-    Merge(Bound),
-    Export(Subject, Destination),
-    /// Of this part of the window.
-    SavePicture(Rect),
-    /// What it is, for the status bar, and the text.
-    Copy(&'static str, String),
-    /// Lists a profile that a view made in the sidebar, under this title.
-    Keep(String, Arc<Profile>),
-    SaveProfile(String, Arc<Profile>),
-}
-
-#[derive(Default)]
-pub struct Requests(Vec<Request>);
 
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
@@ -192,8 +151,8 @@ impl Command {
         }
     }
 
-    /// The shortcuts that hold in a view. egui lets a shortcut fire with Shift held too, so those with
-    /// Shift come first.
+    /// The shortcuts that work in a view. Those with Shift come first, because egui also fires a shortcut
+    /// without Shift when Shift is held.
     pub fn shortcuts(view: View) -> impl Iterator<Item = (Self, KeyboardShortcut)> {
         let own: &[_] = match view {
             View::Tailor => &[
@@ -236,47 +195,5 @@ impl Command {
         let paste = (Self::Paste, KeyboardShortcut::new(Modifiers::COMMAND, Key::V));
         let found = Self::shortcuts(view).chain([paste]).find(|(command, _)| *command == self);
         found.map(|(_, shortcut)| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default()
-    }
-}
-
-impl Requests {
-    pub fn push(&mut self, request: impl Into<Request>) {
-        self.0.push(request.into());
-    }
-
-    pub fn take(&mut self) -> Vec<Request> {
-        std::mem::take(&mut self.0)
-    }
-
-    /// Asks for `command` when the button that `draw` makes from its label is clicked.
-    pub fn button(
-        &mut self,
-        ui: &mut Ui,
-        command: Command,
-        draw: impl FnOnce(&mut Ui, &str) -> egui::Response,
-    ) {
-        if draw(ui, command.label()).clicked() {
-            self.push(command);
-        }
-    }
-
-    pub fn menu_item(&mut self, ui: &mut Ui, view: View, command: Command) {
-        let shortcut = command.shortcut_text(ui, view);
-        self.button(ui, command, |ui, label| {
-            let is_chosen = command == Command::Theme(ui.options(|options| options.theme_preference));
-            ui.add(Button::new(label).selected(is_chosen).shortcut_text(shortcut)).accessible_name(label)
-        });
-    }
-}
-
-impl From<Command> for Request {
-    fn from(command: Command) -> Self {
-        Self::Run(command)
-    }
-}
-
-impl From<LibraryRequest> for Request {
-    fn from(request: LibraryRequest) -> Self {
-        Self::Library(request)
     }
 }

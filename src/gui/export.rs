@@ -1,18 +1,14 @@
-//! Reports from the window: to a file, or as Markdown to the clipboard.
+//! What the window can export, and the text or picture that each becomes. The subjects hold copies of
+//! their profiles, so that a task can write the report.
 
 use std::sync::Arc;
 
-use egui::{PopupCloseBehavior, Rect, Ui};
+use egui::ColorImage;
 
-use super::app::App;
-use super::commands::{Request, Requests};
-use super::compare::png;
-use super::widgets::{Widgets, popup_menu};
 use super::workspace::{Devices, Source, SourceId};
 use crate::compare::{Changes, Comparison};
 use crate::profile::Position;
 use crate::report::{self, Format};
-use crate::store::file_name;
 
 pub enum Subject {
     Device(Source, Position),
@@ -33,29 +29,9 @@ pub enum Destination {
     Clipboard,
 }
 
-/// The Export button and its menu.
-pub fn menu(ui: &mut Ui, anonymous: &mut bool, requests: &mut Requests, subject: impl Fn() -> Subject) {
-    popup_menu(&ui.action_button("Export…")).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(
-        |ui| {
-            let mut offer = |ui: &mut Ui, label: &str, destination| {
-                if ui.button(label).clicked() {
-                    requests.push(Request::Export(subject(), destination));
-                    ui.close();
-                }
-            };
-            offer(ui, "Copy as Markdown", Destination::Clipboard);
-            ui.separator();
-            for format in Format::ALL {
-                offer(ui, &format!("{} file…", format.label()), Destination::File(format));
-            }
-            ui.separator();
-            ui.check(anonymous, "Leave out UUIDs and host names");
-        },
-    );
-}
-
 impl Subject {
-    fn name(&self, anonymous: bool) -> &str {
+    /// For the suggested file name.
+    pub fn name(&self, anonymous: bool) -> &str {
         match self {
             Self::Device(source, position) => {
                 source.profile.device(*position).map_or("device", |at| at.device.name())
@@ -67,7 +43,7 @@ impl Subject {
         }
     }
 
-    /// A file's name is often its host's, so the titles go too.
+    /// Also replaces the titles, since a file is often named after its host.
     fn make_anonymous(&mut self) {
         let sources: Vec<&mut Source> = match self {
             Self::Device(source, _) | Self::Machine(source) => vec![source],
@@ -84,7 +60,7 @@ impl Subject {
         }
     }
 
-    fn report(mut self, format: Format, anonymous: bool) -> String {
+    pub fn report(mut self, format: Format, anonymous: bool) -> String {
         if anonymous {
             self.make_anonymous();
         }
@@ -104,36 +80,12 @@ impl Subject {
     }
 }
 
-impl App {
-    pub fn export(&mut self, subject: Subject, destination: Destination) {
-        let anonymous = self.anonymous;
-        match destination {
-            Destination::File(format) => {
-                let name = file_name(subject.name(anonymous), format.extension());
-                self.save_as("Export a report", name, move || subject.report(format, anonymous).into_bytes());
-            }
-            Destination::Clipboard => self.jobs.run(
-                move || subject.report(Format::Markdown, anonymous),
-                move |app, text| {
-                    app.copy(
-                        if anonymous { "Markdown, without UUIDs and host names" } else { "Markdown" },
-                        text,
-                    )
-                },
-            ),
-        }
-    }
-
-    /// Takes the picture first, before a dialog can cover it.
-    pub fn save_picture(&mut self, part: Rect) {
-        let (post, part, scale) =
-            (self.jobs.post(), part.intersect(self.ctx.content_rect()), self.ctx.pixels_per_point());
-        self.ctx.request_screenshot(move |screen| {
-            post.send(move |app| {
-                app.save_as("Save picture", "chart.png".into(), move || {
-                    png(&screen.region(&part, Some(scale)))
-                });
-            });
-        });
-    }
+pub fn png(image: &ColorImage) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width() as u32, image.height() as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    let pixels: Vec<u8> = image.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels));
+    written.expect("the picture has a size, and memory takes any bytes");
+    bytes
 }

@@ -1,4 +1,5 @@
-//! What the window asks of the machine, in one place so that tests can stand in for it.
+//! The window's calls to drivers, file dialogs and the layer. They are all in [`Host`], so that tests can
+//! replace them. Each call blocks, and so belongs in a task.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -16,10 +17,14 @@ use crate::{probe, source};
 /// Nobody can cancel a dialog this quickly, so an empty answer within it means that none opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(600);
 
-type Probe = dyn Fn(&mut dyn FnMut(Profile)) -> Profile + Send + Sync;
-type Dialog = dyn Fn(&PathQuestion) -> PathAnswer + Send + Sync;
-
-type Prepare = dyn Fn(&[TailoringSet], &Profile) -> Result<Box<dyn Launcher>, String> + Send + Sync;
+/// Reads the devices. Its argument is called with the profile so far, whenever that has grown.
+pub type Probe = dyn Fn(&mut dyn FnMut(Profile)) -> Profile + Send + Sync;
+/// Shows the system's file dialog, and waits for it.
+pub type Dialog = dyn Fn(&PathQuestion) -> PathAnswer + Send + Sync;
+/// Collects the facts that the Doctor judges.
+pub type Gather = dyn Fn() -> Facts + Send + Sync;
+/// Puts the sets into the layer, and tries it on this machine's devices.
+pub type Prepare = dyn Fn(&[TailoringSet], &Profile) -> Result<Box<dyn Launcher>, String> + Send + Sync;
 
 /// Starts programs under tailoring sets.
 pub trait Launcher: Send {
@@ -44,11 +49,10 @@ impl Launcher for Launch {
 
 #[derive(Clone)]
 pub struct Host {
-    /// Reads the devices, passing on the profile so far as it grows.
     pub probe: Arc<Probe>,
     pub dialog: Arc<Dialog>,
     pub launch: Arc<Prepare>,
-    pub gather: Arc<dyn Fn() -> Facts + Send + Sync>,
+    pub gather: Arc<Gather>,
     /// For the library and the settings.
     pub data_folder: Option<PathBuf>,
 }
@@ -71,6 +75,7 @@ pub enum Wanted {
 pub enum PathAnswer {
     Chosen(Vec<PathBuf>),
     Cancelled,
+    /// The system has no file dialog, or it did not open.
     NoDialog,
 }
 

@@ -1,32 +1,20 @@
-//! The window. Views draw state and make requests; `app` acts on them; slow work goes to `jobs`.
+//! The window.
+//!
+//! `app` is the shell, and the only module that knows all the others. `views`, `panels` and `services` each
+//! hold their own state. They share the `workspace`, do slow work in a `task`, and use `requests` to ask the
+//! shell for anything else.
 
-mod actions;
-mod activity_log;
 pub mod app;
 mod cached;
-mod check;
-mod choose_path;
 pub mod commands;
-mod compare;
-mod doctor;
 mod export;
-mod folders;
 pub mod host;
-mod inspect;
-mod jobs;
-mod library;
-mod live;
-mod notices;
-mod opening;
-mod palette;
-mod samples;
-mod saving;
-pub mod settings;
-mod sidebar;
-mod status_bar;
-mod tailor;
+mod panels;
+pub mod requests;
+mod services;
+pub mod task;
 mod theme;
-mod top_bar;
+mod views;
 mod widgets;
 mod workspace;
 
@@ -34,10 +22,10 @@ use std::time::Duration;
 
 use egui::{Vec2, ViewportBuilder, vec2};
 
+use crate::source::Input;
 use app::App;
 use host::Host;
-pub use opening::Input;
-use settings::Keeper;
+pub use services::settings::SettingsStore;
 
 const SMALLEST: Vec2 = vec2(860.0, 520.0);
 const LARGEST: Vec2 = vec2(7680.0, 4320.0);
@@ -57,12 +45,12 @@ pub fn run(inputs: Vec<Input>, timeout: Duration) -> Result<(), String> {
         return Err("there is no display".into());
     }
     let host = Host::real(timeout);
-    let keeper = Keeper::load(host.data_folder.as_deref());
+    let settings = SettingsStore::load(host.data_folder.as_deref());
     let viewport = ViewportBuilder::default()
         .with_title("clscope")
         .with_app_id("clscope")
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
-        .with_inner_size(Vec2::from(keeper.kept.window_size.map(f32::from)).clamp(SMALLEST, LARGEST))
+        .with_inner_size(Vec2::from(settings.saved().window_size.map(f32::from)).clamp(SMALLEST, LARGEST))
         .with_min_inner_size(SMALLEST)
         .with_drag_and_drop(true);
     // There are no gradients to smooth, and without a GPU dithering slows every pixel.
@@ -70,7 +58,7 @@ pub fn run(inputs: Vec<Input>, timeout: Duration) -> Result<(), String> {
     crate::startup::watch(host.data_folder.clone(), |opened| {
         let create = Box::new(|context: &eframe::CreationContext| {
             opened.set(true);
-            Ok(Box::new(App::new(&context.egui_ctx, host, keeper, inputs)) as Box<dyn eframe::App>)
+            Ok(Box::new(App::new(&context.egui_ctx, host, settings, inputs)) as Box<dyn eframe::App>)
         });
         eframe::run_native("clscope", options, create)
     })

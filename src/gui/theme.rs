@@ -1,4 +1,5 @@
-//! Every colour, size and font of the window, named by purpose.
+//! The window's colours, fonts and shared sizes, named by purpose. Views take them from here, so that both
+//! themes stay consistent.
 
 use egui::epaint::text::VariationCoords;
 use egui::{
@@ -11,10 +12,11 @@ use crate::profile::Class;
 pub const RADIUS: u8 = 8;
 pub const CONTROL_RADIUS: u8 = 6;
 pub const CONTROL_HEIGHT: f32 = 28.0;
+pub const SIDEBAR_WIDTH: f32 = 290.0;
 pub const GAP: f32 = 8.0;
 pub const PAGE_MARGIN: Margin = Margin { left: 22, right: 22, top: 16, bottom: 16 };
 
-/// Text on a fill.
+/// A text colour, and the background that goes with it.
 #[derive(Clone, Copy)]
 pub struct Tint {
     pub text: Color32,
@@ -163,8 +165,8 @@ const ICONS: &str = "icons";
 
 pub fn install(ctx: &Context) {
     ctx.set_fonts(fonts());
-    ctx.style_mut_of(Theme::Dark, |style| dress(style, &DARK));
-    ctx.style_mut_of(Theme::Light, |style| dress(style, &LIGHT));
+    ctx.style_mut_of(Theme::Dark, |style| apply_palette(style, &DARK));
+    ctx.style_mut_of(Theme::Light, |style| apply_palette(style, &LIGHT));
 }
 
 fn fonts() -> FontDefinitions {
@@ -189,7 +191,7 @@ fn fonts() -> FontDefinitions {
     fonts
 }
 
-fn dress(style: &mut Style, palette: &Palette) {
+fn apply_palette(style: &mut Style, palette: &Palette) {
     style.text_styles.extend([
         (TextStyle::Body, font::BODY),
         (TextStyle::Button, font::BODY),

@@ -1,4 +1,5 @@
-//! The profiles that are open, and which of their devices are selected or ticked.
+//! The profiles that are open, and which of their devices are selected or ticked. This is the state that
+//! all views share. When a source is replaced or closed, the selection and the ticks follow its devices.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -6,6 +7,7 @@ use std::sync::Arc;
 
 use crate::compare::{Cluster, Labelled};
 use crate::profile::{Located, Position, Profile};
+use crate::source::Dumps;
 use crate::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,8 +16,10 @@ pub struct SourceId(u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FolderId(u64);
 
+/// Where a source came from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
+    /// This machine.
     Live,
     File(PathBuf),
     /// A file of an opened folder.
@@ -54,10 +58,10 @@ pub struct Source {
 pub struct Folder {
     pub path: PathBuf,
     pub sources: Vec<SourceId>,
-    /// What the clusters' members index.
+    /// A cluster's members are indexes into this list.
     pub devices: Vec<DeviceKey>,
     pub clusters: Vec<Cluster>,
-    /// Why each file that is no dump was passed over.
+    /// For each file that could not be read as a dump, why.
     pub skipped: Vec<String>,
 }
 
@@ -90,10 +94,10 @@ impl Selection {
 #[derive(Default)]
 pub struct Workspace {
     sources: BTreeMap<SourceId, Source>,
-    /// For this machine and for files, which are each open only once.
+    /// Finds the source of this machine or of a file, each of which is open at most once.
     by_place: HashMap<Place, SourceId>,
     folders: BTreeMap<FolderId, Folder>,
-    /// What the user chose. Without a choice, the first device stands in.
+    /// What the user selected. Until then, this machine's first device is shown.
     chosen: Option<Selection>,
     /// The devices to compare, in the order of their columns.
     pub ticked: Vec<DeviceKey>,
@@ -209,9 +213,41 @@ impl Workspace {
         }
     }
 
-    pub fn put_folder(&mut self, folder: Folder) -> FolderId {
+    pub fn put_live(&mut self, profile: Profile) {
+        self.put(Place::Live, "This machine", profile);
+    }
+
+    /// Adds the samples unless they are open already. Gives the first.
+    pub fn put_samples(&mut self, samples: Vec<Profile>) -> Option<SourceId> {
+        let first =
+            |workspace: &Self| workspace.sources().find(|it| it.place == Place::Sample).map(|it| it.id);
+        if first(self).is_none() {
+            for profile in samples {
+                self.put(Place::Sample, &profile.name.clone().unwrap_or_default(), profile);
+            }
+        }
+        first(self)
+    }
+
+    /// Adds a source for each dump. Open folders that overlap this one are closed, since a file can belong
+    /// to only one.
+    pub fn put_folder(&mut self, path: PathBuf, dumps: Dumps, clusters: Vec<Cluster>) -> FolderId {
+        let overlaps = |other: &Folder| other.path.starts_with(&path) || path.starts_with(&other.path);
+        let replaced: Vec<FolderId> =
+            self.folders().filter(|(_, it)| overlaps(it)).map(|(id, _)| id).collect();
+        replaced.into_iter().for_each(|id| self.close_folder(id));
+
+        let title = |file: &Path| file.strip_prefix(&path).unwrap_or(file).to_string_lossy().into_owned();
+        let (mut sources, mut devices) = (Vec::new(), Vec::new());
+        for (file, profile) in dumps.read {
+            let id = self.put(Place::InFolder(file.clone()), &title(&file), profile);
+            let source = &self.sources[&id];
+            devices.extend(source.profile.devices().map(|at| source.key(at.position)));
+            sources.push(id);
+        }
+        let skipped = dumps.skipped.iter().map(|(file, error)| format!("{}: {error}", title(file))).collect();
         self.revision += 1;
-        self.folders.insert(FolderId(self.revision), folder);
+        self.folders.insert(FolderId(self.revision), Folder { path, sources, devices, clusters, skipped });
         FolderId(self.revision)
     }
 
@@ -245,8 +281,8 @@ impl Workspace {
 }
 
 impl Folder {
-    /// The device that stands for a group.
-    pub fn face(&self, cluster: &Cluster) -> DeviceKey {
+    /// The device that is shown for a group.
+    pub fn representative(&self, cluster: &Cluster) -> DeviceKey {
         self.devices[cluster.members[0]]
     }
 
@@ -261,7 +297,8 @@ impl Source {
         DeviceKey { source: self.id, position }
     }
 
-    /// By name, since positions shift as drivers come and go. `was_at` decides among namesakes.
+    /// Finds a device by name, since positions shift as drivers come and go. Among devices of the same
+    /// name, it takes the one nearest to `was_at`.
     pub fn find(&self, device: &str, platform: &str, was_at: Position) -> Option<DeviceKey> {
         let namesakes =
             self.profile.devices().filter(|at| at.device.name() == device && at.platform.name() == platform);
@@ -270,12 +307,14 @@ impl Source {
         Some(self.key(nearest.position))
     }
 
+    /// Its first device, or its own page if it has none.
     pub fn front_page(&self) -> Selection {
         let first = self.profile.devices().next();
         first.map_or(Selection::Source(self.id), |at| Selection::Device(self.key(at.position)))
     }
 }
 
+/// Devices that hold on to their profiles, so that a task can take them.
 #[derive(Clone)]
 pub struct Devices(pub Vec<(Source, Position)>);
 

@@ -118,6 +118,12 @@ impl Input {
         if let Self::File(path) = self { file_title(path) } else { self.name() }
     }
 
+    /// The absolute path under which it can be opened again. A pipe, as from a shell's `<(…)`, has none.
+    pub fn lasting_path(&self) -> Option<PathBuf> {
+        let Self::File(path) = self else { return None };
+        std::path::absolute(path).ok().filter(|path| path.is_file() || path.is_dir())
+    }
+
     pub fn set(&self) -> Result<TailoringSet, Error> {
         self.parse(|bytes, _| Ok(TailoringSet::from_json(&decode(bytes))?), describe_set)
     }

@@ -1,3 +1,5 @@
+//! The Compare view, and exports.
+
 use std::fs;
 use std::sync::Arc;
 

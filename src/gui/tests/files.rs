@@ -1,3 +1,5 @@
+//! Opening and saving files, by dialog, drop, paste and argument.
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,8 +8,8 @@ use egui::{DroppedFile, Event, Key, Modifiers};
 
 use super::{Window, fixture, test_machine};
 use crate::gui::host::PathAnswer;
-use crate::gui::opening::Input;
 use crate::profile::{Position, Profile};
+use crate::source::Input;
 
 const DUMP: &str = "CL_DEVICE_NAME: Osprey 7\nCL_DEVICE_TYPE: CL_DEVICE_TYPE_GPU\nCL_DEVICE_MAX_COMPUTE_UNITS: 77\n\
                     CL_DEVICE_VERSION: OpenCL 1.2\nCL_DEVICE_MAX_WORK_GROUP_SIZE: 512\n";
@@ -27,7 +29,7 @@ fn a_machine_is_saved_and_reopened_with_nothing_lost() {
     window.will_choose("machine.json");
     window.click("Open…");
     assert!(window.has("read from machine.json") && window.has("6 devices"));
-    assert_eq!(*window.app().workspace.selected_source().unwrap().profile, test_machine());
+    assert_eq!(*window.app().workspace().selected_source().unwrap().profile, test_machine());
 }
 
 #[test]
@@ -84,10 +86,10 @@ fn a_pasted_dump_shows_like_a_device_even_from_the_search_field() {
     window.press(Modifiers::COMMAND, Key::F);
     window.harness.event(Event::Paste(DUMP.replace("Osprey", "Kite")));
     window.settle();
-    assert!(window.has("Kite 7") && window.app().query.is_empty());
+    assert!(window.has("Kite 7") && window.app().query().is_empty());
     window.harness.event(Event::Paste("memory".into()));
     window.settle();
-    assert_eq!(window.app().query, "memory");
+    assert_eq!(window.app().query(), "memory");
 }
 
 #[derive(Debug)]

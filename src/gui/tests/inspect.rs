@@ -1,3 +1,5 @@
+//! The Inspect view, and the sidebar that selects for it.
+
 use egui::{Key, Modifiers, Theme};
 
 use super::{Window, test_machine};
@@ -161,7 +163,7 @@ fn every_view_draws_in_both_themes_and_then_rests() {
             View::ALL.into_iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6])
         {
             window.press(Modifiers::COMMAND, key);
-            assert_eq!(window.app().view, view);
+            assert_eq!(window.app().view(), view);
             // This panics if frames keep being asked for.
             window.harness.run();
         }

@@ -1,3 +1,5 @@
+//! The library, the settings and folders of dumps.
+
 use std::fs;
 
 use egui::{Event, Key, Modifiers, Theme};
@@ -6,9 +8,9 @@ use egui_kittest::kittest::Queryable;
 
 use super::{Window, fixture, test_machine};
 use crate::catalog::Prop;
-use crate::gui::opening::Input;
-use crate::gui::settings::Settings;
+use crate::gui::services::settings::Settings;
 use crate::profile::{Position, Value};
+use crate::source::Input;
 
 impl Window {
     /// Another copy with the same data folder.
@@ -75,7 +77,7 @@ fn damaged_files_are_reported_and_left_alone() {
     window.click("Add to library");
     window.click("1 damaged file in the library");
     assert!(window.says("cut.json cannot be read, and is left as it is: line") && window.has("1 profile"));
-    window.app().keep_settings_at_exit();
+    window.app().save_settings_at_exit();
     damaged.iter().for_each(|path| assert_eq!(fs::read_to_string(path).unwrap(), "{\"format\":\n"));
 }
 
@@ -85,7 +87,7 @@ fn open_files_and_view_state_are_there_at_the_next_start() {
     let mut window = Window::on(test_machine(), inputs.into());
     let opened = window
         .app()
-        .workspace
+        .workspace()
         .selected_source()
         .unwrap()
         .profile
@@ -107,9 +109,9 @@ fn open_files_and_view_state_are_there_at_the_next_start() {
 
     let mut window = window.restart();
     assert!(window.has(&format!("Column 1: {opened}")) && window.has("Column 2: Heron 8-core"));
-    assert!(window.app().compare.options.differences_only);
+    assert!(window.app().current_settings().compare.differences_only);
     assert_eq!(
-        (window.harness.ctx.theme(), window.app().keeper.kept.window_size),
+        (window.harness.ctx.theme(), window.app().saved_settings().window_size),
         (Theme::Light, [1400, 2600])
     );
     window.click("Inspect");

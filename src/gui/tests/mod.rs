@@ -3,11 +3,12 @@
 mod check;
 mod compare;
 mod files;
-mod finish;
 mod inspect;
+mod keyboard;
 mod library;
 mod nothing_lost;
 mod overrides;
+mod panics;
 mod tailor;
 
 use std::path::PathBuf;
@@ -21,10 +22,10 @@ use tempfile::TempDir;
 
 use super::app::App;
 use super::host::{Host, PathAnswer};
-use super::opening::Input;
-use super::settings::Keeper;
+use super::{SettingsStore, task};
 use crate::profile::Profile;
 use crate::profile::tests::FROZEN_V1;
+use crate::source::Input;
 
 /// The window on a made-up machine, whose system dialog gives the answer that the test has put ready.
 struct Window {
@@ -62,18 +63,18 @@ impl Window {
             gather: Arc::new(check::recorded_facts),
             data_folder: Some(folder.path().join(".data")),
         };
-        let keeper = Keeper::load(host.data_folder.as_deref());
+        let settings = SettingsStore::load(host.data_folder.as_deref());
         // Tall, so that nothing has to be scrolled to.
         let builder = Harness::builder().with_size([1400.0, 2600.0]);
         let mut theme = None;
         let mut harness = builder.build_eframe(|context| {
-            let app = App::new(&context.egui_ctx, host, keeper, inputs);
+            let app = App::new(&context.egui_ctx, host, settings, inputs);
             theme = Some(context.egui_ctx.options(|options| options.theme_preference));
             app
         });
         // The harness has just replaced the app's theme with its own.
         harness.ctx.set_theme(theme.unwrap());
-        harness.state_mut().last_folder = Some(folder.path().into());
+        harness.state_mut().set_last_folder(folder.path().into());
         let mut window = Self { harness, folder, machine, next_answer, clipboard: String::new() };
         window.settle();
         window
@@ -90,11 +91,11 @@ impl Window {
                 }
             }
             calm_frames += 1;
-            if !self.app().jobs.is_idle() {
+            if task::any_running(&self.harness.ctx) {
                 calm_frames = 0;
                 std::thread::sleep(Duration::from_millis(10));
             }
-            assert!(started.elapsed() < Duration::from_secs(120), "a job never ended");
+            assert!(started.elapsed() < Duration::from_secs(120), "a task never ended");
         }
     }
 

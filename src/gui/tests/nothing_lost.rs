@@ -6,7 +6,7 @@ use egui::{Event, Key, Modifiers};
 
 use super::tailor::tailoring;
 use super::{Window, fixture, test_machine};
-use crate::gui::opening::Input;
+use crate::source::Input;
 
 #[test]
 fn reopening_a_set_and_saving_its_changes_keeps_them() {
@@ -51,9 +51,9 @@ fn a_pasted_set_is_unsaved_and_outlives_a_forced_exit() {
 #[test]
 fn only_a_set_on_the_command_line_displaces_the_last_run_s() {
     let start = |last: Window, name| {
-        last.app().keep_settings_at_exit();
+        last.app().save_settings_at_exit();
         let window = Window::in_folder(last.folder.clone(), test_machine(), vec![Input::File(name)]);
-        let titles = window.app().tailor.sets.iter().map(|editor| editor.history.now().title().to_owned());
+        let titles = window.app().tailoring_sets().into_iter().map(|set| set.title().to_owned());
         (titles.collect::<Vec<_>>(), window)
     };
     let (titles, window) = start(

@@ -9,9 +9,9 @@ use serde_json::{Value as Json, json};
 use super::{Window, fixture, test_machine};
 use crate::catalog::Prop;
 use crate::gui::host::Launcher;
-use crate::gui::opening::Input;
 use crate::launch::Shell;
 use crate::profile::Profile;
+use crate::source::Input;
 use crate::tailor::TailoringSet;
 
 /// Tells the program which sets it was given. The real layer is tested through `clscope run`.
@@ -56,7 +56,7 @@ impl Window {
     }
 
     fn rules(&self) -> Json {
-        serde_json::from_str::<Json>(&self.app().tailor.sets.in_order()[0].to_json()).unwrap()["rules"].take()
+        serde_json::from_str::<Json>(&self.app().tailoring_sets()[0].to_json()).unwrap()["rules"].take()
     }
 }
 

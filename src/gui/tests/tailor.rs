@@ -1,3 +1,5 @@
+//! The Tailor view: rules, the preview, undo, and the files of sets.
+
 use std::fs;
 use std::path::Path;
 
@@ -5,7 +7,7 @@ use egui::{Key, Modifiers, ViewportEvent, ViewportId};
 use serde_json::{Value, json};
 
 use super::{Window, fixture, test_machine};
-use crate::gui::opening::Input;
+use crate::source::Input;
 use crate::tailor::TailoringSet;
 
 fn read_json(path: &Path) -> Value {

@@ -6,13 +6,14 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::{Chip, focus_ring, line_of_text};
+use super::chip::Chip;
+use super::paint::{focus_ring, line_of_text};
 use crate::gui::theme::{GAP, Palette, RADIUS, font};
 
 const HEADER_HEIGHT: f32 = 38.0;
 const ROW_HEIGHT: f32 = 22.0;
 
-/// A rounded ground as wide as there is room.
+/// A rounded background that takes the full width.
 pub fn surface<R>(ui: &mut Ui, margin: impl Into<Margin>, body: impl FnOnce(&mut Ui) -> R) -> R {
     let frame = Frame::NONE.fill(Palette::of(ui).surface).corner_radius(RADIUS).inner_margin(margin);
     let shown = frame.show(ui, |ui| {
@@ -22,7 +23,7 @@ pub fn surface<R>(ui: &mut Ui, margin: impl Into<Margin>, body: impl FnOnce(&mut
     shown.inner
 }
 
-/// A collapsible panel that sums itself up in its header.
+/// A collapsible panel with a summary in its header.
 #[derive(Default)]
 pub struct Card<'a> {
     pub title: &'a str,
@@ -32,7 +33,7 @@ pub struct Card<'a> {
 }
 
 impl Card<'_> {
-    /// `tools` stand at the header's right. The caller flips `open` when the returned header is clicked.
+    /// `tools` are drawn at the header's right. The caller flips `open` when the returned header is clicked.
     pub fn show(self, ui: &mut Ui, tools: impl FnOnce(&mut Ui), body: impl FnOnce(&mut Ui)) -> Response {
         surface(ui, Margin::ZERO, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;

@@ -90,7 +90,7 @@ impl<'a> Chip<'a> {
         ui.painter().galley(rect.center() - galley.size() / 2.0, galley, tint.text);
     }
 
-    /// For hand-laid rows. Gives the place that it took.
+    /// For rows that place their own parts. Returns its rectangle.
     pub fn paint_within(self, ui: &Ui, room: Rect, align: Align2) -> Rect {
         let (galley, size) = self.lay_out(ui, room.width());
         let rect = align.align_size_within_rect(size, room);

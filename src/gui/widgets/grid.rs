@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{Rangef, Rect, ScrollArea, Stroke, Ui, UiBuilder, vec2};
 
-use super::scroll_by_keys;
+use super::controls::scroll_by_keys;
 use crate::gui::theme::Palette;
 
 const COLUMN_WIDTHS: Rangef = Rangef { min: 136.0, max: 420.0 };
@@ -13,7 +13,7 @@ pub struct GridShape {
     /// Each name keeps a scroll position of its own.
     pub name: &'static str,
     pub columns: usize,
-    /// Of the view's width.
+    /// The labels' share of the view's width.
     pub label_share: f32,
     pub header_height: f32,
     pub body_height: f32,

@@ -1,4 +1,4 @@
-//! Strokes that hand-laid rows share.
+//! Painting for rows that place their own parts in given rectangles, without egui's layout.
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
@@ -6,14 +6,15 @@ use egui::{
     WidgetInfo, vec2,
 };
 
+use super::direction::in_drawing_order;
 use crate::compare::Column;
 use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
 use crate::profile::naming::compact_name;
 use crate::text::shortened;
 
-/// Paints one line within `room`, with an ellipsis if it is too long, and gives the place that it took.
+/// Paints one line within `room`, with an ellipsis if it is too long, and returns its rectangle.
 pub fn line_of_text(ui: &Ui, room: Rect, align: Align2, text: &str, font: FontId, colour: Color32) -> Rect {
-    let mut job = LayoutJob::simple_singleline(super::in_drawing_order(text).into(), font, colour);
+    let mut job = LayoutJob::simple_singleline(in_drawing_order(text).into(), font, colour);
     job.wrap = TextWrapping::truncate_at_width(room.width().max(0.0));
     let galley = ui.painter().layout_job(job);
     let place = align.align_size_within_rect(galley.size(), room);
@@ -57,7 +58,7 @@ pub fn device_header(ui: &Ui, rect: Rect, column: &Column, is_baseline: bool) {
     }
 }
 
-/// Also keeps the keyboard's place in view.
+/// Outlines the widget while it has the keyboard focus, and scrolls to it when it gains it.
 pub fn focus_ring(ui: &Ui, response: &Response) {
     if response.gained_focus() {
         response.scroll_to_me(None);

@@ -2,13 +2,14 @@
 
 use egui::{Key, PopupCloseBehavior, Response, ScrollArea, Ui};
 
-use super::{field, popup_menu};
+use super::controls::field;
+use super::popups::popup_menu;
 use crate::text::Search;
 
 const WIDTH: f32 = 400.0;
 /// Fixed, so that the menu does not jump about as one types.
 const LIST_HEIGHT: f32 = 220.0;
-/// Typing reaches the rest.
+/// The user finds the others by typing.
 pub const MOST_CHOICES: usize = 250;
 
 pub struct Filter {

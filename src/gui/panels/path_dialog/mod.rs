@@ -1,0 +1,105 @@
+//! Asks the user for paths. The system's file dialog is tried first. If there is none, or the user gives
+//! up waiting for it, the window's own chooser takes over.
+
+mod chooser;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::{Context, Ui};
+
+use crate::gui::host::{Dialog, PathAnswer, PathQuestion, Wanted};
+use crate::gui::requests::Requests;
+use crate::gui::task::Task;
+use crate::gui::widgets::{Widgets, dialog};
+use chooser::Chooser;
+
+/// `Purpose` is what the caller wants the paths for. It is handed back with them.
+pub struct PathDialog<Purpose> {
+    system_dialog: Arc<Dialog>,
+    /// Where the next dialog starts.
+    pub last_folder: Option<PathBuf>,
+    open: Option<OpenQuestion<Purpose>>,
+}
+
+struct OpenQuestion<Purpose> {
+    question: PathQuestion,
+    purpose: Purpose,
+    system_answer: Task<PathAnswer>,
+    /// `None` while waiting for the system's dialog.
+    chooser: Option<Chooser>,
+}
+
+impl<Purpose> PathDialog<Purpose> {
+    pub fn new(system_dialog: Arc<Dialog>, last_folder: Option<PathBuf>) -> Self {
+        Self { system_dialog, last_folder, open: None }
+    }
+
+    /// Replaces any question that is still open.
+    pub fn ask(&mut self, ctx: &Context, title: &'static str, wanted: Wanted, purpose: Purpose) {
+        // A program started by double-click is often given the root as its folder.
+        let current = || std::env::current_dir().ok().filter(|folder| folder.parent().is_some());
+        let folder =
+            self.last_folder.clone().or_else(current).or_else(std::env::home_dir).unwrap_or_default();
+        let question = PathQuestion { title, wanted, folder };
+        let (system_dialog, asked) = (self.system_dialog.clone(), question.clone());
+        let system_answer = Task::start(ctx, "The file dialog", move |_| Ok(system_dialog(&asked)));
+        self.open = Some(OpenQuestion { question, purpose, system_answer, chooser: None });
+    }
+
+    /// Draws the open question, if there is one. Gives the paths once the user has chosen.
+    pub fn show(&mut self, ctx: &Context, requests: &mut Requests) -> Option<(Purpose, Vec<PathBuf>)> {
+        let open = self.open.as_mut()?;
+        let answer = open.take_system_answer(requests).or_else(|| open.show(ctx))?;
+        ctx.request_repaint();
+        match answer {
+            PathAnswer::Chosen(paths) => {
+                self.last_folder = paths.first().and_then(|path| path.parent()).map(Path::to_owned);
+                return Some((self.open.take()?.purpose, paths));
+            }
+            PathAnswer::Cancelled => {
+                if let Wanted::NewFile(_) = self.open.take()?.question.wanted {
+                    requests.tell("Not saved: no file was chosen");
+                }
+            }
+            PathAnswer::NoDialog => open.chooser = Some(Chooser::new(ctx, &open.question)),
+        }
+        None
+    }
+}
+
+impl<Purpose> OpenQuestion<Purpose> {
+    /// Once the window's own chooser is up, the system's dialog can still choose, but no longer cancel.
+    fn take_system_answer(&mut self, requests: &mut Requests) -> Option<PathAnswer> {
+        let answer = self.system_answer.outcome()?.unwrap_or_else(|failure| {
+            requests.fail(failure);
+            PathAnswer::NoDialog
+        });
+        (self.chooser.is_none() || matches!(answer, PathAnswer::Chosen(_))).then_some(answer)
+    }
+
+    fn show(&mut self, ctx: &Context) -> Option<PathAnswer> {
+        let width = if self.chooser.is_some() { 600.0 } else { 420.0 };
+        let shown = dialog(ctx, self.question.title, width, |ui| match &mut self.chooser {
+            Some(chooser) => chooser.show(ui),
+            None => waiting_for_the_system(ui),
+        });
+        let closed = shown.should_close().then_some(PathAnswer::Cancelled);
+        shown.inner.or(closed)
+    }
+}
+
+/// A desktop's dialog service can hang for good, so the user is always offered the window's own chooser.
+fn waiting_for_the_system(ui: &mut Ui) -> Option<PathAnswer> {
+    let mut answer = None;
+    ui.weak("Waiting for the system's file dialog. If none appears, choose the path here.");
+    ui.button_row(|ui| {
+        if ui.action_button("Choose here").clicked() {
+            answer = Some(PathAnswer::NoDialog);
+        }
+        if ui.action_button("Cancel").clicked() {
+            answer = Some(PathAnswer::Cancelled);
+        }
+    });
+    answer
+}

@@ -1,0 +1,63 @@
+//! The Check view: which programs would take each device, and where a device breaks the specification.
+
+mod programs;
+mod specification;
+
+use std::path::{Path, PathBuf};
+
+use egui::{Frame, Margin, Ui};
+
+use crate::check::Needs;
+use crate::gui::commands::Command;
+use crate::gui::requests::Requests;
+use crate::gui::theme::PAGE_MARGIN;
+use crate::gui::widgets::Widgets;
+use crate::gui::workspace::Workspace;
+
+#[derive(Default)]
+pub struct Check {
+    shows_specification: bool,
+    /// The needs that the user opened or made, newest first, each with its file.
+    own: Vec<(Needs, Option<PathBuf>)>,
+    programs: programs::Matrix,
+    specification: specification::Findings,
+}
+
+impl Check {
+    /// Replaces any needs from the same file.
+    pub fn add(&mut self, needs: Needs, path: Option<PathBuf>) {
+        self.own.retain(|(_, other)| path.is_none() || *other != path);
+        self.own.insert(0, (needs, path));
+        self.shows_specification = false;
+    }
+
+    /// The files of the user's own needs, oldest first.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.own.iter().rev().filter_map(|(_, path)| path.as_deref())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, requests: &mut Requests) {
+        Frame::NONE.inner_margin(Margin { bottom: 0, ..PAGE_MARGIN }).show(ui, |ui| {
+            let title = if self.shows_specification { "Findings" } else { "Will it run?" };
+            let buttons = |ui: &mut Ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                for (specification, label) in [(true, "Specification"), (false, "Programs")] {
+                    if ui.tab(self.shows_specification == specification, label).clicked() {
+                        self.shows_specification = specification;
+                    }
+                }
+                ui.add_space(12.0);
+                requests.button(ui, Command::SaveNeeds, |ui, label| {
+                    ui.action_button(label).on_hover_text(
+                        "Writes the selected device's figures as a program's needs, to edit and share",
+                    )
+                });
+            };
+            ui.title_bar(|ui| drop(ui.title(title)), buttons);
+            match self.shows_specification {
+                true => self.specification.show(ui, workspace, requests),
+                false => self.programs.show(ui, &mut self.own, workspace),
+            }
+        });
+    }
+}

@@ -1,0 +1,158 @@
+//! The Compare view. It shows the ticked devices as a table or a chart, or what changed between two sources.
+
+mod changes;
+mod chart;
+mod compared;
+mod options;
+mod table;
+
+use std::sync::Arc;
+
+use egui::{Frame, Margin, Ui};
+use lucide_icons::Icon;
+
+use crate::compare::Comparison;
+use crate::gui::cached::CachedTask;
+use crate::gui::commands::Command;
+use crate::gui::export::Subject;
+use crate::gui::requests::{Request, Requests};
+use crate::gui::theme::PAGE_MARGIN;
+use crate::gui::widgets::{Widgets, export_menu, popup_menu};
+use crate::gui::workspace::{DeviceKey, SourceId, Workspace};
+use crate::profile::Bound;
+use crate::text::counted;
+use compared::Compared;
+use options::Mode;
+pub use options::Options;
+
+#[derive(Default)]
+pub struct Compare {
+    options: Options,
+    compared: CachedTask<(u64, Vec<DeviceKey>, usize), Compared>,
+    table: table::Table,
+    changes: changes::ChangesView,
+}
+
+impl Compare {
+    pub fn new(options: Options) -> Self {
+        Self { options, ..Self::default() }
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn show_changes_since(&mut self, old: SourceId) {
+        self.options.mode = Mode::Changes;
+        self.changes.compare_with_this_machine(old);
+    }
+
+    /// The table changes the workspace when its columns are moved or removed.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        query: &str,
+        anonymous: &mut bool,
+        requests: &mut Requests,
+    ) {
+        Frame::NONE.inner_margin(Margin { bottom: 0, ..PAGE_MARGIN }).show(ui, |ui| {
+            self.heading(ui, workspace, query, anonymous, requests);
+            if self.options.mode == Mode::Changes {
+                return self.changes.show(ui, workspace, anonymous, requests);
+            }
+            if workspace.ticked.is_empty() {
+                let advice = "Tick any number of devices in the sidebar: live, opened, saved or tailored.";
+                return ui.empty_state("Nothing to compare yet", advice, |ui| {
+                    requests.button(ui, Command::TickAll, Ui::action_button);
+                });
+            }
+            match (self.compared(ui, workspace), self.options.mode) {
+                (None, _) => {}
+                (Some(compared), Mode::Chart) => {
+                    chart::show(ui, &compared.comparison, &mut self.options, requests)
+                }
+                (Some(compared), _) => {
+                    self.table.show(ui, compared, &mut self.options, workspace, query, requests)
+                }
+            }
+        });
+    }
+
+    fn compared(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<Arc<Compared>> {
+        let baseline = baseline(workspace);
+        let key = (workspace.revision(), workspace.ticked.clone(), baseline);
+        self.compared.get(ui, "Comparing the devices", key, || {
+            let (keys, devices) = (workspace.ticked.clone(), workspace.ticked_devices());
+            move || Compared { keys, comparison: Comparison::new(&devices.labelled(), baseline) }
+        })
+    }
+
+    fn heading(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &Workspace,
+        query: &str,
+        anonymous: &mut bool,
+        requests: &mut Requests,
+    ) {
+        let (count, mode) = (workspace.ticked.len(), self.options.mode);
+        let is_roomy = ui.available_width() > 760.0;
+        let title = match count {
+            _ if mode == Mode::Changes => "What changed".into(),
+            0 => "Compare".into(),
+            _ => counted(count, "device"),
+        };
+        let buttons = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+
+            for (mode, label) in [(Mode::Changes, "Changes"), (Mode::Chart, "Chart"), (Mode::Table, "Table")]
+            {
+                if ui.tab(self.options.mode == mode, label).clicked() {
+                    self.options.mode = mode;
+                }
+            }
+            if mode != Mode::Changes {
+                ui.add_space(12.0);
+                ui.add_enabled_ui(count > 0, |ui| {
+                    self.tools(ui, workspace, query, anonymous, requests, is_roomy)
+                });
+            }
+        };
+        ui.title_bar(|ui| drop(ui.title(&title)), buttons);
+    }
+
+    fn tools(
+        &self,
+        ui: &mut Ui,
+        workspace: &Workspace,
+        query: &str,
+        anonymous: &mut bool,
+        requests: &mut Requests,
+        is_roomy: bool,
+    ) {
+        const FLOOR_HELP: &str = "What all these devices support, as a device that you can save and compare";
+        popup_menu(&ui.icon_button(Icon::Ellipsis, "More for this comparison")).show(|ui| {
+            if !is_roomy && ui.button("Common floor").on_hover_text(FLOOR_HELP).clicked() {
+                requests.push(Request::Merge(Bound::Floor));
+            }
+            if ui.button("Union").on_hover_text("What at least one of these devices supports").clicked() {
+                requests.push(Request::Merge(Bound::Union));
+            }
+            requests.button(ui, Command::TickNone, |ui, label| ui.button(label));
+        });
+        export_menu(ui, anonymous, requests, || Subject::Comparison {
+            devices: workspace.ticked_devices(),
+            baseline: baseline(workspace),
+            query: query.into(),
+            differences_only: self.options.differences_only,
+        });
+        if is_roomy && ui.action_button("Common floor").on_hover_text(FLOOR_HELP).clicked() {
+            requests.push(Request::Merge(Bound::Floor));
+        }
+    }
+}
+
+fn baseline(workspace: &Workspace) -> usize {
+    workspace.ticked.iter().position(|key| Some(*key) == workspace.baseline).unwrap_or(0)
+}

@@ -1,0 +1,73 @@
+//! Paints one cell of the comparison table, and describes it for screen readers.
+
+use egui::{Align2, Rect, Ui, vec2};
+
+use crate::catalog::Better;
+use crate::compare::{Cell, Number, Row, ratio_text};
+use crate::gui::theme::{Palette, font};
+use crate::gui::widgets::{Chip, line_of_text};
+use crate::profile::Support;
+use crate::text::shortened;
+
+/// Only rows of amounts that differ get bars. Equal amounts and identifiers do not.
+pub fn has_bars(row: &Row) -> bool {
+    let has_direction = row.prop.is_some_and(|prop| matches!(prop.better, Better::More | Better::Less));
+    row.differs && has_direction && row.cells.iter().any(|cell| matches!(cell, Cell::Number(_)))
+}
+
+pub fn describe(cell: &Cell) -> String {
+    let Cell::Number(number) = cell else { return cell.describe() };
+    let ratio = number.ratio.map(|ratio| format!(", {}", ratio_text(ratio))).unwrap_or_default();
+    format!("{}{ratio}{}", number.text, if number.best { ", best" } else { "" })
+}
+
+pub fn paint(ui: &Ui, room: Rect, row: &Row, cell: &Cell) {
+    let palette = Palette::of(ui);
+    let words = |room, text: &str, colour| {
+        line_of_text(ui, room, Align2::LEFT_CENTER, &shortened(text, 120), font::BODY, colour)
+    };
+    let chip = |chip: Chip| chip.paint_within(ui, room, Align2::LEFT_CENTER);
+    match cell {
+        Cell::Yes(note) => {
+            let after = room.with_min_x(chip(Chip::answer("yes", Support::Yes)).right() + 6.0);
+            line_of_text(
+                ui,
+                after,
+                Align2::LEFT_CENTER,
+                note.as_deref().unwrap_or_default(),
+                font::SMALL,
+                palette.weak,
+            )
+        }
+        Cell::No => chip(Chip::answer("no", Support::No)),
+        Cell::Unknown => chip(Chip::answer("unknown", Support::Unknown)),
+        Cell::Failed(_) => chip(Chip::bad("failed")),
+        Cell::NotApplicable => words(room, cell.text(), palette.weak),
+        Cell::Text(text) => words(room, text, palette.text),
+        Cell::Number(number) if has_bars(row) => {
+            bar(
+                ui,
+                Rect::from_min_size(room.left_bottom() - vec2(0.0, 10.0), vec2(room.width() - 14.0, 4.0)),
+                number,
+            );
+            figure(ui, room.with_max_y(room.bottom() - 9.0), number)
+        }
+        Cell::Number(number) => figure(ui, room, number),
+    };
+}
+
+/// The best is bold as well as green, for those who cannot tell the colour.
+fn figure(ui: &Ui, room: Rect, number: &Number) -> Rect {
+    let palette = Palette::of(ui);
+    let (font, colour) =
+        if number.best { (font::heading(), palette.good.text) } else { (font::BODY, palette.weak) };
+    let place = line_of_text(ui, room, Align2::LEFT_CENTER, &number.text, font, palette.text);
+    let ratio = number.ratio.map(ratio_text).unwrap_or_default();
+    line_of_text(ui, room.with_min_x(place.right() + 7.0), Align2::LEFT_CENTER, &ratio, font::CHIP, colour)
+}
+
+fn bar(ui: &Ui, track: Rect, number: &Number) {
+    let palette = Palette::of(ui);
+    let filled = track.with_max_x(track.left() + (track.width() * number.bar).max(2.0));
+    ui.painter().rect_filled(filled, 2, if number.best { palette.best } else { palette.bar });
+}

@@ -1,0 +1,236 @@
+//! The comparison table. Headers and labels stay in place, and only the visible cells are drawn.
+
+mod cells;
+mod header;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use egui::{Align2, Id, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use lucide_icons::Icon;
+
+use super::compared::Compared;
+use super::options::Options;
+use crate::catalog::HEADLINE;
+use crate::compare::{Cell, Row};
+use crate::gui::cached::CachedTask;
+use crate::gui::requests::Requests;
+use crate::gui::theme::{Palette, font};
+use crate::gui::widgets::{Grid, GridShape, Heights, Widgets, clipped, focus_ring, line_of_text, surface};
+use crate::gui::workspace::Workspace;
+use crate::text::{counted, shortened};
+
+const HEADER_HEIGHT: f32 = 62.0;
+
+/// A cache key that is equal only for the very same comparison, which is quick to tell.
+struct ByIdentity(Arc<Compared>);
+
+impl PartialEq for ByIdentity {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(Default)]
+pub struct Table {
+    listing: CachedTask<(ByIdentity, String, bool, BTreeSet<String>), Listing>,
+}
+
+/// The lines to show, by their indexes in the comparison.
+struct Listing {
+    compared: Arc<Compared>,
+    lines: Vec<Line>,
+    heights: Heights,
+    summary: Vec<String>,
+    differences: usize,
+}
+
+enum Line {
+    Group { title: &'static str, open: bool, summary: String },
+    Row { group: usize, row: usize, striped: bool },
+}
+
+impl Listing {
+    fn new(compared: Arc<Compared>, query: &str, differences_only: bool, closed: &BTreeSet<String>) -> Self {
+        let comparison = &compared.comparison;
+        let row = |(group, row): (usize, usize)| &comparison.groups[group].rows[row];
+        let found = comparison.search(query, differences_only).into_iter().map(|(group, rows)| {
+            (comparison.groups[group].topic.title(), rows.into_iter().map(|row| (group, row)).collect())
+        });
+        let mut groups: Vec<(&'static str, Vec<(usize, usize)>)> = found.collect();
+        let listed =
+            |prop| groups.iter().flat_map(|(_, rows)| rows).find(|it| row(**it).prop == Some(prop)).copied();
+        let headline: Vec<_> = HEADLINE.into_iter().filter_map(listed).collect();
+        if query.is_empty() && !headline.is_empty() {
+            groups.insert(0, ("Headline figures", headline));
+        }
+        let mut lines = Vec::new();
+        for (title, rows) in groups {
+            let open = !query.is_empty() || !closed.contains(title);
+            let summary = match rows.iter().filter(|it| row(**it).differs).count() {
+                0 => String::new(),
+                count => counted(count, "difference"),
+            };
+            lines.push(Line::Group { title, open, summary });
+            let shown = rows.into_iter().enumerate().filter(|_| open);
+            lines.extend(shown.map(|(index, (group, row))| Line::Row {
+                group,
+                row,
+                striped: index % 2 == 1,
+            }));
+        }
+        let height = |line: &Line| match *line {
+            Line::Group { .. } => 36.0,
+            Line::Row { group, row, .. } if cells::has_bars(&comparison.groups[group].rows[row]) => 38.0,
+            Line::Row { .. } => 29.0,
+        };
+        Self {
+            heights: lines.iter().map(height).collect(),
+            summary: comparison.remarks(),
+            differences: comparison.rows().filter(|row| row.differs).count(),
+            lines,
+            compared,
+        }
+    }
+}
+
+impl Table {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        compared: Arc<Compared>,
+        options: &mut Options,
+        workspace: &mut Workspace,
+        query: &str,
+        requests: &mut Requests,
+    ) {
+        let query = query.trim();
+        let key = (
+            ByIdentity(compared.clone()),
+            query.into(),
+            options.differences_only,
+            options.closed_groups.clone(),
+        );
+        let listing = self.listing.get(ui, "Laying out the table", key, || {
+            let (query, only, closed) =
+                (query.to_owned(), options.differences_only, options.closed_groups.clone());
+            move || Listing::new(compared, &query, only, &closed)
+        });
+        let Some(listing) = listing else { return };
+        if !listing.summary.is_empty() && query.is_empty() {
+            surface(ui, 12, |ui| {
+                ui.spacing_mut().item_spacing.y = 4.0;
+                let area = ScrollArea::vertical().id_salt("summary").auto_shrink([false, true]);
+                area.max_height(ui.available_height() * 0.22).show(ui, |ui| {
+                    listing.summary.iter().for_each(|line| drop(ui.label(shortened(line, 600))));
+                });
+            });
+        }
+        let (columns, body_height) = (listing.compared.keys.len(), listing.heights.total());
+        Grid::show(
+            ui,
+            GridShape {
+                name: "comparison",
+                columns,
+                label_share: 0.28,
+                header_height: HEADER_HEIGHT,
+                body_height,
+            },
+            |ui, grid| {
+                let body = &mut clipped(ui, "body", grid.body());
+                let cells = &clipped(body, "cells", grid.without_labels());
+                for index in listing.heights.within(grid.visible_span()) {
+                    let rect = grid.row(listing.heights.span(index));
+                    let groups = &listing.compared.comparison.groups;
+                    match &listing.lines[index] {
+                        Line::Group { title, open, summary } => {
+                            group_line(body, rect, title, summary, *open, options);
+                        }
+                        Line::Row { group, row, striped } => {
+                            row_line(
+                                body,
+                                cells,
+                                rect,
+                                grid,
+                                &groups[*group].rows[*row],
+                                *striped,
+                                Id::unique(("line", index)),
+                            );
+                        }
+                    }
+                }
+                if listing.lines.is_empty() {
+                    let (heading, advice) = match query.is_empty() {
+                        true => (
+                            "No differences",
+                            "Unknown values, and those that change from run to run, never count.",
+                        ),
+                        false => {
+                            ("Nothing matches", "The search looks at labels, registry names and values.")
+                        }
+                    };
+                    body.empty_state(heading, advice, |_| {});
+                }
+                header::corner(ui, grid, listing.differences, options);
+                header::columns(ui, grid, &listing.compared, workspace, requests);
+            },
+        );
+    }
+}
+
+fn group_line(ui: &Ui, rect: Rect, title: &str, summary: &str, open: bool, options: &mut Options) {
+    let palette = Palette::of(ui);
+    let rect = rect.with_min_y(rect.top() + 4.0);
+    let response = ui.interact(rect, Id::unique(("group", title)), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, open, title));
+    ui.painter().rect_filled(
+        rect,
+        6,
+        if response.hovered() { palette.control_hovered } else { palette.control },
+    );
+    focus_ring(ui, &response);
+    let room = rect.shrink2(vec2(8.0, 0.0));
+    let chevron = char::from(if open { Icon::ChevronDown } else { Icon::ChevronRight }).to_string();
+    line_of_text(ui, room, Align2::LEFT_CENTER, &chevron, font::icon(), palette.weak);
+    line_of_text(
+        ui,
+        room.with_min_x(room.left() + 20.0),
+        Align2::LEFT_CENTER,
+        title,
+        font::heading(),
+        palette.text,
+    );
+    line_of_text(ui, room.shrink2(vec2(6.0, 0.0)), Align2::RIGHT_CENTER, summary, font::CHIP, palette.weak);
+    if response.clicked() && !options.closed_groups.remove(title) {
+        options.closed_groups.insert(title.into());
+    }
+}
+
+fn row_line(ui: &Ui, cells: &Ui, rect: Rect, grid: &Grid, row: &Row, striped: bool, id: Id) {
+    let palette = Palette::of(ui);
+    if striped {
+        ui.painter().rect_filled(rect, 4, palette.surface);
+    }
+    if row.differs {
+        ui.painter().circle_filled(rect.left_center() + vec2(15.0, 0.0), 2.5, palette.link);
+    }
+    let room = grid.label(rect).with_min_x(rect.left() + 28.0);
+    line_of_text(ui, room, Align2::LEFT_CENTER, &shortened(&row.label, 120), font::BODY, palette.text);
+    for column in grid.visible.clone() {
+        cells::paint(cells, grid.cell(rect, column).shrink2(vec2(10.0, 0.0)), row, &row.cells[column]);
+    }
+    let response = ui.interact(rect, id, Sense::hover());
+    response.widget_info(|| {
+        let values: Vec<String> = row.cells[grid.visible.clone()].iter().map(cells::describe).collect();
+        WidgetInfo::labeled(Role::Label, true, format!("{}: {}", row.label, values.join(" | ")))
+    });
+    let pointer = response.hover_pos().filter(|pointer| grid.without_labels().contains(*pointer));
+    let cell: Option<&Cell> = pointer.and_then(|pointer| row.cells.get(grid.column_at(pointer.x)));
+    response.on_hover_ui_at_pointer(|ui| {
+        ui.small_heading(&shortened(&row.label, 200));
+        ui.label(shortened(&cell.map_or(row.help.into(), cells::describe), 600));
+        if let Some(name) = row.member.as_deref().or(row.prop.as_ref().map(|prop| prop.name)) {
+            ui.aside(&shortened(name, 200));
+        }
+    });
+}

@@ -1,0 +1,238 @@
+//! The Doctor view. It shows the chain from the hardware to an OpenCL device, which link is broken, and how
+//! to fix it. The machine is examined when the view is first shown, and again on request.
+
+use std::sync::Arc;
+
+use egui::{
+    Align2, Context, Frame, Label, Margin, Rect, RichText, Role, Sense, Spinner, Stroke, StrokeKind, Ui,
+    WidgetInfo, vec2,
+};
+use lucide_icons::Icon;
+
+use crate::doctor::diagnosis::{ChainLink, Diagnosis, DriverRow, Finding, Link, Severity, State};
+use crate::doctor::judge;
+use crate::gui::commands::Command;
+use crate::gui::host::Gather;
+use crate::gui::requests::{Request, Requests};
+use crate::gui::task::{Failure, Task};
+use crate::gui::theme::{CONTROL_RADIUS, Palette, RADIUS, Tint, font};
+use crate::gui::widgets::{Chip, Widgets, columns, line_of_text, striped_row, surface, two_lines};
+use crate::profile::Support;
+
+const LINK_HEIGHT: f32 = 78.0;
+const ARROW_WIDTH: f32 = 18.0;
+
+pub struct Doctor {
+    gather: Arc<Gather>,
+    examining: Task<Diagnosis>,
+    /// It stays on screen while the machine is examined again.
+    diagnosis: Option<Diagnosis>,
+    /// Why the last examination gave no diagnosis.
+    failure: Option<Failure>,
+}
+
+impl Doctor {
+    pub fn new(gather: Arc<Gather>) -> Self {
+        Self { gather, examining: Task::default(), diagnosis: None, failure: None }
+    }
+
+    pub fn has_examined(&self) -> bool {
+        self.diagnosis.is_some() || self.failure.is_some()
+    }
+
+    /// Does nothing while an examination is under way.
+    pub fn examine(&mut self, ctx: &Context) {
+        if !self.examining.is_pending() {
+            let gather = self.gather.clone();
+            self.examining = Task::start(ctx, "Examining this machine", move |_| Ok(judge(&gather())));
+            self.failure = None;
+        }
+    }
+
+    pub fn update(&mut self) {
+        match self.examining.outcome() {
+            Some(Ok(diagnosis)) => self.diagnosis = Some(diagnosis),
+            Some(Err(failure)) => self.failure = Some(failure),
+            None => {}
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, requests: &mut Requests) {
+        if !self.has_examined() {
+            self.examine(ui.ctx());
+        }
+        if self.diagnosis.is_none() && self.examining.is_pending() {
+            let advice =
+                "Each driver is tried alone and beside the others. Nothing on the system is changed.";
+            return ui.empty_state("Examining this machine…", advice, |ui| drop(ui.add(Spinner::new())));
+        }
+        ui.page("doctor", |ui| {
+            if self.failure.as_ref().is_some_and(|failure| ui.failure_with_retry(failure)) {
+                requests.push(Command::Examine);
+            }
+            let Some(diagnosis) = &self.diagnosis else { return };
+            let buttons = |ui: &mut Ui| {
+                ui.add_enabled_ui(!self.examining.is_pending(), |ui| {
+                    requests.button(ui, Command::Examine, Ui::action_button)
+                });
+                if ui.action_button("Copy for a bug report").clicked() {
+                    requests.push(Request::Copy("the diagnosis", diagnosis.to_markdown()));
+                }
+            };
+            ui.title_bar(|ui| drop(ui.title("Where is my GPU?")), buttons);
+            let palette = Palette::of(ui);
+            ui.banner(
+                if diagnosis.is_healthy() { palette.good } else { palette.bad },
+                &diagnosis.verdict,
+                |_| {},
+            );
+            chain(ui, &diagnosis.chain);
+            let (notes, faults): (Vec<_>, Vec<_>) =
+                diagnosis.findings.iter().enumerate().partition(|(_, it)| it.severity == Severity::Note);
+            let mut cards = |ui: &mut Ui, findings: Vec<(usize, &Finding)>| {
+                for (index, found) in findings {
+                    ui.push_id(index, |ui| {
+                        surface(ui, Margin::symmetric(16, 12), |ui| finding(ui, found, requests))
+                    });
+                }
+            };
+            cards(ui, faults);
+            if !diagnosis.drivers.is_empty() {
+                surface(ui, Margin::symmetric(6, 10), |ui| drivers(ui, &diagnosis.drivers));
+            }
+            cards(ui, notes);
+        });
+    }
+}
+
+fn look(state: State, palette: &Palette) -> (Icon, Tint) {
+    match state {
+        State::Fine => (Icon::Check, Tint { text: palette.good.text, fill: palette.surface }),
+        State::Caution => (Icon::TriangleAlert, palette.caution),
+        State::Broken => (Icon::Unlink, palette.bad),
+        State::NotChecked => (Icon::Minus, Tint { text: palette.weak, fill: palette.page }),
+    }
+}
+
+fn chain(ui: &mut Ui, links: &[ChainLink]) {
+    let palette = Palette::of(ui);
+    let across = if ui.available_width() > 820.0 { links.len() } else { links.len() / 2 };
+    let width = (ui.available_width() + ARROW_WIDTH) / across as f32 - ARROW_WIDTH;
+    for (row, links_of_row) in links.chunks(across).enumerate() {
+        let (_, all) = ui.allocate_space(vec2(ui.available_width(), LINK_HEIGHT));
+        for (index, link) in links_of_row.iter().enumerate() {
+            let rect = Rect::from_min_size(
+                all.min + vec2((width + ARROW_WIDTH) * index as f32, 0.0),
+                vec2(width, LINK_HEIGHT),
+            );
+            chain_link(ui, rect, ui.scope_id().with((row, index)), link);
+            if index + 1 < across {
+                let gap = rect.translate(vec2(width, 0.0)).with_max_x(rect.right() + ARROW_WIDTH);
+                line_of_text(
+                    ui,
+                    gap,
+                    Align2::CENTER_CENTER,
+                    &char::from(Icon::ChevronRight).to_string(),
+                    font::icon(),
+                    palette.weak,
+                );
+            }
+        }
+    }
+}
+
+fn chain_link(ui: &Ui, rect: Rect, id: egui::Id, link: &ChainLink) {
+    let palette = Palette::of(ui);
+    let (icon, tint) = look(link.state, palette);
+    let outline = if link.state == State::NotChecked { Stroke::new(1.0, palette.line) } else { Stroke::NONE };
+    ui.painter().rect(rect, RADIUS, tint.fill, outline, StrokeKind::Inside);
+    let room = rect.shrink(11.0);
+    let sign =
+        line_of_text(ui, room, Align2::LEFT_TOP, &char::from(icon).to_string(), font::icon(), tint.text);
+    line_of_text(
+        ui,
+        room.with_min_x(sign.right() + 6.0),
+        Align2::LEFT_TOP,
+        link.link.label(),
+        font::heading(),
+        palette.text,
+    );
+    two_lines(ui, room.with_min_y(room.top() + 25.0), &link.summary, palette.weak);
+    let response = ui.interact(rect, id, Sense::hover());
+    response.widget_info(|| {
+        WidgetInfo::labeled(Role::Label, true, format!("{} link: {}", link.link.label(), link.state.word()))
+    });
+    response.on_hover_text(format!("{}: {}", link.state.word(), link.summary));
+}
+
+fn drivers(ui: &mut Ui, rows: &[DriverRow]) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    Frame::NONE
+        .inner_margin(Margin { left: 10, right: 10, top: 2, bottom: 6 })
+        .show(ui, |ui| ui.small_heading("Drivers"));
+    for (index, driver) in rows.iter().enumerate() {
+        let paths: Vec<&str> =
+            [&driver.entry, &driver.library].into_iter().flatten().map(String::as_str).collect();
+        striped_row(ui, index, |ui| {
+            columns(ui, &[24.0, 42.0, 34.0], |ui, column| match column {
+                0 => drop(ui.label(&driver.name).on_hover_text(paths.join("\n"))),
+                1 => {
+                    for (link, state) in driver.steps() {
+                        let marked =
+                            format!("{} {}", if state == State::Broken { "×" } else { "⚠" }, link.label());
+                        ui.add(match state {
+                            State::Fine => Chip::answer(link.label(), Support::Yes),
+                            // It has a platform, so it was asked for devices.
+                            State::NotChecked if driver.reached == Some(Link::Platform) => {
+                                Chip::answer(link.label(), Support::No)
+                            }
+                            State::NotChecked => Chip::answer(link.label(), Support::Unknown),
+                            State::Caution => Chip::caution(&marked),
+                            State::Broken => Chip::bad(&marked),
+                        });
+                    }
+                }
+                _ => drop(ui.weak(&driver.summary)),
+            });
+        });
+    }
+}
+
+fn finding(ui: &mut Ui, finding: &Finding, requests: &mut Requests) {
+    let word = finding.severity.label();
+    ui.spacing_mut().item_spacing.y = 6.0;
+    ui.horizontal_wrapped(|ui| {
+        ui.add(match finding.severity {
+            Severity::Broken => Chip::bad(word),
+            Severity::Caution => Chip::caution(word),
+            Severity::Note => Chip::plain(word),
+        });
+        ui.small_heading(&finding.title);
+    });
+    if !finding.evidence.is_empty() {
+        ui.add(
+            Label::new(RichText::new(finding.evidence.join("\n")).font(font::CHIP).weak()).selectable(true),
+        );
+    }
+    if !finding.advice.is_empty() {
+        ui.label(&finding.advice);
+    }
+    let Some(command) = &finding.command else { return };
+    let ground = Frame::NONE
+        .fill(Palette::of(ui).page)
+        .corner_radius(CONTROL_RADIUS)
+        .inner_margin(Margin::symmetric(10, 6));
+    ground.show(ui, |ui| {
+        let text =
+            |ui: &mut Ui| ui.add(Label::new(RichText::new(command).font(font::CODE)).wrap().selectable(true));
+        if egui::Sides::new()
+            .shrink_left()
+            .wrap()
+            .show(ui, text, |ui| ui.icon_button(Icon::Copy, "Copy the fix"))
+            .1
+            .clicked()
+        {
+            requests.push(Request::Copy("the command", command.clone()));
+        }
+    });
+}

@@ -1,0 +1,66 @@
+//! The Inspect view. It shows whatever is selected: a device in full, an empty platform, a whole source or
+//! a folder of dumps.
+
+mod device;
+mod folder;
+mod images;
+mod page;
+mod rows;
+mod source;
+
+use std::collections::BTreeSet;
+
+use egui::Ui;
+
+use crate::gui::cached::Cached;
+use crate::gui::requests::Requests;
+use crate::gui::widgets::Widgets;
+use crate::gui::workspace::{DeviceKey, Selection, Workspace};
+use page::Page;
+
+#[derive(Default)]
+pub struct Inspect {
+    /// The titles of the open panels. They stay open when another device is selected.
+    open_panels: BTreeSet<String>,
+    image_type: Option<u64>,
+    page: Cached<(u64, DeviceKey, String), Page>,
+}
+
+impl Inspect {
+    pub fn new(open_panels: BTreeSet<String>) -> Self {
+        Self { open_panels, ..Self::default() }
+    }
+
+    pub fn open_panels(&self) -> &BTreeSet<String> {
+        &self.open_panels
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &Workspace,
+        query: &str,
+        anonymous: &mut bool,
+        requests: &mut Requests,
+    ) {
+        let Some(selection) = workspace.selection() else {
+            let advice = "Meanwhile you can open, drop or paste a dump that someone sent you.";
+            return ui.empty_state("Looking for OpenCL devices…", advice, |_| {});
+        };
+        ui.page((selection, query.is_empty()), |ui| match (selection, workspace.selected_source()) {
+            (Selection::Folder(id), _) => folder::show(ui, workspace, id, requests),
+            (_, None) => {}
+            (Selection::Device(key), Some(source)) => {
+                let Some(at) = workspace.device(key) else { return };
+                let page = self.page.get((workspace.revision(), key, query.into()), || Page::new(at, query));
+                let (open_panels, image_type) = (&mut self.open_panels, &mut self.image_type);
+                device::DeviceView { at, source, page, open_panels, image_type, anonymous, requests }
+                    .show(ui, query);
+            }
+            (Selection::Platform(_, index), Some(source)) => {
+                source::empty_platform(ui, source, index, requests)
+            }
+            (Selection::Source(_), Some(source)) => source::overview(ui, source, anonymous, requests),
+        });
+    }
+}

@@ -1,0 +1,140 @@
+//! The pages of a whole source, and of a platform without devices.
+
+use egui::{Button, Margin, RichText, Ui};
+
+use super::page::Row;
+use super::rows;
+use crate::gui::commands::Command;
+use crate::gui::export::Subject;
+use crate::gui::requests::{Request, Requests};
+use crate::gui::theme::Palette;
+use crate::gui::widgets::{Widgets, export_menu, surface};
+use crate::gui::workspace::{Place, Selection, Source};
+use crate::profile::Platform;
+use crate::profile::naming::compact_marked_name;
+use crate::report::{overview, sections};
+use crate::text::{counted, printable, shortened};
+
+pub fn overview(ui: &mut Ui, source: &Source, anonymous: &mut bool, requests: &mut Requests) {
+    let profile = &source.profile;
+    ui.title_bar(
+        |ui| drop(ui.title(&source.title)),
+        |ui| {
+            export_menu(ui, anonymous, requests, || Subject::Machine(source.clone()));
+            if ui.action_button("Add to library").clicked() {
+                requests.push(Request::AddToLibrary(Selection::Source(source.id)));
+            }
+            if source.place.can_be_closed() && ui.action_button("Close").clicked() {
+                requests.push(Request::Close(source.id));
+            }
+        },
+    );
+    if let Some(why) = overview::why_no_devices(profile) {
+        surface(ui, 16, |ui| {
+            ui.small_heading("No OpenCL devices");
+            ui.label(why);
+            ui.weak("You can still open, drop or paste a dump from another machine, or look at the samples.");
+            ui.horizontal(|ui| {
+                if source.place == Place::Live && ui.primary_button("Find out why").clicked() {
+                    requests.push(Command::Examine);
+                }
+                requests.button(ui, Command::ShowSamples, Ui::action_button);
+            });
+        });
+    }
+    warnings(ui, source, 100, requests);
+    facts(ui, source, requests);
+    for (index, platform) in profile.platforms.iter().enumerate().take(100) {
+        ui.push_id(index, |ui| platform_and_devices(ui, source, index, platform, requests));
+    }
+}
+
+/// The first `most` warnings, and a link to the rest.
+pub fn warnings(ui: &mut Ui, source: &Source, most: usize, requests: &mut Requests) {
+    let warnings = &source.profile.warnings;
+    if warnings.is_empty() {
+        return;
+    }
+    let lines: Vec<String> =
+        warnings.iter().take(most).map(|it| shortened(&printable(it), 400).into()).collect();
+    ui.banner(Palette::of(ui).caution, &lines.join("\n"), |ui| {
+        if warnings.len() > most && ui.text_button(&format!("{} more", warnings.len() - most)).clicked() {
+            requests.push(Request::Select(Selection::Source(source.id)));
+        }
+    });
+}
+
+fn facts(ui: &mut Ui, source: &Source, requests: &mut Requests) {
+    let (profile, origin) = (&source.profile, &source.profile.origin);
+    let path = source.place.path().map(|path| path.display().to_string());
+    let facts = [
+        ("File", path),
+        (
+            "Read as",
+            origin.source.as_ref().map(|it| it.word().into()).filter(|_| source.place != Place::Live),
+        ),
+        ("Name", profile.name.clone()),
+        ("Notes", profile.notes.clone()),
+        ("System", origin.system.clone()),
+        ("Loader", origin.loader.as_ref().map(overview::describe_loader)),
+    ];
+    let mut rows: Vec<Row> =
+        facts.iter().filter_map(|(label, fact)| Some(Row::plain(label, fact.as_ref()?))).collect();
+    rows.extend(profile.receipts.iter().map(|receipt| Row::plain("Tailored by", &receipt.set)));
+    if !rows.is_empty() {
+        table(ui, &rows, requests);
+    }
+}
+
+fn table(ui: &mut Ui, rows: &[Row], requests: &mut Requests) {
+    surface(ui, 10, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        rows::properties(ui, rows, requests);
+    });
+}
+
+fn platform_and_devices(
+    ui: &mut Ui,
+    source: &Source,
+    index: usize,
+    platform: &Platform,
+    requests: &mut Requests,
+) {
+    surface(ui, Margin::symmetric(20, 14), |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        ui.title_bar(
+            |ui| drop(ui.small_heading(&printable(platform.name()))),
+            |ui| drop(ui.weak(counted(platform.devices.len(), "device"))),
+        );
+        if let Some(library) = &platform.library {
+            ui.aside(&printable(library));
+        }
+        if platform.devices.is_empty() {
+            ui.weak(overview::why_platform_is_empty(platform));
+        }
+        for at in source.profile.devices().filter(|at| at.position.platform == index).take(100) {
+            let name = RichText::new(format!("{}   {}", at.position, compact_marked_name(at)));
+            if ui.add(Button::new(name.color(Palette::of(ui).link)).frame(false).truncate()).clicked() {
+                requests.push(Request::Select(Selection::Device(source.key(at.position))));
+            }
+        }
+    });
+}
+
+pub fn empty_platform(ui: &mut Ui, source: &Source, index: usize, requests: &mut Requests) {
+    let Some(platform) = source.profile.platforms.get(index) else { return };
+    ui.title(&printable(platform.name()));
+    ui.banner(Palette::of(ui).caution, overview::why_platform_is_empty(platform), |ui| {
+        if ui.text_button("Find out why").clicked() {
+            requests.push(Command::Examine);
+        }
+    });
+    let record = &platform.properties;
+    let mut rows: Vec<Row> = record.iter().filter_map(|(prop, _)| Row::of(record, prop)).collect();
+    rows.extend(
+        sections::platform_facts(&source.profile, platform)
+            .iter()
+            .map(|(label, fact)| Row::plain(label, fact)),
+    );
+    table(ui, &rows, requests);
+}
