@@ -1,8 +1,13 @@
-//! Small conversions between text, bytes and numbers that every part needs.
+//! Conversions between bytes, text and numbers that every part needs.
+//!
+//! None of them fails or panics on bad input. Text from a driver or a file goes through [`printable`] before
+//! it reaches a terminal, and through [`padded`] where it stands in a column.
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use unicode_width::UnicodeWidthStr;
 
 /// Reads `4098`, `0x1002` or `1002h`.
 pub fn parse_integer(text: &str) -> Option<u64> {
@@ -14,28 +19,43 @@ pub fn parse_integer(text: &str) -> Option<u64> {
     digits.chars().all(|c| c.is_digit(radix)).then(|| u64::from_str_radix(digits, radix).ok()).flatten()
 }
 
-/// Turns a file's bytes into text: UTF-8 or UTF-16, with or without a BOM, else Windows-1252.
+/// Turns a file's bytes into text. A byte order mark decides the encoding, and otherwise it is detected.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Some((encoding, bom)) = Encoding::for_bom(bytes) {
-        return encoding.decode_without_bom_handling(&bytes[bom..]).0;
-    }
+    unicode_without_mark(bytes).unwrap_or_else(|| detected(bytes)).decode(bytes).0
+}
+
+/// The two cases that chardetng leaves out by design: UTF-16, and UTF-8 with a stray byte from a driver.
+fn unicode_without_mark(bytes: &[u8]) -> Option<&'static Encoding> {
     // Every format read here is mostly ASCII, so UTF-16 shows as a zero in every other byte.
     let head = &bytes[..bytes.len().min(512)];
-    let mostly_zero =
-        |at: usize| head.iter().skip(at).step_by(2).filter(|b| **b == 0).count() * 3 > head.len();
-    let encoding = match (mostly_zero(0), mostly_zero(1), std::str::from_utf8(bytes)) {
-        (false, true, _) => UTF_16LE,
-        (true, false, _) => UTF_16BE,
-        (_, _, Ok(text)) => return text.into(),
-        // UTF-8 that was cut inside its last character.
-        (_, _, Err(error)) if error.error_len().is_none() => return String::from_utf8_lossy(bytes),
-        // UTF-8 into which a driver printed a stray byte.
-        _ if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => {
-            return String::from_utf8_lossy(bytes);
-        }
-        _ => WINDOWS_1252,
-    };
-    encoding.decode_without_bom_handling(bytes).0
+    let mostly_zero = |at| head.iter().skip(at).step_by(2).filter(|b| **b == 0).count() * 3 > head.len();
+    match (mostly_zero(0), mostly_zero(1)) {
+        (false, true) => Some(UTF_16LE),
+        (true, false) => Some(UTF_16BE),
+        _ => from_first_non_ascii(bytes).utf8_chunks().any(|it| !it.valid().is_ascii()).then_some(UTF_8),
+    }
+}
+
+fn detected(bytes: &[u8]) -> &'static Encoding {
+    /// The detector would take seconds over a large file.
+    const SAMPLE: usize = 16 * 1024;
+    /// It takes its hint as a country's domain. A western one makes Windows-1252 win in doubt.
+    const WESTERN: &[u8] = b"fr";
+    let rest = from_first_non_ascii(bytes);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // Not marked as the end, so that UTF-8 cut inside its last character is still UTF-8.
+    detector.feed(&rest[..rest.len().min(SAMPLE)], false);
+    detector.guess(Some(WESTERN), Utf8Detection::Allow)
+}
+
+/// With the two bytes before it, which the detector reads as context.
+fn from_first_non_ascii(bytes: &[u8]) -> &[u8] {
+    &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(2)..]
+}
+
+/// `text` with blanks added up to `width` terminal columns. A Chinese character takes two, and an accent none.
+pub fn padded(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
 }
 
 /// Spells out control and direction-changing characters, so that text from a driver or a file cannot
@@ -93,6 +113,8 @@ impl Search {
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
 
     #[test]
@@ -128,6 +150,25 @@ mod tests {
     #[test]
     fn a_stray_byte_does_not_spoil_the_rest_of_utf8() {
         assert_eq!(decode(b"Core\xE2\x84\xA2 \xFF i7"), "Core™ \u{FFFD} i7");
+    }
+
+    #[test]
+    fn utf8_cut_inside_its_last_character_loses_only_that() {
+        assert_eq!(decode(b"Core\xE2\x84"), "Core\u{FFFD}");
+    }
+
+    #[test]
+    fn a_code_page_is_detected_however_late_it_shows() {
+        let names = [
+            (WINDOWS_1252, "Intel® Core™"),
+            (WINDOWS_1252, "Škoda"),
+            (WINDOWS_1252, "a\u{A0} \u{A0} b"),
+            (WINDOWS_1251, "Видеокарта не найдена"),
+        ];
+        for (encoding, name) in names {
+            let text = format!("{}Name  {name}\n", "Vendor  Acme\n".repeat(5000));
+            assert!(decode(&encoding.encode(&text).0) == text, "{name}");
+        }
     }
 
     #[test]

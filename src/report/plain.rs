@@ -1,4 +1,6 @@
-//! A page as plain text.
+//! Writes a [`Page`] as plain text. Long cells of a comparison are wrapped, and nothing is cut off.
+
+use unicode_width::UnicodeWidthStr;
 
 use super::page::{Block, Page, cell_words, column_place};
 use super::text::{badge_rows, table};
@@ -80,7 +82,7 @@ fn matrix(comparison: &Comparison) -> String {
 fn wrapped(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ') {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
+        match lines.last_mut().filter(|line| line.width() + word.width() < width) {
             Some(line) => line.extend([" ", word]),
             None => lines.push(word.into()),
         }

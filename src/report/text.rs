@@ -1,4 +1,8 @@
-//! Plain text, for the terminal and the clipboard. Everything from a driver or file is made printable.
+//! Plain text, for the terminal and the clipboard.
+//!
+//! Everything from a driver or a file is made printable, and columns are measured as a terminal draws them.
+
+use unicode_width::UnicodeWidthStr;
 
 use super::check::{FINDINGS_TITLE, finding_lines};
 use super::overview::{self, byline};
@@ -11,27 +15,27 @@ use crate::profile::naming::{figure, opencl_version};
 use crate::profile::{
     Certainty, ImageFormats, Located, Platform, Profile, Reading, Receipt, Record, Support, bracketed,
 };
-use crate::text::{joined, printable};
+use crate::text::{joined, padded, printable};
 
 const LABEL_WIDTH: usize = 34;
 
 /// Lines whose columns line up.
 pub fn table(rows: &[Vec<String>], indent: &str) -> String {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0)
-    };
-    // The formatter refuses very large widths, and one giant cell should not pad all the others.
+    let width =
+        |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.width())).max().unwrap_or(0);
+    // One giant cell should not pad all the others.
     let widths: Vec<usize> =
         (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(|column| width(column).min(100)).collect();
     let line = |row: &Vec<String>| {
-        let cells: String = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        let cells: String =
+            row.iter().zip(&widths).map(|(cell, width)| padded(cell, *width) + "  ").collect();
         format!("{indent}{}\n", cells.trim_end())
     };
     rows.iter().map(line).collect()
 }
 
 fn row(label: &str, value: &str) -> String {
-    format!("  {label:LABEL_WIDTH$} {value}\n")
+    format!("  {} {value}\n", padded(label, LABEL_WIDTH))
 }
 
 pub(super) fn marked_name(at: Located) -> String {
@@ -109,7 +113,7 @@ pub(super) fn badge_rows(title: &str, verdicts: &[(&str, Verdict)]) -> String {
 
 /// A panel with its title, or nothing if it has no rows.
 pub fn panel(at: Located, panel: Panel) -> String {
-    // The extension list below stands for both of these, unless they have a caveat to tell.
+    // The extension list below repeats these rows, so they are shown only where they are not exact.
     let is_listed = |(_, reading): &(Prop, &Reading)| {
         panel == Panel::Extensions && matches!(reading, Reading::Known(_, Certainty::Exact))
     };
@@ -175,4 +179,15 @@ pub fn chosen_properties<'a>(devices: impl Iterator<Item = Located<'a>>, props: 
 pub fn receipt(receipt: &Receipt) -> String {
     let unmatched: String = unmatched_rules(receipt).iter().map(|line| format!("  {line}\n")).collect();
     format!("{}\n{}{unmatched}", receipt_title(receipt), table(&change_rows(receipt), "  "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_after_wide_characters_and_accents() {
+        let rows = ["摩尔线程", "Cafe\u{301}", "Radeon R9"].map(|name| vec![name.into(), "GPU".into()]);
+        assert_eq!(table(&rows, ""), "摩尔线程   GPU\nCafe\u{301}       GPU\nRadeon R9  GPU\n");
+    }
 }
