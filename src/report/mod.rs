@@ -14,6 +14,7 @@ pub mod overview;
 mod page;
 mod plain;
 mod rdf;
+mod rdf_xml;
 pub mod receipt;
 pub mod sections;
 mod selection;

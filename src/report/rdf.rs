@@ -1,58 +1,15 @@
-//! RDF/XML in three parts: what was sensed, what was reasoned from it, and what was acted on.
+//! Writes reports as RDF/XML, in three parts: what was sensed, what was reasoned from it, and what was acted on.
+//!
+//! This module decides what a report says, as a tree of nodes. `rdf_xml` writes the tree.
 
-use html_escape::encode_text;
 use serde_json::json;
 
 use super::Selection;
 use super::data::{bare, cell_state, items, reading_state};
-use super::html::spell_noncharacters;
+use super::rdf_xml::Node;
 use super::receipt::caution_remark;
 use crate::compare::{Cell, Changes, Column, Comparison, Fate, Row, Topic};
 use crate::profile::{Change, Located, Mark, Outcome, Reading, Receipt, Value, access_words};
-use crate::text::printable;
-
-const NAMESPACE: &str = "urn:clscope:report:1#";
-const XSD: &str = "http://www.w3.org/2001/XMLSchema#";
-
-/// The property elements of one blank node.
-#[derive(Default)]
-struct Node(Vec<String>);
-
-impl Node {
-    fn text(mut self, predicate: &str, text: &str) -> Self {
-        let text = spell_noncharacters(&printable(text));
-        self.0.push(format!("<{predicate}>{}</{predicate}>", encode_text(&text)));
-        self
-    }
-
-    fn texts(self, predicate: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        texts.into_iter().fold(self, |node, text| node.text(predicate, text.as_ref()))
-    }
-
-    fn typed(mut self, predicate: &str, datatype: &str, value: impl std::fmt::Display) -> Self {
-        self.0.push(format!("<{predicate} rdf:datatype=\"{XSD}{datatype}\">{value}</{predicate}>"));
-        self
-    }
-
-    fn link(mut self, predicate: &str, device: usize) -> Self {
-        self.0.push(format!("<{predicate} rdf:nodeID=\"device{device}\"/>"));
-        self
-    }
-
-    fn about(device: usize) -> Self {
-        Self::default().link("of", device)
-    }
-
-    fn add(&mut self, predicate: &str, class: &str, child: Self) {
-        self.nest(predicate, class, "", child);
-    }
-
-    fn nest(&mut self, predicate: &str, class: &str, attributes: &str, child: Self) {
-        self.0.push(format!("<{predicate}><{class}{attributes}>"));
-        self.0.extend(child.0.into_iter().map(|line| format!("  {line}")));
-        self.0.push(format!("</{class}></{predicate}>"));
-    }
-}
 
 #[derive(Default)]
 struct Report<'a> {
@@ -64,7 +21,7 @@ struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    /// Gives the number that the parts refer to it by.
+    /// Adds a device, and gives the number by which other nodes link to it.
     fn device(&mut self, column: &Column) -> usize {
         let node = (Node::default().text("name", &column.name))
             .texts("source", Some(&column.source).filter(|source| !source.is_empty()))
@@ -73,12 +30,12 @@ impl<'a> Report<'a> {
             .typed("tailored", "boolean", column.marks.contains(&Mark::Tailored))
             .texts("mark", Mark::words(&column.marks))
             .texts("standsFor", column.cluster.iter().flat_map(|peers| &peers.members));
-        self.head.nest("device", "Device", &format!(" rdf:nodeID=\"device{}\"", self.devices), node);
+        self.head.add_device(self.devices, node);
         self.devices += 1;
         self.devices - 1
     }
 
-    /// Devices of one profile share its receipts.
+    /// Adds a device with its receipts. Devices of one profile share those, so each is kept once.
     fn column(&mut self, column: &'a Column) -> usize {
         let fresh: Vec<&Receipt> =
             column.receipts.iter().filter(|receipt| !self.receipts.contains(receipt)).collect();
@@ -121,16 +78,11 @@ impl<'a> Report<'a> {
             acted_on.add("receipt", "Receipt", node);
         }
         let mut report = Node::default().text("subject", subject);
-        report.0.extend(self.head.0);
+        report.append(self.head);
         report.add("sensed", "Sensed", self.sensed);
         report.add("reasoned", "Reasoned", self.reasoned);
         report.add("actedOn", "ActedOn", acted_on);
-        format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-             <rdf:RDF xmlns:rdf=\"http://www.w3.org/1999/02/22-rdf-syntax-ns#\" xmlns=\"{NAMESPACE}\">\n\
-             <Report>\n  {}\n</Report>\n</rdf:RDF>\n",
-            report.0.join("\n  ")
-        )
+        report.document()
     }
 }
 
@@ -201,7 +153,7 @@ fn sense<'a>(sensed: &mut Node, selection: Selection<'a>, at: Located<'a>, devic
             Reading::Known(Value::Int(number), _) => {
                 node.typed("value", "integer", number).text("unit", &bare(&json!(prop.unit)))
             }
-            // Values have no order in RDF, and these need theirs.
+            // RDF does not order repeated values, so a list of sizes is written as one.
             Reading::Known(value @ Value::Ints(_), _) => node.text("value", &items(prop, value).join(" ")),
             Reading::Known(value, _) => node.texts("value", items(prop, value)),
         };
