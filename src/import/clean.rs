@@ -4,6 +4,8 @@
 
 use std::borrow::Cow;
 
+use anstream::adapter::strip_str;
+
 use super::{Progress, Stage, wrapping};
 
 pub fn clean(text: &str, progress: &Progress) -> String {
@@ -37,15 +39,16 @@ pub fn clean(text: &str, progress: &Progress) -> String {
     wrapping::undo(cleaned)
 }
 
-/// One kind of newline and one kind of blank; no colour codes, and backspaces carried out.
+/// Leaves one kind of newline and one kind of blank. Removes colour codes, and carries out backspaces.
 fn without_controls(text: &str) -> Cow<'_, str> {
     let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n');
     if text.as_bytes().chunks(4096).all(|chunk| chunk.iter().fold(true, |plain, byte| plain & is_plain(byte)))
     {
         return text.into();
     }
+    let text = without_escape_sequences(text);
     let mut plain = String::with_capacity(text.len());
-    let mut rest = text;
+    let mut rest = &*text;
     loop {
         let (run, tail) = rest.split_at(rest.bytes().position(|byte| !is_plain(&byte)).unwrap_or(rest.len()));
         plain.push_str(run);
@@ -58,7 +61,6 @@ fn without_controls(text: &str) -> Cow<'_, str> {
                     plain.push('\n');
                 }
             }
-            '\x1b' | '␛' => rest = after_escape_sequence(rest),
             '\x08' if !plain.ends_with('\n') => drop(plain.pop()),
             '\u{200B}'..='\u{200F}' | '\u{FEFF}' | '\u{AD}' => {}
             _ if special.is_whitespace() => plain.push(' '),
@@ -68,15 +70,20 @@ fn without_controls(text: &str) -> Cow<'_, str> {
     }
 }
 
-fn after_escape_sequence(text: &str) -> &str {
-    if let Some(title) = text.strip_prefix(']') {
-        return &title[title.find(['\x07', '\x1b', '\n']).unwrap_or(title.len())..];
+/// Some viewers show the escape character as `␛`, and it is pasted so.
+fn without_escape_sequences(text: &str) -> Cow<'_, str> {
+    // A sequence that was cut short ends at these, so that it cannot swallow the lines after it.
+    const KEPT: [char; 3] = ['\n', '\r', '\x08'];
+    if !text.contains('\x1b') && !text.contains('␛') {
+        return text.into();
     }
-    let parameters = match text.strip_prefix('[') {
-        Some(control) => control.trim_start_matches(|c| matches!(c, ' '..='?')),
-        None => text.trim_start_matches(['(', ')']),
-    };
-    parameters.strip_prefix(|c| matches!(c, '0'..='~')).unwrap_or(parameters)
+    let mut stripped = String::with_capacity(text.len());
+    for piece in text.split_inclusive(KEPT) {
+        let (body, end) = piece.split_at(piece.trim_end_matches(KEPT).len());
+        stripped.extend(strip_str(&body.replace('␛', "\x1b")));
+        stripped.push_str(end);
+    }
+    stripped.into()
 }
 
 /// Takes off the escaping of JSON strings, HTML and Markdown.
@@ -188,4 +195,15 @@ fn without_frame(line: &str) -> &str {
         line = line.trim_start().trim_start_matches('`');
     }
     line.trim_end_matches('`').trim_end()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_sequences_go_and_every_line_stays() {
+        let pasted = "\x1b]0;title\x07\x1b[1;32mé\x1b(B␛[0m™x\x08\r\n\x1b]0;cut short\nnext\x1b[3\nlast";
+        assert_eq!(without_controls(pasted), "é™\n\nnext\nlast");
+    }
 }
