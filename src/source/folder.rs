@@ -1,18 +1,23 @@
-//! Reading every dump in a folder, as collected from the nodes of a cluster.
+//! Reads every dump in a folder and its subfolders, such as those collected from the nodes of a cluster.
+//!
+//! Files are read on all cores. One that cannot be read is listed with its cause, and the others still open.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{fs, io};
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
 
 use crate::import;
 use crate::profile::Profile;
 use crate::progress::Progress;
-use crate::store::{self, in_parallel};
+use crate::store;
 
 /// Beyond this, the folder was surely chosen by mistake.
 const MOST_FILES: usize = 50_000;
 
-/// In order of name. A file that cannot be read is passed over, so that one bad node does not hide a cluster.
+/// What a folder holds, in order of name.
 #[derive(Default)]
 pub struct Dumps {
     pub read: Vec<(PathBuf, Profile)>,
@@ -20,17 +25,15 @@ pub struct Dumps {
 }
 
 pub(super) fn read(folder: &Path, progress: &Progress) -> Result<Dumps, import::Error> {
-    let (mut files, mut dumps) = (Vec::new(), Dumps::default());
-    gather(folder, &mut files, &mut dumps)?;
-    if files.len() > MOST_FILES {
-        return Err(io::Error::other(format!("it holds more than {MOST_FILES} files")).into());
-    }
+    let mut dumps = Dumps::default();
+    let files = files_in(folder, &mut dumps)?;
     let done = AtomicUsize::new(0);
-    let profiles = in_parallel(&files, |path| {
+    let read_one = |path: &PathBuf| {
         progress.check()?;
         progress.set(done.fetch_add(1, Ordering::Relaxed) as f32 / files.len() as f32);
         import::profile(&store::read(path, &Progress::default())?, &Progress::default())
-    });
+    };
+    let profiles: Vec<_> = files.par_iter().map(read_one).collect();
     progress.check()?;
     for (path, profile) in files.into_iter().zip(profiles) {
         match profile {
@@ -41,22 +44,51 @@ pub(super) fn read(folder: &Path, progress: &Progress) -> Result<Dumps, import::
     Ok(dumps)
 }
 
-/// Subfolders included. Hidden entries are passed over, as are links to folders, which can form a loop,
-/// and pipes, which would block.
-fn gather(folder: &Path, files: &mut Vec<PathBuf>, dumps: &mut Dumps) -> io::Result<()> {
-    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_cached_key(fs::DirEntry::file_name);
-    for path in entries.iter().map(fs::DirEntry::path) {
-        if files.len() > MOST_FILES {
-            break;
-        } else if path.is_dir() && !path.is_symlink() {
-            if let Err(error) = gather(&path, files, dumps) {
-                dumps.skipped.push((path, error.into()));
+/// Leaves out hidden entries, links to folders, which can form a loop, and pipes, which would block.
+/// A subfolder that cannot be listed is noted in `dumps`.
+fn files_in(folder: &Path, dumps: &mut Dumps) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden()) {
+        match entry.map(|entry| entry.into_path()) {
+            // A broken link stays in, so that reading it says what is wrong.
+            Ok(path) if path.is_file() || !path.exists() => files.push(path),
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                let cause = error.into_io_error().unwrap_or_else(|| io::Error::other("it links to itself"));
+                if path == folder {
+                    return Err(cause);
+                }
+                dumps.skipped.push((path, cause.into()));
             }
-        } else if path.is_file() || !path.exists() {
-            files.push(path);
+        }
+        if files.len() > MOST_FILES {
+            return Err(io::Error::other(format!("it holds more than {MOST_FILES} files")));
         }
     }
-    Ok(())
+    Ok(files)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn the_walk_is_in_order_and_leaves_out_what_is_hidden_or_loops() {
+        let root = tempfile::Builder::new().prefix(".hidden-itself").tempdir().unwrap();
+        let at = |name: &str| root.path().join(name);
+        ["b", ".git"].iter().for_each(|name| fs::create_dir(at(name)).unwrap());
+        ["c", "b/2", "b/1", "a", ".a", ".git/a"].iter().for_each(|name| fs::write(at(name), "").unwrap());
+        for (link, target) in [("b/loop", ".."), ("broken", "gone"), ("d", "a")] {
+            symlink(target, at(link)).unwrap();
+        }
+        let found = files_in(root.path(), &mut Dumps::default()).unwrap();
+        assert_eq!(found, ["a", "b/1", "b/2", "broken", "c", "d"].map(at));
+        let missing = files_in(&at("gone"), &mut Dumps::default()).unwrap_err();
+        assert_eq!(missing.kind(), io::ErrorKind::NotFound);
+    }
 }

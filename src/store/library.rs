@@ -6,7 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::{WriteError, file_name, in_parallel, save};
+use rayon::prelude::*;
+
+use super::{WriteError, file_name, save};
 use crate::import;
 use crate::profile::Profile;
 use crate::progress::Progress;
@@ -81,7 +83,7 @@ impl Library {
         let mut changed: Vec<&PathBuf> =
             stamps.keys().filter(|path| known.get(*path) != stamps.get(*path)).collect();
         changed.sort();
-        let read = in_parallel(&changed, |path| ((*path).clone(), read(path)));
+        let read = changed.into_par_iter().map(|path| (path.clone(), read(path))).collect();
         Ok(Scan { stamps, read })
     }
 

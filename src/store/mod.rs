@@ -69,15 +69,3 @@ pub fn data_folder() -> Option<PathBuf> {
     let usual = || Some(etcetera::base_strategy::choose_native_strategy().ok()?.data_dir().join("clscope"));
     chosen.and_then(|folder| std::path::absolute(folder).ok()).or_else(usual)
 }
-
-/// Maps the items on all cores, keeping their order.
-pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    std::thread::scope(|scope| {
-        let shares = items.chunks(items.len().div_ceil(cores).max(1));
-        let threads: Vec<_> =
-            shares.map(|share| scope.spawn(|| share.iter().map(&work).collect::<Vec<R>>())).collect();
-        let joined = threads.into_iter().map(|thread| thread.join());
-        joined.flat_map(|share| share.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
-    })
-}
