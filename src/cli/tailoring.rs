@@ -164,15 +164,13 @@ fn hand_over(mut program: Command) -> io::Error {
 
 #[cfg(windows)]
 fn hand_over(mut program: Command) -> io::Error {
-    unsafe extern "system" {
-        fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
-    }
+    use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
     // The console sends Ctrl+C to the program too, and it is for the program to decide.
     extern "system" fn wait_on(_: u32) -> i32 {
         1
     }
     // SAFETY: the handler has the documented signature, and lives as long as the process.
-    unsafe { SetConsoleCtrlHandler(wait_on, 1) };
+    unsafe { SetConsoleCtrlHandler(Some(wait_on), 1) };
     match program.status() {
         Ok(status) => std::process::exit(status.code().unwrap_or(1)),
         Err(error) => error,

@@ -1,24 +1,21 @@
-//! The operating system calls that a worker needs.
+//! The calls to the operating system that a worker and its supervisor need and `std` lacks.
+//!
+//! Each is safe to call, and does the same job on Unix and on Windows.
 
 use std::ffi::c_void;
 use std::io::Write;
 use std::process::ExitStatus;
 
-unsafe extern "C" {
-    fn fflush(stream: *mut c_void) -> i32;
-    fn _exit(status: i32) -> !;
-}
-
 /// Pushes out what a driver printed, so that it arrives before the next step begins.
 pub fn flush_c_streams() {
     // SAFETY: a null stream means all streams.
-    unsafe { fflush(std::ptr::null_mut()) };
+    unsafe { libc::fflush(std::ptr::null_mut()) };
 }
 
 /// Leaves without running the drivers' exit handlers, which may crash or hang.
 pub fn leave() -> ! {
     // SAFETY: `_exit` has no preconditions.
-    unsafe { _exit(0) }
+    unsafe { libc::_exit(0) }
 }
 
 /// Readies a worker for crashes, and gives it a way to standard output that a driver cannot close.
@@ -28,7 +25,7 @@ pub fn prepare_worker() -> Box<dyn Write> {
     // SAFETY: the limit is a valid structure, and the default action is valid for both signals.
     unsafe {
         libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
-        // Rust's stack overflow handler returns from a signal that was raised, and the driver would go on.
+        // Rust's own handler ignores these signals when a driver raises them, and the crash would go unseen.
         libc::signal(libc::SIGSEGV, libc::SIG_DFL);
         libc::signal(libc::SIGBUS, libc::SIG_DFL);
     }
@@ -38,14 +35,14 @@ pub fn prepare_worker() -> Box<dyn Write> {
     }
 }
 
+/// Readies a worker for crashes: no error dialog keeps it waiting.
 #[cfg(windows)]
 pub fn prepare_worker() -> Box<dyn Write> {
-    const NO_ERROR_DIALOGS: u32 = 0x0001 | 0x0002;
-    unsafe extern "system" {
-        fn SetErrorMode(mode: u32) -> u32;
-    }
+    use windows_sys::Win32::System::Diagnostics::Debug::{
+        SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+    };
     // SAFETY: any combination of mode flags is valid.
-    unsafe { SetErrorMode(NO_ERROR_DIALOGS) };
+    unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
     Box::new(std::io::stdout())
 }
 
@@ -63,15 +60,15 @@ pub fn library_at(address: *const c_void) -> Option<String> {
 
 #[cfg(windows)]
 pub fn library_at(address: *const c_void) -> Option<String> {
-    const FROM_ADDRESS_WITHOUT_REFERENCE: u32 = 0x4 | 0x2;
-    unsafe extern "system" {
-        fn GetModuleHandleExW(flags: u32, address: *const c_void, module: *mut *mut c_void) -> i32;
-        fn GetModuleFileNameW(module: *mut c_void, name: *mut u16, size: u32) -> u32;
-    }
+    use windows_sys::Win32::System::LibraryLoader::{
+        GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+        GetModuleFileNameW, GetModuleHandleExW,
+    };
+    let flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
     let (mut module, mut name) = (std::ptr::null_mut(), [0u16; 1024]);
     // SAFETY: the address is only compared, and the name buffer is as long as stated.
     let length = unsafe {
-        (GetModuleHandleExW(FROM_ADDRESS_WITHOUT_REFERENCE, address, &mut module) != 0)
+        (GetModuleHandleExW(flags, address.cast(), &mut module) != 0)
             .then(|| GetModuleFileNameW(module, name.as_mut_ptr(), name.len() as u32))?
     };
     Some(String::from_utf16_lossy(&name[..length as usize]))

@@ -31,7 +31,7 @@ impl Process {
         prepare(&mut command);
         #[cfg(windows)]
         {
-            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+            use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
             std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
         }
         let mut child = command.spawn()?;

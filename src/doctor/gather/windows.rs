@@ -1,9 +1,15 @@
-//! What the Windows registry says of adapters and drivers, read from where Khronos's loader reads it.
+//! Collects the doctor's facts on Windows: the adapters that are present, and the drivers registered for them.
+//!
+//! It only reads the registry, in the places where Khronos's loader does.
 
 use std::env;
 use std::path::{Path, PathBuf};
 
 use windows_registry::{CURRENT_USER, Key, LOCAL_MACHINE, Type};
+use windows_sys::Win32::Devices::DeviceAndDriverInstallation::{
+    CM_GETIDLIST_FILTER_CLASS, CM_GETIDLIST_FILTER_PRESENT, CM_Get_Device_ID_List_SizeW,
+    CM_Get_Device_ID_ListW, CR_SUCCESS,
+};
 
 use crate::doctor::facts::{Facts, Gpu, Os};
 use crate::probe::drivers::{Entry, Place};
@@ -63,7 +69,7 @@ fn gpu(id: &str) -> Option<Gpu> {
     let number = |mark| u16::from_str_radix(id.split_once(mark)?.1.get(..4)?, 16).ok();
     let service = device_key(id).and_then(|key| key.get_string("Service").ok());
     let kernel_driver = service.filter(|service| !service.eq_ignore_ascii_case("BasicDisplay"));
-    // Without its maker's driver it goes by the name of Microsoft's.
+    // Without its maker's driver, the description names Microsoft's basic driver and not the card.
     let name = kernel_driver.as_ref().and_then(|_| driver_key(id)?.get_string("DriverDesc").ok());
     Some(Gpu { vendor: number(r"PCI\VEN_")?, model: number("&DEV_")?, name, kernel_driver, ..Gpu::default() })
 }
@@ -79,20 +85,14 @@ fn driver_key(id: &str) -> Option<Key> {
 
 /// The registry also remembers cards that were taken out, so ask which are there now.
 fn present_devices(class: &str) -> Option<Vec<String>> {
-    const PRESENT_AND_OF_CLASS: u32 = 0x100 | 0x200;
-    #[link(name = "cfgmgr32")]
-    unsafe extern "system" {
-        fn CM_Get_Device_ID_List_SizeW(length: *mut u32, filter: *const u16, flags: u32) -> u32;
-        fn CM_Get_Device_ID_ListW(filter: *const u16, list: *mut u16, length: u32, flags: u32) -> u32;
-    }
+    let flags = CM_GETIDLIST_FILTER_PRESENT | CM_GETIDLIST_FILTER_CLASS;
     let filter: Vec<u16> = class.encode_utf16().chain([0]).collect();
     let mut length = 0;
     // SAFETY: the filter ends in a zero, and the list is as long as stated.
     let list = unsafe {
-        (CM_Get_Device_ID_List_SizeW(&mut length, filter.as_ptr(), PRESENT_AND_OF_CLASS) == 0)
-            .then_some(())?;
+        (CM_Get_Device_ID_List_SizeW(&mut length, filter.as_ptr(), flags) == CR_SUCCESS).then_some(())?;
         let mut list = vec![0u16; length as usize];
-        (CM_Get_Device_ID_ListW(filter.as_ptr(), list.as_mut_ptr(), length, PRESENT_AND_OF_CLASS) == 0)
+        (CM_Get_Device_ID_ListW(filter.as_ptr(), list.as_mut_ptr(), length, flags) == CR_SUCCESS)
             .then_some(list)?
     };
     Some(list.split(|unit| *unit == 0).filter(|id| !id.is_empty()).map(String::from_utf16_lossy).collect())
