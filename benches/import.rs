@@ -1,5 +1,5 @@
 //! Measures `clscope list FILE` on dumps that it makes, and on any files named after `--`.
-//! `docs/importing.md` has the figures.
+//! `docs/performance.md` has the figures.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};

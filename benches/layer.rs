@@ -1,5 +1,5 @@
 //! Measures what the layer adds to a query and to a kernel launch, on the first device.
-//! `docs/layer.md` has the figures.
+//! `docs/performance.md` has the figures.
 
 use std::hint::black_box;
 use std::process::Command;
