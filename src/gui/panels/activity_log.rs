@@ -1,4 +1,4 @@
-//! The activity log, as a panel above the status bar.
+//! Draws the activity log as a panel above the status bar. The entries come from `crate::activity`.
 
 use egui::{Align2, Frame, Margin, Panel, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;

@@ -1,4 +1,4 @@
-//! The overlay that covers the window while files are dragged over it.
+//! Draws the overlay that covers the window while files are dragged over it.
 
 use egui::{Align2, Id, LayerId, Order, Stroke, StrokeKind, Ui};
 

@@ -1,4 +1,4 @@
-//! Rounded panels, and the striped rows inside them.
+//! Draws rounded panels, and the striped rows inside them.
 
 use egui::{
     Align, Align2, Color32, Frame, Layout, Margin, Rect, Response, Role, Sense, Shape, Ui, UiBuilder,

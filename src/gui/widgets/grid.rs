@@ -1,4 +1,5 @@
-//! The geometry of a wide table whose labels and headers stay in place while the rest scrolls.
+//! Lays out a wide table whose labels and headers stay in place while the rest scrolls. It gives the
+//! rectangles, and the caller paints in them.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! Long lists of rows with known heights, of which only the visible ones are drawn.
+//! Finds which rows of a long list are visible, from their heights, so that only those are drawn.
 
 use std::ops::Range;
 

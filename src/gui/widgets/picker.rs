@@ -1,4 +1,4 @@
-//! A menu of many choices, with a field to narrow them.
+//! A menu for many choices. It has a search field, and the caller draws the choices that fit.
 
 use egui::{Key, PopupCloseBehavior, Response, ScrollArea, Ui};
 

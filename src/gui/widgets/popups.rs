@@ -1,4 +1,4 @@
-//! Dialogs, menus and drop-down lists in the house style.
+//! Makes dialogs, menus and drop-down lists. Use these in place of egui's own, so that they all look alike.
 
 use egui::containers::menu::{MenuConfig, SubMenuButton};
 use egui::{

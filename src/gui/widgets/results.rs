@@ -1,4 +1,4 @@
-//! Differences and findings, drawn the same way in every view that shows them.
+//! Draws differences and findings, so that they look the same in every view that shows them.
 
 use egui::{RichText, Ui};
 

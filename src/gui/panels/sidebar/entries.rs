@@ -1,4 +1,4 @@
-//! What the sidebar lists, worked out once for each change to the workspace.
+//! Works out what the sidebar lists, as plain data, from the workspace and the filter.
 
 use crate::gui::workspace::{Folder, FolderId, Place, Selection, Source, Workspace};
 use crate::profile::naming::opencl_version;

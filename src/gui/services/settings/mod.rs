@@ -151,8 +151,8 @@ impl SettingsStore {
         });
     }
 
-    /// Writes at once, but only if this run has a change that is not on disk yet. Quitting an untouched
-    /// window so leaves the settings of another running copy alone.
+    /// Writes at once, but only if this run has a change that is not on disk yet. That way, quitting an
+    /// untouched window leaves the settings of another running copy alone.
     pub fn save_at_exit(&self, settings: &Settings) {
         let taken = if *settings == self.saved { self.written_at } else { Some(Instant::now()) };
         if let Some(Err(error)) =

@@ -1,4 +1,5 @@
-//! The Check view: which programs would take each device, and where a device breaks the specification.
+//! The Check view. It shows which programs would accept each device, and where a device breaks the
+//! specification. It holds the needs that the user has opened or made.
 
 mod programs;
 mod specification;

@@ -1,4 +1,4 @@
-//! The selected device's findings against the specification.
+//! The Specification tab. It lists where the selected device falls short of the OpenCL specification.
 
 use egui::{Label, Margin, RichText, ScrollArea, Ui};
 

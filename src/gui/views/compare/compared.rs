@@ -1,4 +1,5 @@
-//! The comparison that the table and the chart show.
+//! The comparison that the table and the chart show. A task makes it, so it can be a moment behind the
+//! ticks.
 
 use crate::compare::Comparison;
 use crate::gui::workspace::DeviceKey;

@@ -1,4 +1,5 @@
-//! A device's page: its name, badges, headline figures and panels.
+//! Draws a device's page: its name, badges, headline figures and panels. `page.rs` works out what they
+//! hold.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! A folder of dumps: its groups of identical devices, with the odd ones first.
+//! Draws the page of a folder of dumps. It lists the groups of identical devices, with the odd ones first.
 
 use egui::{Button, Frame, Label, Margin, RichText, Ui};
 

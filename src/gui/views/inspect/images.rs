@@ -1,4 +1,4 @@
-//! The supported image formats, as a matrix of channel orders by channel types.
+//! Draws the supported image formats as a matrix of channel orders by channel types.
 
 use egui::{Align2, Frame, Id, Margin, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 

@@ -1,4 +1,4 @@
-//! A device's page as plain data, narrowed by the search, so that a frame only has to draw it.
+//! Works out a device's page as plain data, narrowed by the search, so that a frame only has to draw it.
 
 use crate::catalog::extensions::Group;
 use crate::catalog::names::{CHANNEL_ORDERS, CHANNEL_TYPES};

@@ -1,4 +1,4 @@
-//! One property on one row: label, value and registry name.
+//! Draws properties and extensions as rows. A right click on a row offers to copy or override it.
 
 use egui::{Label, Response, RichText, Ui};
 

@@ -1,4 +1,4 @@
-//! The pages of a whole source, and of a platform without devices.
+//! Draws the page of a whole source, and that of a platform without devices.
 
 use egui::{Button, Margin, RichText, Ui};
 

@@ -1,4 +1,5 @@
-//! The dialog that edits a saved profile's name and notes.
+//! The dialog that edits a saved profile's name and notes. It only collects the text, and the view saves
+//! it.
 
 use egui::{Id, Key, ScrollArea, TextEdit, Ui, vec2};
 

@@ -1,4 +1,4 @@
-//! The rows of the Library view, one for each saved profile that fits the search.
+//! Lists and draws the rows of the Library view. There is one for each saved profile that fits the search.
 
 use egui::{Align, Align2, Id, Layout, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use lucide_icons::Icon;

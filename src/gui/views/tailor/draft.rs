@@ -1,4 +1,5 @@
-//! A tailoring set as it is being typed, which may hold text that is not valid yet.
+//! A [`Draft`] is a tailoring set as it is being typed. It may hold text that is not valid yet, which is
+//! left out when it is turned into a set.
 
 use crate::catalog::{Kind, Prop};
 use crate::json::{Document, Extra};

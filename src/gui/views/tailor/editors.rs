@@ -1,4 +1,5 @@
-//! The inputs of a rule, each fitted to its field, with its error beside it.
+//! Draws the inputs of a rule. Each field gets the input that suits its kind of value, with any error under
+//! it.
 
 use egui::{Align, Frame, Label, Layout, Margin, Response, RichText, Ui, vec2};
 use lucide_icons::Icon;

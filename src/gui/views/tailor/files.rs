@@ -34,7 +34,7 @@ impl Tailor {
     /// Opens the set after the others.
     pub fn add_set(&mut self, set: TailoringSet, path: Option<PathBuf>) {
         let id = self.sets.append(Editor::new(set, path));
-        // An open question is about the current set, which so has to stay current.
+        // An open question is about the current set, so that set has to stay current.
         if self.question.is_none() {
             self.sets.turn_to(id);
         }

@@ -1,4 +1,4 @@
-//! The top of the Tailor view: a tab for each open set, and the current set's name and buttons.
+//! Draws the top of the Tailor view: a tab for each open set, and the current set's name and buttons.
 
 use egui::{Button, Frame, Id, RichText, TextEdit, Ui};
 use lucide_icons::Icon;

@@ -1,4 +1,4 @@
-//! Check boxes for fields that hold several things: flags, constants and extensions.
+//! Edits the fields that hold several things, such as flags, constants and extensions, with check boxes.
 
 use egui::{Button, PopupCloseBehavior, Response, RichText, ScrollArea, Ui, vec2};
 

@@ -1,4 +1,5 @@
-//! The two ways to a new rule: an empty one for some devices, or one that copies another device.
+//! The two menus that add a rule. One adds an empty rule for some devices, and the other a rule that copies
+//! another device.
 
 use egui::{Button, Response, RichText, Ui};
 

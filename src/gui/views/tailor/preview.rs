@@ -1,4 +1,5 @@
-//! What the sets do to the selected source: before and after, with the ACK or NACK of each change.
+//! Applies the open sets to the selected source, and shows each value before and after with its ACK or
+//! NACK. The source itself is not changed.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! One rule's card: which devices it takes, and what it does to them.
+//! Draws one rule as a card, where the user edits which devices it matches and what it does to them.
 
 use egui::{Button, RichText, Ui, vec2};
 use lucide_icons::Icon;

@@ -1,4 +1,5 @@
-//! The sets that are open, in the order that they are applied.
+//! Holds the open sets in the order that they are applied. One of them is current, and is the one being
+//! edited.
 
 use std::collections::HashSet;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! The panel under the Tailor view that starts a program and shows its output.
+//! Draws the panel under the Tailor view, where the user starts a program and reads its output.
 
 use egui::{Frame, Id, Key, Label, Margin, Panel, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;

@@ -1,4 +1,5 @@
-//! A program started from the window, with its output gathered as it comes.
+//! Runs a program and gathers its output as it comes. The output is limited in size and safe to display,
+//! and the program can be stopped from another thread.
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
