@@ -119,3 +119,114 @@ fn the_check_sees_grouped_imports_and_circles() {
     let uses = |own: &str, other: &str| (own.to_owned(), BTreeSet::from([other.to_owned()]));
     assert_eq!(tangled([uses("a", "b"), uses("b", "a"), uses("c", "c")].into()), ["a", "b"]);
 }
+
+/// The parts of `gui`, from the bottom up. The same rule holds as for [`ROWS`].
+const GUI_ROWS: [&[&str]; 5] = [
+    &["theme", "workspace", "task", "host", "commands", "export", "requests", "widgets", "cached"],
+    &["views"],
+    &["panels", "services"],
+    &["app"],
+    &["mod"],
+];
+
+/// Every path in the code, with groups such as `a::{b, c::d}` spelled out.
+fn paths(code: &str) -> Vec<Vec<&str>> {
+    let is_name = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut found, mut path, mut groups) = (Vec::new(), Vec::new(), Vec::new());
+    for piece in code.split_inclusive(|c| !is_name(c)) {
+        let name = piece.trim_end_matches(|c| !is_name(c));
+        path.extend(Some(name).filter(|name| !name.is_empty()));
+        match &piece[name.len()..] {
+            ":" => continue,
+            "{" => groups.push(path.clone()),
+            "}" => _ = groups.pop(),
+            _ => {}
+        }
+        if !name.is_empty() {
+            found.push(path);
+        }
+        path = groups.last().cloned().unwrap_or_default();
+    }
+    found
+}
+
+/// For each file of `gui`, the other files of `gui` that it names. A file is written as `gui/views/check`.
+fn gui_imports() -> Imports {
+    let name = |path: &Path| {
+        let parts: Vec<_> =
+            path.with_extension("").iter().map(|part| part.to_string_lossy().into_owned()).collect();
+        parts.join("/").trim_end_matches("/mod").to_owned()
+    };
+    let files: BTreeMap<String, String> = sources()
+        .into_iter()
+        .filter(|(path, _)| module(path) == "gui")
+        .map(|(path, code)| (name(&path), code))
+        .collect();
+    let resolve = |own: &str, path: Vec<&str>| {
+        let mut at: Vec<&str> = own.split('/').collect();
+        for step in path {
+            match step {
+                "crate" => at.clear(),
+                "super" => _ = at.pop(),
+                _ if files.contains_key(&[&at[..], &[step]].concat().join("/")) => at.push(step),
+                _ => break,
+            }
+        }
+        Some(at.join("/")).filter(|other| other != own && files.contains_key(other))
+    };
+    let used = |own: &str, code| {
+        paths(code).into_iter().filter(|path| path.len() > 1).filter_map(|path| resolve(own, path)).collect()
+    };
+    files.iter().map(|(own, code)| (own.clone(), used(own, code))).collect()
+}
+
+/// The part of `gui` that a file is in, and the part within that, such as a view.
+fn gui_part(file: &str) -> (&str, Option<&str>) {
+    let mut parts = file.split('/').skip(1);
+    (parts.next().unwrap_or("mod"), parts.next())
+}
+
+#[test]
+fn a_view_knows_neither_the_app_nor_another_view() {
+    let row = |part: &str| {
+        GUI_ROWS
+            .iter()
+            .position(|row| row.contains(&part))
+            .unwrap_or_else(|| panic!("give `gui::{part}` a row"))
+    };
+    for (own, used) in gui_imports() {
+        for other in &used {
+            let (from, to) = (gui_part(&own), gui_part(other));
+            assert!(row(to.0) <= row(from.0), "{own} imports {other}, which is above it");
+            assert!(
+                from.0 != "views" || to.0 != "views" || from == to,
+                "{own} imports another view: {other}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_window_has_no_import_circle() {
+    let (files, mut parts) = (gui_imports(), Imports::new());
+    for (own, used) in &files {
+        parts
+            .entry(gui_part(own).0.into())
+            .or_default()
+            .extend(used.iter().map(|other| gui_part(other).0.into()));
+    }
+    assert_eq!(parts.len(), GUI_ROWS.concat().len());
+    assert_eq!(tangled(parts), [""; 0]);
+    assert_eq!(tangled(files), [""; 0]);
+}
+
+#[test]
+fn the_window_s_check_follows_each_kind_of_import() {
+    let found: Vec<String> =
+        paths("use a::{b::{c, d},\n e}; f::g()").iter().map(|path| path.join("::")).collect();
+    assert_eq!(found, ["use", "a::b::c", "a::b::d", "a::e", "f::g"]);
+    let imports = gui_imports();
+    assert!(imports["gui/app/actions"].contains("gui/app"), "through `super`");
+    assert!(imports["gui/app/actions"].contains("gui/views/tailor"), "through `crate`");
+    assert!(imports["gui/views/tailor"].contains("gui/views/tailor/sets"), "a child");
+}

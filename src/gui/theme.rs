@@ -3,8 +3,8 @@
 
 use egui::epaint::text::VariationCoords;
 use egui::{
-    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Margin, Shadow,
-    Stroke, Style, TextStyle, Theme, Ui, vec2,
+    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontTweak, Margin, Shadow, Stroke,
+    Style, TextStyle, Theme, Ui, vec2,
 };
 
 use crate::profile::Class;
@@ -135,7 +135,9 @@ impl Palette {
 }
 
 pub mod font {
-    use super::{FontFamily, FontId, ICONS, STRONG};
+    use egui::{FontFamily, FontId};
+
+    use crate::gui::theme::{ICONS, STRONG};
 
     pub const BODY: FontId = FontId::proportional(13.5);
     pub const CHIP: FontId = FontId::proportional(12.0);

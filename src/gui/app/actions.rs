@@ -105,7 +105,7 @@ impl App {
                 SaveTarget::Path(path) => self.write(path.clone(), save),
                 SaveTarget::Ask { title, file_name } => {
                     let (title, wanted) = (*title, Wanted::NewFile(file_name.clone()));
-                    self.path_dialog.ask(&self.ctx, title, wanted, PathUse::Save(save));
+                    self.path_dialog.ask(&self.ctx, title, wanted, PathUse::Save(save.into()));
                 }
             },
             Request::Saved(path, after) => {
@@ -244,7 +244,7 @@ impl App {
     pub(super) fn use_paths(&mut self, path_use: PathUse, paths: Vec<PathBuf>) {
         match (path_use, paths.first()) {
             (PathUse::Open(reason), _) => self.open_files(paths, reason),
-            (PathUse::Save(save), Some(path)) => self.write(path.clone(), save),
+            (PathUse::Save(save), Some(path)) => self.write(path.clone(), *save),
             (PathUse::Program, Some(path)) => self.tailor.set_program(path),
             (_, None) => {}
         }

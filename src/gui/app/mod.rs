@@ -65,7 +65,7 @@ pub struct App {
 /// What the user is choosing a path for.
 enum PathUse {
     Open(OpenReason),
-    Save(Save),
+    Save(Box<Save>),
     Program,
 }
 
