@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::measure::measure;
+use super::evaluate::evaluate;
 use super::{Condition, Needs, Test};
 use crate::catalog::Prop;
 use crate::profile::{Bound, Located, Support};
@@ -118,7 +118,7 @@ fn weigh(condition: &Condition, at: Located, is_wanted: bool) -> Weighed {
             Weighed::any([weigh(premise, at, !is_wanted).negated(), weigh(demand, at, is_wanted)].into_iter())
         }
         Condition::Property(prop, test) => {
-            let (mut support, mut found) = measure(at, *prop, test);
+            let (mut support, mut found) = evaluate(at, *prop, test);
             // A floor holds the lowest value of its devices. It may pass an upper limit, or lack a feature
             // that is unwanted, while some of those devices do not.
             let differ = (at.device.merged.as_ref())

@@ -5,10 +5,10 @@
 //! for each rule.
 
 mod condition;
+mod evaluate;
 mod file;
 mod from_device;
 mod judge;
-mod measure;
 
 use std::sync::LazyLock;
 

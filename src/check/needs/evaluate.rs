@@ -1,4 +1,5 @@
-//! One test on one property, allowing for all that is in doubt about its value.
+//! Evaluates one test on one property of a device. The answer is unknown where the value is missing, or is
+//! rounded or cut short so that the test could go either way.
 
 use super::condition::some_of;
 use super::{Test, Threshold};
@@ -8,17 +9,19 @@ use crate::profile::{Certainty, Located, Reading, Record, Support, Value, Versio
 use crate::text::{contains_ignoring_case, printable, shortened};
 
 /// The answer, and what the device says, worded to follow the property's name.
-pub(super) fn measure(at: Located, prop: Prop, test: &Test) -> (Support, String) {
+pub(super) fn evaluate(at: Located, prop: Prop, test: &Test) -> (Support, String) {
     let record = at.record(prop);
-    let prop = stand_in(record, prop);
-    if let Some(measured) = api_version(record, prop, test) {
-        return measured;
+    let prop = fuller_list(record, prop);
+    if let Some(answer) = api_version(record, prop, test) {
+        return answer;
     }
     let (value, certainty) = match record.get(prop) {
         Some(reading) if reading.is_zero_for_unknown(prop) => {
             return (Support::Unknown, "is 0, by which the driver says that it does not know".into());
         }
-        Some(Reading::Known(value, _)) if is_made_up(at, prop, test) => (value, Certainty::PossiblyCut),
+        Some(Reading::Known(value, _)) if is_cut_by_merging(at, prop, test) => {
+            (value, Certainty::PossiblyCut)
+        }
         Some(Reading::Known(value, certainty)) => (value, *certainty),
         Some(failed) => return (Support::Unknown, failed.describe(prop)),
         None => return absent(record, prop),
@@ -50,7 +53,8 @@ pub(super) fn measure(at: Located, prop: Prop, test: &Test) -> (Support, String)
     (support, shown())
 }
 
-/// The OpenCL version may come from its numeric twin, and never from a text of another form.
+/// Tests the OpenCL version, read from the numeric query or from a text of the form `OpenCL 1.2`. `None` for
+/// any other test, and where the device gives no version.
 fn api_version(record: &Record, prop: Prop, test: &Test) -> Option<(Support, String)> {
     let (Test::AtLeast(limit) | Test::AtMost(limit)) = test else { return None };
     if !matches!(
@@ -69,7 +73,7 @@ fn api_version(record: &Record, prop: Prop, test: &Test) -> Option<(Support, Str
 }
 
 /// The versioned list of extensions, where the source gives more of that than of the plain one.
-fn stand_in(record: &Record, prop: Prop) -> Prop {
+fn fuller_list(record: &Record, prop: Prop) -> Prop {
     let other = match prop {
         CL_DEVICE_EXTENSIONS => CL_DEVICE_EXTENSIONS_WITH_VERSION,
         CL_PLATFORM_EXTENSIONS => CL_PLATFORM_EXTENSIONS_WITH_VERSION,
@@ -81,7 +85,7 @@ fn stand_in(record: &Record, prop: Prop) -> Prop {
 }
 
 /// Merging keeps only the number of a version text in which the devices differ.
-fn is_made_up(at: Located, prop: Prop, test: &Test) -> bool {
+fn is_cut_by_merging(at: Located, prop: Prop, test: &Test) -> bool {
     let is_bare = |text| VersionPair::of(prop)?.parse(text).filter(|text| text.rest.is_empty());
     at.device.merged.is_some()
         && matches!(test, Test::Contains(_) | Test::Is(_))
@@ -160,7 +164,7 @@ fn compare(
             };
             own.resize(parts.len(), 0);
             let holds = if is_least { own >= *parts } else { own <= *parts };
-            // What was cut off can only make it newer, and only where the version stands at the very end.
+            // A version at the very end of a cut text may have lost digits, so the real one may be newer.
             let is_whole =
                 is_exact || matches!(value, Value::Text(text) if text.ends_with(char::is_alphabetic));
             (is_whole || holds == is_least).then_some(holds).into()
