@@ -38,7 +38,7 @@ pub fn read(text: &str, progress: &Progress) -> Result<Profile, Error> {
         has_sign.then(|| read(text, progress)).flatten().map(|profile| Dump { source, profile })
     };
     dumps.extend(TEXT_DIALECTS.into_iter().filter_map(|(source, signs, read)| attempt(source, signs, read)));
-    // The key-value dialect comes last: its labels are the loosest, and would match the other dialects too.
+    // Key-value is only a fallback: its labels are the loosest, and would match the other dialects too.
     if !dumps.iter().any(Dump::has_devices) {
         dumps.extend(attempt(Dialect::KeyValue, key_value::SIGNS, key_value::read));
     }
