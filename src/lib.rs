@@ -22,8 +22,6 @@ pub mod progress;
 pub mod report;
 pub mod schema;
 pub mod source;
-#[cfg(feature = "gui")]
-pub mod startup;
 pub mod store;
 pub mod tailor;
 pub mod text;

@@ -1,6 +1,6 @@
 //! clscope: a desktop inspector for OpenCL devices. `docs/architecture.md` is the map.
 
-// A double-click opens no console. `startup::console` finds the one that a command was typed in.
+// A double-click opens no console. `gui::startup::console` finds the one that a command was typed in.
 #![cfg_attr(feature = "gui", windows_subsystem = "windows")]
 
 use clscope::{cli, probe};
@@ -10,6 +10,6 @@ fn main() -> std::process::ExitCode {
         probe::worker::run();
     }
     #[cfg(all(windows, feature = "gui"))]
-    clscope::startup::console::attach();
+    clscope::gui::startup::console::attach();
     cli::run()
 }

@@ -14,7 +14,7 @@ const ROWS: [&[&str]; 9] = [
     &["probe"],
     &["doctor", "launch", "store", "activity"],
     &["source"],
-    &["cli", "gui", "startup"],
+    &["cli", "gui"],
 ];
 
 /// The rows below this one touch no file, process, clock or driver. The layer is a program of its own.
@@ -103,7 +103,7 @@ fn crates_and_the_machine_stay_in_their_rows() {
     for (path, code) in sources() {
         let own = module(&path);
         let pure = if row(&own) < FIRST_IMPURE_ROW && own != "layer" { &IMPURE[..] } else { &[] };
-        let owned = [("clap", "cli"), ("egui", "gui")];
+        let owned = [("clap", "cli"), ("egui", "gui"), ("eframe", "gui")];
         let others = owned.iter().filter(|(_, owner)| *owner != own).map(|(name, _)| name);
         for name in pure.iter().chain(others) {
             let is_used = code.contains(&format!("{name}::")) || code.contains(&format!("use {name};"));
@@ -122,7 +122,7 @@ fn the_check_sees_grouped_imports_and_circles() {
 
 /// The parts of `gui`, from the bottom up. The same rule holds as for [`ROWS`].
 const GUI_ROWS: [&[&str]; 5] = [
-    &["theme", "workspace", "task", "host", "commands", "export", "requests", "widgets", "cached"],
+    &["theme", "startup", "workspace", "task", "host", "commands", "export", "requests", "widgets", "cached"],
     &["views"],
     &["panels", "services"],
     &["app"],

@@ -12,6 +12,7 @@ pub mod host;
 mod panels;
 pub mod requests;
 mod services;
+pub mod startup;
 pub mod task;
 mod theme;
 mod views;
@@ -55,7 +56,7 @@ pub fn run(inputs: Vec<Input>, timeout: Duration) -> Result<(), String> {
         .with_drag_and_drop(true);
     // There are no gradients to smooth, and without a GPU dithering slows every pixel.
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    crate::startup::watch(host.data_folder.clone(), |opened| {
+    startup::watch(host.data_folder.clone(), |opened| {
         let create = Box::new(|context: &eframe::CreationContext| {
             opened.set(true);
             Ok(Box::new(App::new(&context.egui_ctx, host, settings, inputs)) as Box<dyn eframe::App>)
