@@ -147,6 +147,12 @@ impl<'a> Node<'a> {
         self.scalar().map(whole).and_then(parse_integer).ok_or_else(|| self.expected("a whole number"))
     }
 
+    /// A finite number that is not negative, with or without a fraction.
+    pub fn amount(self) -> Result<f64> {
+        let number = self.scalar().and_then(|text| text.trim().parse::<f64>().ok());
+        number.filter(|it| it.is_finite() && *it >= 0.0).ok_or_else(|| self.expected("a number such as 12.5"))
+    }
+
     pub fn boolean(self) -> Result<bool> {
         self.scalar().and_then(parse_boolean).ok_or_else(|| self.expected("true or false"))
     }

@@ -9,10 +9,11 @@ use crate::catalog::names::{
     CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES, INTEL_QUEUE_CAPABILITIES, Names,
     QUEUE_PROPERTIES,
 };
-use crate::catalog::{Kind, Prop, Scope, Spelling, Width};
+use crate::catalog::{Kind, Prop, Scope, Spelling, Width, Metric, SelfTest};
 use crate::check::needs;
 use crate::profile::{self, Bound, CAVEAT_NAMES, Class};
 use crate::tailor::{self, Field};
+use crate::profile::measured::{TestOutcome};
 
 const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
 const POSITION: &str = "^[0-9]+:[0-9]+$";
@@ -112,7 +113,43 @@ fn image_formats() -> Value {
     )
 }
 
+fn amount() -> Value {
+    json!({ "type": "number", "minimum": 0 })
+}
+
+fn self_tests() -> Value {
+    let fault = json!({ "offset": count(), "expected": count(), "found": count() });
+    let faults = list(object(&["offset", "expected", "found"], fault));
+    let keys = SelfTest::all().map(|test| (test.key.to_owned(), json!({ "description": test.help })));
+    json!({
+        "type": "object",
+        "properties": Map::from_iter(keys),
+        "patternProperties": {
+            "": object(&["result"], json!({ "result": { "enum": TestOutcome::ALL }, "detail": text(), "faults": faults })),
+        },
+    })
+}
+
+fn measurements() -> Value {
+    let figure = json!({
+        "value": amount(), "unit": text(), "result": { "enum": TestOutcome::ALL }, "detail": text(),
+        "spread": amount(), "samples": count(), "busy": value(Kind::Bool), "shape": text(),
+        "tried": list(object(&["shape", "value"], json!({ "shape": text(), "value": amount() }))),
+        "curve": list(object(&["bytes", "value"], json!({ "bytes": count(), "value": amount() }))),
+    });
+    let described = |metric: Metric| json!({ "description": format!("{} In {}.", metric.help, metric.unit().symbol()) });
+    json!({
+        "type": "object",
+        "properties": Map::from_iter(Metric::all().map(|metric| (metric.key.to_owned(), described(metric)))),
+        "patternProperties": { "": object(&["unit"], figure) },
+    })
+}
+
 fn device() -> Value {
+    let run = json!({
+        "time": { "type": "string", "format": "date-time" }, "seconds": amount(), "program": text(),
+        "full": value(Kind::Bool), "tailored": value(Kind::Bool),
+    });
     let merged = json!({
         "bound": { "enum": [Bound::Floor, Bound::Union] },
         "devices": list(object(&["name"], json!({ "name": text(), "source": text() }))),
@@ -124,6 +161,9 @@ fn device() -> Value {
         "planned": value(Kind::Bool),
         "image_formats": image_formats(),
         "merged": object(&["bound"], merged),
+        "measured": object(&[], run),
+        "self_test": self_tests(),
+        "measurements": measurements(),
         "unread_lines": list(object(&["line", "text"], json!({ "line": count(), "text": text() }))),
     });
     record(false, own)

@@ -11,7 +11,7 @@ const ROWS: [&[&str]; 9] = [
     &["profile"],
     &["import", "compare", "tailor", "check"],
     &["report", "schema"],
-    &["probe"],
+    &["probe", "measure"],
     &["doctor", "launch", "store", "activity"],
     &["source"],
     &["cli", "gui"],
@@ -20,7 +20,7 @@ const ROWS: [&[&str]; 9] = [
 /// The rows below this one touch no file, process, clock or driver. The layer is a program of its own.
 const FIRST_IMPURE_ROW: usize = 5;
 const IMPURE: [&str; 8] =
-    ["std::fs", "std::env", "std::process", "std::time", "jiff", "cl3", "opencl3", "libloading"];
+    ["std::fs", "std::env", "std::process", "std::time", "jiff::tz", "cl3", "opencl3", "libloading"];
 
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
@@ -105,6 +105,7 @@ fn crates_and_the_machine_stay_in_their_rows() {
         let pure = if row(&own) < FIRST_IMPURE_ROW && own != "layer" { &IMPURE[..] } else { &[] };
         let owned = [("clap", "cli"), ("egui", "gui"), ("eframe", "gui")];
         let others = owned.iter().filter(|(_, owner)| *owner != own).map(|(name, _)| name);
+        assert!(pure.is_empty() || !code.contains("::now("), "{} reads the clock", path.display());
         for name in pure.iter().chain(others) {
             let is_used = code.contains(&format!("{name}::")) || code.contains(&format!("use {name};"));
             assert!(!is_used, "{} uses {name}", path.display());

@@ -6,6 +6,7 @@
 
 pub mod errors;
 pub mod extensions;
+mod metrics;
 pub mod names;
 mod table;
 pub mod vendors;
@@ -16,6 +17,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use metrics::{Metric, MetricUnit, SelfTest};
 use names::Names;
 pub use table::Prop;
 

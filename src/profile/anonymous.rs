@@ -76,6 +76,7 @@ impl Scrubber {
     fn device(&self, device: &mut Device) {
         device.extra.clear();
         device.unread_lines.clear();
+        device.measured.scrub(|text| self.scrub_prose(text));
         device.image_formats.iter_mut().for_each(ImageFormats::drop_newer);
         self.record(&mut device.properties);
         if let Some(merged) = &mut device.merged {

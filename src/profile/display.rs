@@ -3,7 +3,7 @@
 use super::{Certainty, Reading, Value, Version};
 use crate::catalog::names::{INTEL_QUEUE_CAPABILITIES, Names, QUEUE_PROPERTIES};
 use crate::catalog::vendors::vendor_name;
-use crate::catalog::{Prop, Unit};
+use crate::catalog::{Prop, Unit, MetricUnit};
 use crate::text::printable;
 
 /// `64 KiB` where that is exact, else two decimals: `4.00 GiB` is a little off 4 GiB.
@@ -35,6 +35,23 @@ pub fn quantity(number: u64, unit: Unit) -> String {
             u32::try_from(number).map_or_else(|_| number.to_string(), |packed| Version(packed).to_string())
         }
     }
+}
+
+/// A measured or estimated figure to three digits, in the unit that suits its size: `12.6 TFLOPS`.
+pub fn amount(value: f64, unit: MetricUnit) -> String {
+    let [smaller, larger] = unit.neighbours();
+    let (value, symbol) = match value {
+        999.5.. => (value / 1000.0, larger),
+        ..0.1 => (value * 1000.0, smaller),
+        _ => (value, unit.symbol()),
+    };
+    format!("{} {symbol}", three_digits(value))
+}
+
+pub fn three_digits(value: f64) -> String {
+    // The factor makes 9.996 read 10.0, and not 10.00.
+    let places = (2.0 - (value * 1.0005).log10().floor()).clamp(0.0, 6.0) as usize;
+    format!("{value:.places$}")
 }
 
 fn flag_labels(names: &Names, bits: u64) -> Vec<String> {

@@ -7,10 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::newer::{has_newer_name, is_newer_name, known_part};
-use super::{
-    Certainty, Device, Failure, ImageFormats, Loader, Merged, Origin, Platform, Profile, Provenance, Reading,
-    Receipt, Record, UnreadLine, Value,
-};
+use super::{Certainty, Device, Failure, ImageFormats, Loader, Merged, Origin, Platform, Profile, Provenance, Reading, Receipt, Record, UnreadLine, Value, Measured};
 use crate::catalog::names::Names;
 use crate::catalog::{Prop, Scope};
 use crate::json::{self, Document, Extra, Fields, Node};
@@ -100,6 +97,7 @@ fn read_device(node: Node) -> json::Result<Device> {
         tailored: fields.optional("tailored", Node::boolean)?.unwrap_or(false),
         planned: fields.optional("planned", Node::boolean)?.unwrap_or(false),
         merged: fields.optional("merged", Merged::from_json)?,
+        measured: Measured::read(&mut fields)?,
         unread_lines: fields.list("unread_lines", read_line)?,
         extra: fields.extra(),
     };
@@ -273,6 +271,7 @@ impl Serialize for Device {
         write_record(&mut map, &self.properties)?;
         write_some(&mut map, "image_formats", self.image_formats.as_ref())?;
         write_some(&mut map, "merged", self.merged.as_ref())?;
+        self.measured.to_json().iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
         write_some(&mut map, "unread_lines", Some(&self.unread_lines).filter(|lines| !lines.is_empty()))?;
         end_with(map, &self.extra)
     }

@@ -11,6 +11,7 @@ pub mod display;
 mod file;
 mod images;
 mod mark;
+pub mod measured;
 mod merged;
 pub mod naming;
 mod newer;
@@ -30,6 +31,7 @@ pub use class::Class;
 pub use file::{CAVEAT_NAMES, FORMAT, VERSION};
 pub use images::{ImageFormat, ImageFormats, access_words};
 pub use mark::{Mark, bracketed};
+pub use measured::Measured;
 pub use merged::{Bound, Limit, Limits, Merged, MergedDevice};
 pub use origin::{Dialect, Loader, Origin, Provenance};
 pub use reading::{Certainty, Failure, Reading, Support};
@@ -74,6 +76,7 @@ pub struct Device {
     pub planned: bool,
     /// It is the common floor or the union of other devices, and no real one.
     pub merged: Option<Merged>,
+    pub measured: Measured,
     pub unread_lines: Vec<UnreadLine>,
     pub extra: Extra,
 }

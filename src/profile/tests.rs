@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 use crate::catalog::Prop::*;
-use crate::catalog::{Kind, Spelling};
+use crate::catalog::{Kind, Spelling, MetricUnit};
 
 /// The same few cases on every run.
 pub fn seeded() -> Config {
@@ -17,6 +17,7 @@ pub fn seeded() -> Config {
 }
 
 pub const FROZEN_V1: &str = include_str!("../../tests/fixtures/profile-v1.json");
+pub const FROZEN_MEASURED: &str = include_str!("../../tests/fixtures/profile-v1-measured.json");
 
 /// A record from values as a person types them.
 pub fn record(values: &[(Prop, &str)]) -> Record {
@@ -166,6 +167,12 @@ fn sizes_are_read_with_their_units() {
         assert!(size(wrong).is_err(), "{wrong}");
     }
     assert!(Value::parse(CL_DEVICE_VENDOR_ID, "0x100000000").unwrap_err().contains("out of range"));
+}
+
+#[test]
+fn figures_are_shown_to_three_digits() {
+    let shown = [0.0123, 0.5, 9.996, 188.44, 999.6, 12_640.0].map(|it| display::amount(it, MetricUnit::Gflops));
+    assert_eq!(shown, ["12.3 MFLOPS", "0.500 GFLOPS", "10.0 GFLOPS", "188 GFLOPS", "1.00 TFLOPS", "12.6 TFLOPS"]);
 }
 
 #[test]
