@@ -21,6 +21,7 @@ static VERBOSE: AtomicBool = AtomicBool::new(false);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Probe,
+    Measure,
     Import,
     Apply,
     Save,
@@ -39,6 +40,7 @@ impl Kind {
     pub fn word(self) -> &'static str {
         match self {
             Self::Probe => "probe",
+            Self::Measure => "measure",
             Self::Import => "import",
             Self::Apply => "apply",
             Self::Save => "save",
@@ -95,12 +97,9 @@ pub fn devices_and_warnings(profile: &Profile) -> String {
     )
 }
 
-pub fn probing(probe: impl FnOnce() -> Profile) -> Profile {
-    let started = Instant::now();
-    let profile = probe();
-    let outcome = format!("{} in {} ms", devices_and_warnings(&profile), started.elapsed().as_millis());
+pub fn probed(profile: &Profile, started: Instant) {
+    let outcome = format!("{} in {} ms", devices_and_warnings(profile), started.elapsed().as_millis());
     record(Kind::Probe, "this machine", Ok::<_, String>(outcome));
-    profile
 }
 
 pub fn applied(receipts: &[Receipt]) {

@@ -16,6 +16,7 @@ pub mod import;
 pub mod json;
 pub mod launch;
 pub mod layer;
+pub mod measure;
 pub mod probe;
 pub mod profile;
 pub mod progress;

@@ -9,11 +9,11 @@ use crate::catalog::names::{
     CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES, INTEL_QUEUE_CAPABILITIES, Names,
     QUEUE_PROPERTIES,
 };
-use crate::catalog::{Kind, Prop, Scope, Spelling, Width, Metric, SelfTest};
+use crate::catalog::{Kind, Metric, Prop, Scope, SelfTest, Spelling, Width};
 use crate::check::needs;
+use crate::profile::measured::TestOutcome;
 use crate::profile::{self, Bound, CAVEAT_NAMES, Class};
 use crate::tailor::{self, Field};
-use crate::profile::measured::{TestOutcome};
 
 const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
 const POSITION: &str = "^[0-9]+:[0-9]+$";
@@ -137,7 +137,8 @@ fn measurements() -> Value {
         "tried": list(object(&["shape", "value"], json!({ "shape": text(), "value": amount() }))),
         "curve": list(object(&["bytes", "value"], json!({ "bytes": count(), "value": amount() }))),
     });
-    let described = |metric: Metric| json!({ "description": format!("{} In {}.", metric.help, metric.unit().symbol()) });
+    let described =
+        |metric: Metric| json!({ "description": format!("{} In {}.", metric.help, metric.unit().symbol()) });
     json!({
         "type": "object",
         "properties": Map::from_iter(Metric::all().map(|metric| (metric.key.to_owned(), described(metric)))),

@@ -50,6 +50,8 @@ pub enum Command {
     },
     /// Print everything about the devices; as JSON, their profile
     Show(Show),
+    /// Test that the devices work, and measure how fast; as JSON, their profile with the results
+    Measure(super::measure::Arguments),
     /// Print the catalogue of properties
     Properties {
         #[command(flatten)]

@@ -10,6 +10,7 @@ mod comparing;
 mod doctor;
 mod loading;
 mod manual;
+mod measure;
 mod tailoring;
 mod values;
 
@@ -63,6 +64,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
             (commands::list(&[source], timeout, output.format)?, output.to)
         }
         Some(Command::Show(show)) => (commands::show(&show, timeout)?, show.output.to),
+        Some(Command::Measure(measure)) => (measure.answer(timeout)?, measure.output.to),
         Some(Command::Properties { output }) => (commands::properties(output.format), output.to),
         Some(Command::Tailor(tailor)) => (tailoring::tailor(&tailor, timeout)?, tailor.output.to),
         Some(Command::Run(run)) => (tailoring::run(&run, timeout)?, Destination { output: run.output }),

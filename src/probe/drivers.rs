@@ -115,7 +115,7 @@ impl Load {
         }
     }
 
-    pub(super) fn instruct(&self, worker: &mut Command) {
+    pub fn instruct(&self, worker: &mut Command) {
         match self {
             Self::Installed | Self::WithoutLoader(_) => {}
             Self::WithoutLayers => {

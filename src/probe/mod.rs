@@ -8,26 +8,39 @@ pub mod drivers;
 mod encode;
 mod findings;
 mod layer_trial;
-mod opencl;
+pub mod opencl;
 mod os;
 mod process;
 mod protocol;
 mod supervisor;
 pub mod trial;
-pub mod worker;
+mod worker;
 
 use std::time::Duration;
 
 pub use encode::encode;
 pub use layer_trial::{LayerTrial, try_layer};
 pub use os::describe_end;
+pub use process::{Outbox, Process, WorkerTask};
+pub use protocol::{Heard, Task};
 pub use supervisor::{probe, try_out};
-
-/// The hidden first argument that turns the program into a worker.
-pub const WORKER_ARGUMENT: &str = "--probe-worker";
 
 /// An environment variable for workers, and its value.
 pub type Variable = (&'static str, std::ffi::OsString);
+
+/// How a worker gets to one platform.
+#[derive(Clone, Debug)]
+pub struct Address {
+    pub load: drivers::Load,
+    /// Its index among the platforms that those drivers give.
+    pub platform: usize,
+}
+
+/// This machine's devices, and the way to each of their platforms.
+pub struct Probed {
+    pub profile: crate::profile::Profile,
+    pub addresses: Vec<Address>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

@@ -16,12 +16,12 @@ use opencl3::memory::cl_image_format;
 use opencl3::program::Program;
 use opencl3::types::cl_int;
 
-use super::decode::c_string;
+pub use super::decode::c_string;
 use super::os;
 use super::trial::Opening;
 use crate::catalog::Prop;
 use crate::layer::table::{IS_TAILORED, TABLES_VARIABLE};
-use crate::profile::Loader;
+use crate::profile::{Failure, Loader};
 
 pub type Handle = *mut c_void;
 
@@ -52,7 +52,16 @@ pub enum Fault {
     Misbehaved(String),
 }
 
-fn check(status: Option<cl_int>) -> Result<(), Fault> {
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Code(code) => write!(f, "returned {}", Failure::from_code(*code)),
+            Self::Misbehaved(how) => f.write_str(how),
+        }
+    }
+}
+
+pub fn check(status: Option<cl_int>) -> Result<(), Fault> {
     match status {
         Some(CL_SUCCESS) => Ok(()),
         Some(code) => Err(Fault::Code(code)),
@@ -61,7 +70,7 @@ fn check(status: Option<cl_int>) -> Result<(), Fault> {
 }
 
 /// Asks for a reply's size, unless it is `known`, and then for the reply.
-fn fetch(
+pub fn fetch(
     known: Option<usize>,
     get: impl Fn(usize, Handle, *mut usize) -> Option<cl_int>,
 ) -> Result<Vec<u8>, Fault> {
@@ -138,7 +147,7 @@ pub fn ignored_choice() -> Option<String> {
 }
 
 #[derive(Clone, Copy)]
-pub struct OpenCl(&'static OpenClRuntime);
+pub struct OpenCl(pub &'static OpenClRuntime);
 
 impl OpenCl {
     pub fn load() -> Result<Self, String> {
@@ -234,6 +243,10 @@ pub struct Context {
 }
 
 impl Context {
+    pub fn handle(&self) -> Handle {
+        self.context.get()
+    }
+
     /// Each as channel order and channel type.
     pub fn image_formats(&self, image_type: u64, access: u64) -> Result<Vec<(u64, u64)>, Fault> {
         let blank = cl_image_format { image_channel_order: 0, image_channel_data_type: 0 };

@@ -1,16 +1,62 @@
-//! One running worker, as the supervisor holds it.
+//! Worker processes, seen from both ends: how one is started and heard, and how it takes up its task.
 
+use std::cell::RefCell;
 use std::io::{self, BufReader, Read, Write};
+use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::WORKER_ARGUMENT;
-use super::protocol::{self, Heard, Task};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::os;
+use super::protocol::{self, Heard};
 
 const STDERR_KEPT: usize = 2048;
+
+/// The tasks of one kind of worker.
+pub trait WorkerTask: Serialize + DeserializeOwned {
+    /// The hidden first argument that turns the program into that worker.
+    const ARGUMENT: &str;
+    type Message: Serialize + DeserializeOwned;
+
+    fn carry_out(self, outbox: Outbox<Self>);
+
+    /// Where the program was started as this worker, reads the task from standard input, carries it out
+    /// and ends the process.
+    fn serve_if_asked() {
+        if std::env::args_os().nth(1).is_none_or(|argument| argument != Self::ARGUMENT) {
+            return;
+        }
+        let mut line = String::new();
+        let task =
+            io::stdin().read_line(&mut line).ok().and_then(|_| serde_json::from_str::<Self>(&line).ok());
+        // The supervisor holds our input open, so its end means that nobody waits for a hung driver.
+        thread::spawn(|| {
+            let _ = io::copy(&mut io::stdin(), &mut io::sink());
+            os::leave()
+        });
+        if let Some(task) = task {
+            task.carry_out(Outbox(RefCell::new(os::prepare_worker()), PhantomData));
+        }
+        os::leave()
+    }
+}
+
+/// A worker's way to its supervisor.
+pub struct Outbox<Task>(RefCell<Box<dyn Write>>, PhantomData<Task>);
+
+impl<Task: WorkerTask> Outbox<Task> {
+    /// Ends the process if the supervisor is gone.
+    pub fn send(&self, message: Task::Message) {
+        if protocol::send(&mut *self.0.borrow_mut(), &message).is_err() {
+            os::leave();
+        }
+    }
+}
 
 /// Killed when dropped.
 pub struct Process {
@@ -21,13 +67,13 @@ pub struct Process {
 
 impl Process {
     /// `hear` is called on another thread, until it returns false.
-    pub fn start(
+    pub fn start<Task: WorkerTask>(
         task: &Task,
         prepare: impl FnOnce(&mut Command),
-        hear: impl FnMut(Heard) -> bool + Send + 'static,
+        hear: impl FnMut(Heard<Task::Message>) -> bool + Send + 'static,
     ) -> io::Result<Self> {
         let mut command = Command::new(own_program()?);
-        command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.arg(Task::ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         prepare(&mut command);
         #[cfg(windows)]
         {

@@ -7,6 +7,7 @@
 use std::fmt;
 use std::io::{self, BufRead, Read, Write};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::LayerTrial;
@@ -124,14 +125,14 @@ pub enum Message {
 
 /// What the supervisor hears from a worker.
 #[derive(Debug, PartialEq)]
-pub enum Heard {
-    Message(Message),
+pub enum Heard<M = Message> {
+    Message(M),
     /// The first line that the driver printed since the last message.
     Chatter(String),
     Closed,
 }
 
-pub fn send(pipe: &mut impl Write, message: &Message) -> io::Result<()> {
+pub fn send(pipe: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
     let json = serde_json::to_vec(message)?;
     let mut chunks = json.chunks(FRAME_PAYLOAD).peekable();
     while let Some(chunk) = chunks.next() {
@@ -142,7 +143,7 @@ pub fn send(pipe: &mut impl Write, message: &Message) -> io::Result<()> {
 }
 
 /// Reads until the pipe closes, or until `hear` says that nobody listens.
-pub fn listen(mut pipe: impl BufRead, mut hear: impl FnMut(Heard) -> bool) {
+pub fn listen<M: DeserializeOwned>(mut pipe: impl BufRead, mut hear: impl FnMut(Heard<M>) -> bool) {
     let (mut line, mut json, mut chattered) = (Vec::new(), Vec::new(), false);
     loop {
         line.clear();

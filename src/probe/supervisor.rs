@@ -15,7 +15,7 @@ use super::findings::Findings;
 use super::process::Process;
 use super::protocol::{Call, Heard, Message, Step, Subject, Survey, Task};
 use super::trial::{Conduct, Trial};
-use super::{Options, Variable, os};
+use super::{Address, Options, Probed, Variable, os};
 use crate::catalog::Scope;
 use crate::profile::{Class, Origin, Platform, Profile, Provenance};
 
@@ -36,7 +36,7 @@ struct WorkerEvent {
 }
 
 /// Reads every device. `on_update` gets the profile so far, whenever there is more to show.
-pub fn probe(options: Options, mut on_update: impl FnMut(Profile)) -> Profile {
+pub fn probe(options: Options, mut on_update: impl FnMut(Profile)) -> Probed {
     let (libraries, warnings) = drivers::installed();
     let mut supervisor = Supervisor { warnings, ..Supervisor::new(options) };
     let scout = if libraries.is_empty() { Load::Installed } else { Load::Nothing };
@@ -44,8 +44,8 @@ pub fn probe(options: Options, mut on_update: impl FnMut(Profile)) -> Profile {
     for library in libraries {
         supervisor.add(Load::Alone(library), Survey::default());
     }
-    supervisor.run(|supervisor| on_update(supervisor.profile()));
-    supervisor.profile()
+    supervisor.run(|supervisor| on_update(supervisor.so_far().profile));
+    supervisor.so_far()
 }
 
 /// Tries each choice of drivers in a worker of its own, all at once. The trials come in the same order.
@@ -241,7 +241,7 @@ impl Supervisor {
         self.start(index);
     }
 
-    fn profile(&self) -> Profile {
+    fn so_far(&self) -> Probed {
         let mut profile = Profile {
             origin: Origin {
                 source: Some(Provenance::Live),
@@ -252,23 +252,25 @@ impl Supervisor {
             ..Profile::default()
         };
         self.warnings.iter().for_each(|warning| profile.warn(warning));
+        let mut found: Vec<(Platform, Address)> = Vec::new();
         for job in self.wanted() {
-            // Two entries may name one library, which the loaders load once.
-            let is_repeat = |platform: &&Platform| {
-                let same = |known: &Platform| known.library == platform.library;
-                job.survey.driver.is_some() && profile.platforms.iter().any(same)
-            };
-            let fresh: Vec<Platform> =
-                job.findings.platforms.values().filter(|platform| !is_repeat(platform)).cloned().collect();
-            profile.platforms.extend(fresh);
+            let earlier = found.len();
+            for (index, platform) in &job.findings.platforms {
+                // Two entries may name one library, which the loaders load once.
+                let is_same = |(known, _): &(Platform, _)| known.library == platform.library;
+                if job.survey.driver.is_none() || !found[..earlier].iter().any(is_same) {
+                    found.push((platform.clone(), Address { load: job.load.clone(), platform: *index }));
+                }
+            }
             job.findings.warnings.iter().for_each(|warning| profile.warn(warning));
         }
         // The order that ocl-icd gives, so that positions usually agree with other tools'.
-        profile.platforms.sort_by_key(|platform| {
+        found.sort_by_key(|(platform, _)| {
             let count =
                 |class| platform.devices.iter().filter(|device| device.class() == Some(class)).count();
             Reverse((count(Class::GPU), count(Class::CPU), platform.devices.len()))
         });
-        profile
+        let (platforms, addresses) = found.into_iter().unzip();
+        Probed { profile: Profile { platforms, ..profile }, addresses }
     }
 }

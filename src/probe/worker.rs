@@ -1,11 +1,10 @@
 //! The child process that talks to drivers. It announces each call before making it, so that the
 //! supervisor knows which one to blame, and to skip next time.
 
-use std::io::{self, Write};
-
 use super::decode::decode;
 use super::opencl::{self, Context, Fault, Handle, OpenCl};
-use super::protocol::{self, Call, Message, Step, Subject, Survey, Task};
+use super::process::{Outbox, WorkerTask};
+use super::protocol::{Call, Message, Step, Subject, Survey, Task};
 use super::{layer_trial, os};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::names::{
@@ -26,18 +25,13 @@ const DECIDING: [Prop; 8] = [
     CL_DEVICE_NUM_P2P_DEVICES_AMD,
 ];
 
-/// Reads a [`Task`] from standard input, carries it out and ends the process.
-pub fn run() -> ! {
-    let mut line = String::new();
-    let task = io::stdin().read_line(&mut line).ok().and_then(|_| serde_json::from_str(&line).ok());
-    // The supervisor holds our input open, so its end means that nobody waits for a hung driver.
-    std::thread::spawn(|| {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
-        os::leave()
-    });
-    if let Some(task) = task {
-        let mut worker = Worker { survey: Survey::default(), pipe: os::prepare_worker() };
-        match task {
+impl WorkerTask for Task {
+    const ARGUMENT: &str = "--probe-worker";
+    type Message = Message;
+
+    fn carry_out(self, outbox: Outbox<Self>) {
+        let mut worker = Worker { survey: Survey::default(), outbox };
+        match self {
             Task::ReadDevices(survey) => {
                 worker.survey = survey;
                 worker.read_devices();
@@ -52,12 +46,11 @@ pub fn run() -> ! {
         }
         worker.send(Message::Done);
     }
-    os::leave()
 }
 
 struct Worker {
     survey: Survey,
-    pipe: Box<dyn Write>,
+    outbox: Outbox<Task>,
 }
 
 struct ListedDevice {
@@ -69,9 +62,7 @@ struct ListedDevice {
 
 impl Worker {
     fn send(&mut self, message: Message) {
-        if protocol::send(&mut self.pipe, &message).is_err() {
-            os::leave();
-        }
+        self.outbox.send(message);
     }
 
     fn is_open(&self, subject: Subject, call: Call) -> bool {
@@ -97,10 +88,7 @@ impl Worker {
     ) -> Option<T> {
         let result = self.step(subject, call, make)?;
         if let Err(fault) = &result {
-            self.send(Message::Misbehaved(match fault {
-                Fault::Code(code) => format!("returned {}", Failure::from_code(*code)),
-                Fault::Misbehaved(how) => how.clone(),
-            }));
+            self.send(Message::Misbehaved(fault.to_string()));
         }
         result.ok()
     }

@@ -3,7 +3,7 @@
 use super::{Certainty, Reading, Value, Version};
 use crate::catalog::names::{INTEL_QUEUE_CAPABILITIES, Names, QUEUE_PROPERTIES};
 use crate::catalog::vendors::vendor_name;
-use crate::catalog::{Prop, Unit, MetricUnit};
+use crate::catalog::{MetricUnit, Prop, Unit};
 use crate::text::printable;
 
 /// `64 KiB` where that is exact, else two decimals: `4.00 GiB` is a little off 4 GiB.

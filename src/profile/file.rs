@@ -7,7 +7,10 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::newer::{has_newer_name, is_newer_name, known_part};
-use super::{Certainty, Device, Failure, ImageFormats, Loader, Merged, Origin, Platform, Profile, Provenance, Reading, Receipt, Record, UnreadLine, Value, Measured};
+use super::{
+    Certainty, Device, Failure, ImageFormats, Loader, Measured, Merged, Origin, Platform, Profile,
+    Provenance, Reading, Receipt, Record, UnreadLine, Value,
+};
 use crate::catalog::names::Names;
 use crate::catalog::{Prop, Scope};
 use crate::json::{self, Document, Extra, Fields, Node};

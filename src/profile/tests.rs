@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 use crate::catalog::Prop::*;
-use crate::catalog::{Kind, Spelling, MetricUnit};
+use crate::catalog::{Kind, MetricUnit, Spelling};
 
 /// The same few cases on every run.
 pub fn seeded() -> Config {
@@ -171,8 +171,12 @@ fn sizes_are_read_with_their_units() {
 
 #[test]
 fn figures_are_shown_to_three_digits() {
-    let shown = [0.0123, 0.5, 9.996, 188.44, 999.6, 12_640.0].map(|it| display::amount(it, MetricUnit::Gflops));
-    assert_eq!(shown, ["12.3 MFLOPS", "0.500 GFLOPS", "10.0 GFLOPS", "188 GFLOPS", "1.00 TFLOPS", "12.6 TFLOPS"]);
+    let shown =
+        [0.0123, 0.5, 9.996, 188.44, 999.6, 12_640.0].map(|it| display::amount(it, MetricUnit::Gflops));
+    assert_eq!(
+        shown,
+        ["12.3 MFLOPS", "0.500 GFLOPS", "10.0 GFLOPS", "188 GFLOPS", "1.00 TFLOPS", "12.6 TFLOPS"]
+    );
 }
 
 #[test]

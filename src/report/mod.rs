@@ -10,6 +10,7 @@ mod csv;
 mod data;
 mod html;
 pub mod markdown;
+pub mod measured;
 pub mod overview;
 mod page;
 mod plain;

@@ -5,12 +5,14 @@
 //! The window takes whatever it is given, and lets [`Input::open`] tell from the content.
 
 mod folder;
+mod machine;
 mod samples;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use folder::Dumps;
+pub use machine::Machine;
 pub use samples::samples;
 
 use crate::activity::{self, Kind};
@@ -66,7 +68,7 @@ impl From<OsString> for Source {
 
 /// This machine's devices. `on_update` gets the profile so far, whenever there is more to show.
 pub fn live(options: probe::Options, on_update: impl FnMut(Profile)) -> Profile {
-    activity::probing(|| probe::probe(options, on_update))
+    Machine::probe(options, on_update).into_profile()
 }
 
 /// A copy of the profile that can be posted in public from this machine.

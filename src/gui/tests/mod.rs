@@ -57,7 +57,11 @@ impl Window {
         let (machine, next_answer) = (Arc::new(Mutex::new(machine)), Arc::new(Mutex::new(None)));
         let (probed, answer) = (machine.clone(), next_answer.clone());
         let host = Host {
-            probe: Arc::new(move |_| crate::activity::probing(|| probed.lock().unwrap().clone())),
+            probe: Arc::new(move |_| {
+                let profile = probed.lock().unwrap().clone();
+                crate::activity::probed(&profile, std::time::Instant::now());
+                profile
+            }),
             dialog: Arc::new(move |_| answer.lock().unwrap().take().unwrap_or(PathAnswer::NoDialog)),
             launch: Arc::new(overrides::launcher),
             gather: Arc::new(check::recorded_facts),

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use super::{CurvePoint, Figure, Measured, MemoryFault, Rate, Reason, Run, TestOutcome, TestResult, TriedShape};
+use super::{
+    CurvePoint, Figure, Measured, MemoryFault, Rate, Reason, Run, TestOutcome, TestResult, TriedShape,
+};
 use crate::catalog::{Metric, SelfTest};
 use crate::json::{self, Extra, Fields, Node};
 
@@ -32,8 +34,10 @@ impl Measured {
     /// The keys that it adds to a device's.
     pub fn to_json(&self) -> Extra {
         let tests = self.tests.iter().map(|(test, result)| (test.key.to_owned(), json!(result)));
-        let figures =
-            self.figures.iter().map(|(metric, figure)| (metric.key.to_owned(), write_figure(*metric, figure)));
+        let figures = self
+            .figures
+            .iter()
+            .map(|(metric, figure)| (metric.key.to_owned(), write_figure(*metric, figure)));
         // What was measured here takes the place of a kept entry with the same key.
         let with_kept = |mut entries: Extra, kept: &Extra| {
             kept.iter().for_each(|(key, value)| _ = entries.entry(key).or_insert(value.clone()));
@@ -62,7 +66,9 @@ fn is_understood(metric: Metric, node: Node) -> bool {
 }
 
 fn read_run(node: Node) -> json::Result<Run> {
-    let time = |node: Node| node.text()?.trim().parse().map_err(|_| node.expected("a time such as 2026-03-01T14:02:00Z"));
+    let time = |node: Node| {
+        node.text()?.trim().parse().map_err(|_| node.expected("a time such as 2026-03-01T14:02:00Z"))
+    };
     let mut fields = node.fields()?;
     Ok(Run {
         time: fields.optional("time", time)?,
@@ -82,7 +88,11 @@ fn write_run(run: &Run) -> Extra {
         ("full", run.full.then_some(json!(true))),
         ("tailored", run.tailored.then_some(json!(true))),
     ];
-    known.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).chain(run.extra.clone()).collect()
+    known
+        .into_iter()
+        .filter_map(|(key, value)| Some((key.to_owned(), value?)))
+        .chain(run.extra.clone())
+        .collect()
 }
 
 fn read_test(outcome: TestOutcome, node: Node) -> json::Result<TestResult> {
@@ -111,11 +121,17 @@ fn read_figure(node: Node) -> json::Result<Figure> {
     };
     let read_tried = |node: Node| {
         let mut fields = node.fields()?;
-        Ok(TriedShape { shape: fields.required("shape", Node::string)?, value: fields.required("value", positive)? })
+        Ok(TriedShape {
+            shape: fields.required("shape", Node::string)?,
+            value: fields.required("value", positive)?,
+        })
     };
     let read_point = |node: Node| {
         let mut fields = node.fields()?;
-        Ok(CurvePoint { bytes: fields.required("bytes", Node::integer)?, value: fields.required("value", positive)? })
+        Ok(CurvePoint {
+            bytes: fields.required("bytes", Node::integer)?,
+            value: fields.required("value", positive)?,
+        })
     };
     let mut fields = node.fields()?;
     fields.take("unit")?;
@@ -123,7 +139,11 @@ fn read_figure(node: Node) -> json::Result<Figure> {
     let detail = fields.optional("detail", Node::string)?;
     if let Some(outcome @ (TestOutcome::Failed | TestOutcome::Skipped)) = outcome(node) {
         let reason = Reason { detail: detail.unwrap_or_default(), extra: fields.extra() };
-        return Ok(if outcome == TestOutcome::Failed { Figure::Failed(reason) } else { Figure::Skipped(reason) });
+        return Ok(if outcome == TestOutcome::Failed {
+            Figure::Failed(reason)
+        } else {
+            Figure::Skipped(reason)
+        });
     }
     let Some(value) = fields.optional("value", positive)? else {
         return Ok(Figure::Failed(Reason { detail: detail.unwrap_or_default(), extra: fields.extra() }));

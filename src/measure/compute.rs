@@ -1,0 +1,92 @@
+//! Operations a second, in each number format.
+
+use super::Effort;
+use super::programs::{MOST_ROUNDS, counted_rounds};
+use super::session::{Argument::*, Result, Session};
+use super::shapes::{Number, ROWS, Shape, Spelling};
+use super::timing::{Contest, Sample, Workload, split, verify};
+use crate::catalog::Prop::*;
+use crate::catalog::SelfTest;
+use crate::catalog::names::CL_FP_FMA;
+use crate::profile::Support;
+use crate::profile::measured::Rate;
+
+/// Several times what the largest GPU runs at once.
+const MOST_ITEMS: usize = 1 << 21;
+/// Where a vector beats a scalar by this much, the compiler does not vectorise across work-items.
+const VECTOR_GAIN: f64 = 1.4;
+
+pub fn rate(session: &Session, number: Number) -> Result<Rate> {
+    let out = session.buffer(4 * MOST_ITEMS)?;
+    let mut contest = Contest::new(session);
+    let mut enter = |shape: Shape, family: fn(Number) -> Vec<Shape>| {
+        let parts: Vec<String> = Number::ALL
+            .iter()
+            .flat_map(|number| suitable(session, family(*number)))
+            .map(Shape::source)
+            .collect();
+        contest.enter(workload(session, shape, &parts, &out))
+    };
+    let narrow = suitable(session, number.narrow_shapes());
+    let (scalar, vector) =
+        (enter(narrow[0], Number::narrow_shapes)?, enter(narrow[1], Number::narrow_shapes)?);
+    let wants_vectors = scalar.zip(vector).is_some_and(|(scalar, vector)| vector > scalar * VECTOR_GAIN);
+    if !wants_vectors || session.effort == Effort::Full {
+        for shape in &narrow[2..] {
+            enter(*shape, Number::narrow_shapes)?;
+        }
+    }
+    if wants_vectors || session.effort == Effort::Full {
+        for shape in number.wide_shapes() {
+            enter(shape, Number::wide_shapes)?;
+        }
+    }
+    contest.decide()
+}
+
+/// Without hardware for it, `fma` is emulated, and takes some compilers minutes.
+fn suitable(session: &Session, mut shapes: Vec<Shape>) -> Vec<Shape> {
+    shapes.retain(|shape| {
+        let (test, config) = match shape.number {
+            Number::Float | Number::Int => (SelfTest::Runs, CL_DEVICE_SINGLE_FP_CONFIG),
+            Number::Double => (SelfTest::Fp64, CL_DEVICE_DOUBLE_FP_CONFIG),
+            Number::Half => (SelfTest::Fp16, CL_DEVICE_HALF_FP_CONFIG),
+        };
+        session.record.offers(test) == Support::Yes
+            && (shape.spelling != Spelling::Fma
+                || session.record.has_any_flag(config, CL_FP_FMA) == Support::Yes)
+    });
+    shapes
+}
+
+fn workload<'a>(
+    session: &'a Session,
+    shape: Shape,
+    parts: &[String],
+    out: &'a super::session::Memory,
+) -> Result<Workload<'a>> {
+    let kernel = session.kernel(&shape.kernel_name(), &shape.source(), parts)?;
+    let inputs = shape.inputs(&mut fastrand::Rng::new());
+    let numbers = session.buffer_of(&inputs.bytes)?;
+    let most_groups = (MOST_ITEMS / kernel.group) as u64;
+    let run = move |size| {
+        let (groups, rounds) = split(size, most_groups);
+        // After an odd number of rounds no chain is back where it began.
+        let (items, rounds, seed) = (groups as usize * kernel.group, rounds | 1, fastrand::u32(..));
+        let time = session.launch(
+            &kernel,
+            items,
+            &[Memory(&numbers), Memory(out), Word(seed), Word(rounds as u32)],
+        )?;
+        let (sums, (factor, addend)) =
+            (inputs.sums_after(rounds * shape.steps_a_round()), counted_rounds(rounds));
+        verify(&session.read(out, items)?, |item| {
+            seed.wrapping_add(item as u32)
+                .wrapping_mul(factor)
+                .wrapping_add(addend)
+                .wrapping_add(sums[item % ROWS])
+        })?;
+        Ok(Sample { work: items as f64 * (rounds * shape.operations_a_round()) as f64, time })
+    };
+    Ok(Workload { shape: shape.to_string(), largest: most_groups * MOST_ROUNDS, run: Box::new(run) })
+}
