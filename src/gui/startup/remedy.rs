@@ -105,7 +105,7 @@ mod tests {
 
     #[test]
     fn the_debian_package_depends_on_every_library() {
-        let control = include_str!("../../packaging/linux/control");
+        let control = include_str!("../../../packaging/linux/control");
         let depends = control.lines().find_map(|line| line.strip_prefix("Depends: ")).unwrap();
         for (library, [package, ..]) in [X11, WAYLAND, GL].concat() {
             assert!(depends.split(", ").any(|name| name == package), "{library}");
