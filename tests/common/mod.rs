@@ -133,6 +133,21 @@ impl Machine {
         Some(library)
     }
 
+    /// Compiles a C file from the fixtures. `None` if the compiler or the OpenCL headers are missing.
+    pub fn compile(&self, source: &str, flags: &[&str]) -> Option<PathBuf> {
+        needs("the OpenCL headers", Path::new("/usr/include/CL/cl_layer.h").exists().then_some(()))?;
+        let output = self.path(source.trim_end_matches(".c"));
+        let built =
+            run(Command::new(needs_program("cc")?).arg(fixture(source)).args(flags).arg("-o").arg(&output));
+        assert_eq!(built.status, 0, "{}", built.stderr);
+        Some(output)
+    }
+
+    /// For `OPENCL_LAYERS`. `faulty_layer.c` lists what the variable `FAULT` can ask of it.
+    pub fn faulty_layer(&self) -> Option<PathBuf> {
+        self.compile("faulty_layer.c", &["-shared", "-fPIC"])
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }

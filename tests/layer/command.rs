@@ -65,7 +65,7 @@ fn without_layers_or_platforms_the_program_is_not_started() {
 #[test]
 fn another_layer_stays_at_work() {
     let Some((bench, client)) = renaming() else { return };
-    let Some(other) = bench.compile("other_layer.c", &["-shared", "-fPIC"]) else { return };
+    let Some(other) = bench.machine.compile("other_layer.c", &["-shared", "-fPIC"]) else { return };
     let direct = run(bench.run().env("OPENCL_LAYERS", &other).arg("--").arg(&client).arg("identity"));
     let lines = run(bench.run().arg("--env")).stdout;
     let scripted = run(after_lines(&bench, &lines, &client, "identity").env("OPENCL_LAYERS", &other));

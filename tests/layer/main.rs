@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use common::{Driver, Machine, Ran, fixture, needs, needs_program, run};
+use common::{Driver, Machine, Ran, needs, needs_program, run};
 use serde_json::{Value, json};
 
 /// A machine with PoCL, and a set on it.
@@ -64,19 +64,8 @@ impl Bench {
         succeeded(run(self.run().arg("--").arg(program).args(arguments)))
     }
 
-    fn compile(&self, source: &str, flags: &[&str]) -> Option<PathBuf> {
-        needs("the OpenCL headers", Path::new("/usr/include/CL/cl_layer.h").exists().then_some(()))?;
-        let output = self.machine.path(source.trim_end_matches(".c"));
-        succeeded(run(Command::new(needs_program("cc")?)
-            .arg(fixture(source))
-            .args(flags)
-            .arg("-o")
-            .arg(&output)));
-        Some(output)
-    }
-
     fn client(&self) -> Option<PathBuf> {
-        self.compile("layer_client.c", &["-pthread", "-l:libOpenCL.so.1"])
+        self.machine.compile("layer_client.c", &["-pthread", "-l:libOpenCL.so.1"])
     }
 }
 
