@@ -2,7 +2,7 @@
 
 use super::Effort;
 use super::programs::{MOST_ROUNDS, counted_rounds};
-use super::session::{Argument::*, Result, Session};
+use super::session::{Argument, Memory, Result, Session};
 use super::shapes::{Number, ROWS, Shape, Spelling};
 use super::timing::{Contest, Sample, Workload, split, verify};
 use crate::catalog::Prop::*;
@@ -63,7 +63,7 @@ fn workload<'a>(
     session: &'a Session,
     shape: Shape,
     parts: &[String],
-    out: &'a super::session::Memory,
+    out: &'a Memory,
 ) -> Result<Workload<'a>> {
     let kernel = session.kernel(&shape.kernel_name(), &shape.source(), parts)?;
     let inputs = shape.inputs(&mut fastrand::Rng::new());
@@ -73,11 +73,8 @@ fn workload<'a>(
         let (groups, rounds) = split(size, most_groups);
         // After an odd number of rounds no chain is back where it began.
         let (items, rounds, seed) = (groups as usize * kernel.group, rounds | 1, fastrand::u32(..));
-        let time = session.launch(
-            &kernel,
-            items,
-            &[Memory(&numbers), Memory(out), Word(seed), Word(rounds as u32)],
-        )?;
+        let [start, count] = [seed, rounds as u32].map(Argument::Word);
+let time = session.launch(&kernel, items, &[Argument::Memory(&numbers), Argument::Memory(out), start, count])?;
         let (sums, (factor, addend)) =
             (inputs.sums_after(rounds * shape.steps_a_round()), counted_rounds(rounds));
         verify(&session.read(out, items)?, |item| {

@@ -186,10 +186,10 @@ impl Shape {
         let as_words = vector_type("uint", words);
         let results: Vec<String> = (0..chains).map(|x| format!("as_{as_words}(x{x})")).collect();
         source
-            + "for (uint round = 0; round < rounds; round++) {\nCOUNT_ROUND(trace);\n"
+            + "for (uint turn = 0; turn < rounds; turn++) {\nCOUNT_ROUND(trace);\n"
             + &(all_chains + "\n").repeat(self.steps_a_round() as usize)
             + &format!(
-                "}}\n{as_words} all = {};\nout[item] = trace + FOLD{words}(all);\n}}\n",
+                "}}\n{as_words} total = {};\nout[item] = trace + FOLD{words}(total);\n}}\n",
                 results.join(" + ")
             )
     }

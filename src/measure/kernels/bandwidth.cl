@@ -2,12 +2,12 @@
 /* Each work-item adds up 64 vectors of its group's own tile, in 8 rounds of 8 reads. The three steps, in
    vectors, say where the next item's, round's and read's vector lies. No two groups read the same place. */
 #define READ_GLOBAL(k) total += from[k * read_step];
-#define BANDWIDTH(name, vector, fold, item_step, round_step, step) \
+#define BANDWIDTH(name, vector, fold, item_step, round_step, stride) \
     kernel void name(global const vector *in, global uint *out, uint first_tile) { \
-        uint items = get_local_size(0), read_step = step; \
+        uint items = get_local_size(0), read_step = stride; \
         global const vector *from = in + (first_tile + get_group_id(0)) * items * 64 + get_local_id(0) * item_step; \
         vector total = 0; \
-        for (uint round = 0; round < 8; round++, from += round_step) { TIMES8(READ_GLOBAL) } \
+        for (uint turn = 0; turn < 8; turn++, from += round_step) { TIMES8(READ_GLOBAL) } \
         out[get_global_id(0)] += fold(total); \
     }
 

@@ -11,14 +11,14 @@ uint shuffled(uint number, uint bits, uint key) {
 
 /* Makes one cycle through 2^bits places, 64 bytes apart, in an order that no prefetcher can follow. */
 kernel void link_places(global uint *chain, uint bits, uint key, uint first) {
-    uint step = first + get_global_id(0);
-    if (step >> bits == 0) chain[16 * shuffled(step, bits, key)] = 16 * shuffled(step + 1, bits, key);
+    uint number = first + get_global_id(0);
+    if (number >> bits == 0) chain[16 * shuffled(number, bits, key)] = 16 * shuffled(number + 1, bits, key);
 }
 
 /* Each read needs the one before. The item's number is 0, but keeps the reads off a GPU's scalar path. */
 #define FOLLOW(k) place = chain[place]; place = chain[place]; place = chain[place]; place = chain[place];
 kernel void follow_places(global const uint *chain, global uint *out, uint start, uint trace, uint rounds) {
     uint place = start + get_global_id(0);
-    for (uint round = 0; round < rounds; round++) { COUNT_ROUND(trace); TIMES8(FOLLOW) }
+    for (uint turn = 0; turn < rounds; turn++) { COUNT_ROUND(trace); TIMES8(FOLLOW) }
     out[0] = place + trace;
 }

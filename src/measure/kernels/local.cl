@@ -3,17 +3,17 @@
    by a step that the compiler does not know, so that no read can be kept in a register. */
 #define READ_LOCAL(k) total += tile[k * columns + column];
 #define LOCAL_BANDWIDTH(name, vector, fold, lanes) \
-    kernel void name(global const vector *in, global uint *out, uint step, uint rounds) { \
+    kernel void name(global const vector *in, global uint *out, uint stride, uint rounds) { \
         local vector tile[2048 / lanes]; \
         const uint columns = 256 / lanes; \
         for (uint at = get_local_id(0); at < 8 * columns; at += get_local_size(0)) tile[at] = in[at]; \
         barrier(CLK_LOCAL_MEM_FENCE); \
         vector total = 0; \
-        for (uint round = 0, place = get_local_id(0); round < rounds; round++, place += step) { \
+        for (uint turn = 0, place = get_local_id(0); turn < rounds; turn++, place += stride) { \
             uint column = place % columns; \
             TIMES8(READ_LOCAL) \
         } \
-        out[get_global_id(0)] = fold(total) + step + get_group_id(0); \
+        out[get_global_id(0)] = fold(total) + stride + get_group_id(0); \
     }
 
 LOCAL_BANDWIDTH(local_1, uint, FOLD1, 1)
