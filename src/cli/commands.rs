@@ -47,6 +47,7 @@ pub fn list(sources: &[Source], timeout: Duration, format: PlainFormat) -> Resul
             "version": at.device.properties.text(Prop::CL_DEVICE_VERSION),
             "platform": at.platform.properties.text(Prop::CL_PLATFORM_NAME),
             "tailored": at.device.tailored,
+            "estimated_fp32_gflops": at.device.estimated_fp32().map(|estimate| estimate.gflops),
         })
     };
     let text = match format {

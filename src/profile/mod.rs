@@ -8,6 +8,7 @@ mod anonymous;
 pub mod badges;
 mod class;
 pub mod display;
+mod estimate;
 mod file;
 mod images;
 mod mark;
@@ -28,6 +29,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 pub use class::Class;
+pub use estimate::Estimate;
 pub use file::{CAVEAT_NAMES, FORMAT, VERSION};
 pub use images::{ImageFormat, ImageFormats, access_words};
 pub use mark::{Mark, bracketed};

@@ -1,0 +1,123 @@
+//! A device's peak FP32 rate, estimated from what its driver reports: units × lanes × operations × clock.
+//!
+//! Each vendor's module recognises an architecture, and says how many lanes stand behind one unit as this
+//! driver counts them. An architecture that is not in a table, or a figure that no such chip has, gives no
+//! estimate. `docs/estimates.md` has the tables and how well they agree with measurements.
+
+mod amd;
+mod intel;
+mod mobile;
+mod nvidia;
+
+use std::ops::RangeInclusive;
+
+use super::{Certainty, Device, Record};
+use crate::catalog::Prop;
+use crate::catalog::names::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
+
+/// Outside these, a clock is a placeholder, an idle state or in another unit.
+const PLAUSIBLE_MHZ: RangeInclusive<u64> = 200..=4000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Estimate {
+    pub gflops: f64,
+    /// `68 units × 64 lanes × 2 operations × 1545 MHz (NVIDIA Turing)`. It holds no text from the driver.
+    pub formula: String,
+}
+
+/// One row of a vendor's table.
+#[derive(Clone, Copy, Debug)]
+struct Architecture {
+    name: &'static str,
+    /// FP32 lanes in one unit.
+    lanes: u64,
+    /// For each lane and clock. A multiply-add counts as two.
+    operations: u64,
+    /// The units of the largest chip. A driver that reports more is counting something else.
+    most_units: u64,
+    /// What a reader of the formula needs to know.
+    remark: Option<&'static str>,
+}
+
+impl Architecture {
+    const fn new(name: &'static str, lanes: u64, most_units: u64) -> Self {
+        Self { name, lanes, operations: 2, most_units, remark: None }
+    }
+}
+
+/// A device's record, less the values that may have lost their end.
+struct Reported<'a> {
+    record: &'a Record,
+    /// In lower case, without trademark signs, and with one space before and after each word.
+    words: String,
+}
+
+impl<'a> Reported<'a> {
+    fn new(record: &'a Record) -> Self {
+        let mut reported = Self { record, words: String::new() };
+        let name = reported.text(Prop::CL_DEVICE_NAME).replace("(r)", " ").replace("(tm)", " ");
+        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        reported.words = words.fold(" ".into(), |all, word| all + word + " ");
+        reported
+    }
+
+    fn is_whole(&self, prop: Prop) -> bool {
+        matches!(self.record.certainty(prop), Some(Certainty::Exact | Certainty::Approximate))
+    }
+
+    fn int(&self, prop: Prop) -> Option<u64> {
+        self.record.int(prop).filter(|_| self.is_whole(prop))
+    }
+
+    /// In lower case, and empty if unknown.
+    fn text(&self, prop: Prop) -> String {
+        self.record.text(prop).filter(|_| self.is_whole(prop)).unwrap_or_default().to_ascii_lowercase()
+    }
+
+    /// Whether the device's name has any of these words or phrases, which commas separate.
+    fn is_named(&self, phrases: &str) -> bool {
+        phrases.split(", ").any(|phrase| {
+            self.words.match_indices(phrase).any(|(at, _)| {
+                self.words[..at].ends_with(' ') && self.words[at + phrase.len()..].starts_with(' ')
+            })
+        })
+    }
+
+    /// The first row whose phrases fit the device's name.
+    fn by_name<T: Copy>(&self, table: &[(&str, T)]) -> Option<T> {
+        table.iter().find(|(phrases, _)| self.is_named(phrases)).map(|(_, found)| *found)
+    }
+
+    /// Whether the device's or the driver's version has this text.
+    fn driver_says(&self, text: &str) -> bool {
+        [Prop::CL_DEVICE_VERSION, Prop::CL_DRIVER_VERSION].iter().any(|prop| self.text(*prop).contains(text))
+    }
+}
+
+impl Device {
+    /// The rate if every lane finished a multiply-add in every clock. It is neither reported nor measured.
+    pub fn estimated_fp32(&self) -> Option<Estimate> {
+        let kind = self.properties.flags(Prop::CL_DEVICE_TYPE);
+        let is_no_gpu = |bits: u64| bits & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU) != CL_DEVICE_TYPE_GPU;
+        if self.merged.is_some() || kind.is_some_and(is_no_gpu) {
+            return None;
+        }
+        let reported = Reported::new(&self.properties);
+        let units = reported.int(Prop::CL_DEVICE_MAX_COMPUTE_UNITS)?;
+        let mhz = reported.int(Prop::CL_DEVICE_MAX_CLOCK_FREQUENCY)?;
+        let vendors = [nvidia::architecture, amd::architecture, intel::architecture, mobile::architecture];
+        let Architecture { name, lanes, operations, most_units, remark } =
+            vendors.iter().find_map(|architecture| architecture(&reported))?;
+        if !(1..=most_units).contains(&units) || !PLAUSIBLE_MHZ.contains(&mhz) {
+            return None;
+        }
+        let unit = if units == 1 { "unit" } else { "units" };
+        let remark = remark.map(|remark| format!("; {remark}")).unwrap_or_default();
+        Some(Estimate {
+            gflops: (units * lanes * operations * mhz) as f64 / 1000.0,
+            formula: format!(
+                "{units} {unit} × {lanes} lanes × {operations} operations × {mhz} MHz ({name}{remark})"
+            ),
+        })
+    }
+}
