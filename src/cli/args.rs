@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub timeout: Duration,
 
-    /// Tell each probe, import, applied set and save on standard error
+    /// Tell each probe, measurement, import, applied set and save on standard error
     #[arg(short, long, global = true)]
     pub verbose: bool,
 }
