@@ -74,7 +74,11 @@ fn workload<'a>(
         // After an odd number of rounds no chain is back where it began.
         let (items, rounds, seed) = (groups as usize * kernel.group, rounds | 1, fastrand::u32(..));
         let [start, count] = [seed, rounds as u32].map(Argument::Word);
-let time = session.launch(&kernel, items, &[Argument::Memory(&numbers), Argument::Memory(out), start, count])?;
+        let time = session.launch(
+            &kernel,
+            items,
+            &[Argument::Memory(&numbers), Argument::Memory(out), start, count],
+        )?;
         let (sums, (factor, addend)) =
             (inputs.sums_after(rounds * shape.steps_a_round()), counted_rounds(rounds));
         verify(&session.read(out, items)?, |item| {

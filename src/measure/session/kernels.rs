@@ -147,4 +147,3 @@ impl Session<'_> {
         Ok(time)
     }
 }
-

@@ -6,17 +6,15 @@
 
 mod amd;
 mod intel;
-mod mobile;
 mod nvidia;
-
-use std::ops::RangeInclusive;
+mod others;
 
 use super::{Certainty, Device, Record};
 use crate::catalog::Prop;
 use crate::catalog::names::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
 
-/// Outside these, a clock is a placeholder, an idle state or in another unit.
-const PLAUSIBLE_MHZ: RangeInclusive<u64> = 200..=4000;
+/// Above this, a clock is a placeholder or in another unit.
+const MOST_MHZ: u64 = 4000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Estimate {
@@ -35,27 +33,45 @@ struct Architecture {
     operations: u64,
     /// The units of the largest chip. A driver that reports more is counting something else.
     most_units: u64,
+    /// A slower clock is a placeholder, or the chip's idle state.
+    least_mhz: u64,
     /// What a reader of the formula needs to know.
     remark: Option<&'static str>,
 }
 
 impl Architecture {
     const fn new(name: &'static str, lanes: u64, most_units: u64) -> Self {
-        Self { name, lanes, operations: 2, most_units, remark: None }
+        Self { name, lanes, operations: 2, most_units, least_mhz: 200, remark: None }
+    }
+
+    const fn least_mhz(self, least_mhz: u64) -> Self {
+        Self { least_mhz, ..self }
+    }
+
+    const fn remark(self, remark: &'static str) -> Self {
+        Self { remark: Some(remark), ..self }
+    }
+
+    /// For lanes that can finish two multiply-adds in a clock, in the way that `how` says.
+    const fn doubled(self, how: &'static str) -> Self {
+        Self { operations: 4, ..self.remark(how) }
     }
 }
 
 /// A device's record, less the values that may have lost their end.
 struct Reported<'a> {
     record: &'a Record,
-    /// In lower case, without trademark signs, and with one space before and after each word.
+    /// The device's name, or else its board's: in lower case, without trademark signs, and with one space
+    /// before and after each word.
     words: String,
 }
 
 impl<'a> Reported<'a> {
     fn new(record: &'a Record) -> Self {
         let mut reported = Self { record, words: String::new() };
-        let name = reported.text(Prop::CL_DEVICE_NAME).replace("(r)", " ").replace("(tm)", " ");
+        let names = [Prop::CL_DEVICE_NAME, Prop::CL_DEVICE_BOARD_NAME_AMD].map(|prop| reported.text(prop));
+        let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
+        let name = name.replace("(r)", " ").replace("(tm)", " ");
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         reported.words = words.fold(" ".into(), |all, word| all + word + " ");
         reported
@@ -92,6 +108,11 @@ impl<'a> Reported<'a> {
     fn driver_says(&self, text: &str) -> bool {
         [Prop::CL_DEVICE_VERSION, Prop::CL_DRIVER_VERSION].iter().any(|prop| self.text(*prop).contains(text))
     }
+
+    /// Whether OpenCL is emulated on Vulkan or Direct3D, which tell neither units nor clock.
+    fn is_translated(&self) -> bool {
+        self.is_named("zink") || self.driver_says("clvk") || self.driver_says("d3d12")
+    }
 }
 
 impl Device {
@@ -103,12 +124,15 @@ impl Device {
             return None;
         }
         let reported = Reported::new(&self.properties);
+        if reported.is_translated() {
+            return None;
+        }
         let units = reported.int(Prop::CL_DEVICE_MAX_COMPUTE_UNITS)?;
         let mhz = reported.int(Prop::CL_DEVICE_MAX_CLOCK_FREQUENCY)?;
-        let vendors = [nvidia::architecture, amd::architecture, intel::architecture, mobile::architecture];
-        let Architecture { name, lanes, operations, most_units, remark } =
+        let vendors = [nvidia::architecture, amd::architecture, intel::architecture, others::architecture];
+        let Architecture { name, lanes, operations, most_units, least_mhz, remark } =
             vendors.iter().find_map(|architecture| architecture(&reported))?;
-        if !(1..=most_units).contains(&units) || !PLAUSIBLE_MHZ.contains(&mhz) {
+        if !(1..=most_units).contains(&units) || !(least_mhz..=MOST_MHZ).contains(&mhz) {
             return None;
         }
         let unit = if units == 1 { "unit" } else { "units" };
@@ -121,3 +145,6 @@ impl Device {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;
