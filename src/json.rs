@@ -10,7 +10,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde::Serialize;
 
-use crate::text::{parse_integer, shortened};
+use crate::text::{parse_integer, shortened, steers};
 
 /// Keys that this version does not know, kept so that saving loses nothing.
 pub type Extra = serde_json::Map<String, serde_json::Value>;
@@ -25,12 +25,18 @@ pub struct Error {
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Pretty-printed, with the final newline that text files have.
+/// Pretty-printed, with the final newline that text files have. It is safe to print on a terminal.
 pub fn to_text(value: &impl Serialize) -> String {
-    let mut text =
-        serde_json::to_string_pretty(value).expect("every map that clscope writes has string keys");
-    text.push('\n');
-    text
+    let text = serde_json::to_string_pretty(value).expect("every map that clscope writes has string keys");
+    let mut escaped = String::with_capacity(text.len() + 1);
+    let mut copied = 0;
+    // serde_json has escaped those below the blank. The others can stand only inside strings.
+    for (at, found) in text.char_indices().filter(|(_, c)| *c > '~' && steers(*c)) {
+        escaped += &text[copied..at];
+        escaped += &format!("\\u{:04x}", u32::from(found));
+        copied = at + found.len_utf8();
+    }
+    escaped + &text[copied..] + "\n"
 }
 
 /// What is inside a Markdown fence, as copied from a message. It stays on the lines where it stood.
@@ -268,5 +274,25 @@ impl<'a> Fields<'a> {
 
     pub fn extra(self) -> Extra {
         self.remaining().map(|(key, node)| (key.to_owned(), node.to_value())).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn what_could_steer_a_terminal_is_escaped_and_reads_back() {
+        let every: String = ('\0'..='\u{2100}').chain(['😀']).collect();
+        let value = json!({ every.clone(): [every] });
+        let text = to_text(&value);
+        assert!(!text.contains(|c| c != '\n' && steers(c)));
+        for part in [r"\u007f", r"\u009b", r"\u061c", r"\u200f", r"\u202e", r"\u2066", "é", "😀"] {
+            assert!(text.contains(part), "{part}");
+        }
+        assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), value);
+        assert_eq!(Document::parse(&text).unwrap().root().to_value(), value);
     }
 }
