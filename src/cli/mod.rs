@@ -109,12 +109,7 @@ fn deliver(text: &str, output: &Destination) -> Result<(), Error> {
     if let Some(path) = output.output.as_ref().filter(|path| path.as_os_str() != "-") {
         return Ok(store::save(path, text.as_bytes())?);
     }
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        // The reader, such as `head`, has all that it wants.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.map_err(Error::Output),
-    }
+    store::write_stream(io::stdout().lock(), text.as_bytes()).map_err(Error::Output)
 }
 
 fn tell(message: &str) {

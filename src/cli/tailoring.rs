@@ -18,6 +18,7 @@ use crate::probe::Options;
 use crate::profile::{Located, Position, Profile, Receipt};
 use crate::report::{self, Format, text};
 use crate::source::{Input, Source};
+use crate::store::inputs;
 use crate::tailor::{self, TailoringSet};
 use crate::text::counted;
 
@@ -86,7 +87,10 @@ pub fn tailor(arguments: &Tailor, timeout: Duration) -> Result<Answer, Error> {
             Some(path) if is_standard(path) => {
                 return Ok(Answer { text: set.to_json(), positive: has_devices(&base) });
             }
-            Some(path) => deliver(&set.to_json(), &Destination { output: Some(path.clone()) })?,
+            Some(path) => {
+                deliver(&set.to_json(), &Destination { output: Some(path.clone()) })?;
+                inputs::note_file(path);
+            }
             None => {}
         }
         sets.insert(0, set);

@@ -3,7 +3,7 @@
 use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Error, SEPARATOR};
@@ -54,12 +54,22 @@ fn write_once(folder: &str, stem: &str, extension: &str, content: &[u8]) -> io::
     let is_there = || !Path::new(&path).is_symlink() && fs::read(&path).is_ok_and(|own| own == content);
     if !is_there() {
         // Unlike `store::write`, this makes the file private, and replaces a link rather than follow it.
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(content)?;
+        let written = store::draft::put(path.as_ref(), content, make_private);
         // Windows cannot replace the file if another run has just put it there and loaded it.
-        file.persist(&path).map(drop).or_else(|failed| is_there().then_some(()).ok_or(failed.error))?;
+        written.or_else(|error| is_there().then_some(()).ok_or(error))?;
     }
     Ok(path)
+}
+
+#[cfg(unix)]
+fn make_private(file: &fs::File) -> io::Result<()> {
+    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))
+}
+
+/// It inherits the folder's access list.
+#[cfg(not(unix))]
+fn make_private(_: &fs::File) -> io::Result<()> {
+    Ok(())
 }
 
 #[cfg(unix)]

@@ -1,7 +1,8 @@
 //! The one loader. Both front ends get their devices, tailoring sets and needs from here, and every
 //! load is entered in the activity log.
 //!
-//! A command knows what it wants, and asks for a [`Source::profile`], an [`Input::set`] and so on.
+//! A command knows what it wants, and asks for a [`Source::profile`], an [`Input::set`] and so on. What it
+//! reads is noted in [`inputs`], so that its output cannot destroy it.
 //! The window takes whatever it is given, and lets [`Input::open`] tell from the content.
 
 mod folder;
@@ -19,6 +20,7 @@ use crate::activity::{self, Kind};
 use crate::check::needs::{Needs, is_needs};
 use crate::profile::Profile;
 use crate::progress::Progress;
+use crate::store::inputs;
 use crate::tailor::{self, TailoringSet};
 use crate::text::{counted, decode};
 use crate::{import, probe, store};
@@ -101,6 +103,7 @@ impl Source {
     /// The dumps in it, if it is a folder.
     pub fn folder(&self) -> Option<Result<Dumps, Error>> {
         let dumps = folder::read(self.path().filter(|path| path.is_dir())?, &Progress::default());
+        dumps.iter().flat_map(|dumps| &dumps.read).for_each(|(path, _)| inputs::note_file(path));
         Some(logged(self.name(), dumps, describe_dumps))
     }
 }
@@ -181,7 +184,12 @@ impl Input {
         describe: impl FnOnce(&T) -> String,
     ) -> Result<T, Error> {
         let progress = Progress::default();
-        logged(self.name(), self.bytes(&progress).and_then(|bytes| parse(&bytes, &progress)), describe)
+        let bytes = self.bytes(&progress).inspect(|bytes| match self {
+            Self::Stdin => inputs::note_standard_input(bytes),
+            Self::File(path) if path.is_file() => inputs::note_file(path),
+            Self::File(_) | Self::Pasted(_) => inputs::note_piped(bytes),
+        });
+        logged(self.name(), bytes.and_then(|bytes| parse(&bytes, &progress)), describe)
     }
 }
 

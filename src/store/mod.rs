@@ -1,17 +1,22 @@
 //! clscope's files on disk. They are written so that a failure never harms what was there.
 
+pub mod draft;
+pub mod inputs;
 pub mod library;
 pub mod recovery;
+pub mod scratch;
+mod target;
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use etcetera::BaseStrategy;
 
 use crate::import;
 use crate::progress::Progress;
+use inputs::Spared;
+use target::Target;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {}: {source}", path.display())]
@@ -26,32 +31,61 @@ pub fn read(path: &Path, progress: &Progress) -> Result<Vec<u8>, import::Error> 
     import::read_stream(&file, Some(file.metadata()?.len()), progress)
 }
 
-/// Replaces the file in one step, or leaves it as it was.
+/// Replaces the file in one step, or leaves it as it was. A link stays a link, and a descriptor, pipe or
+/// device is written to rather than replaced.
 pub fn write(path: &Path, content: &[u8]) -> Result<(), WriteError> {
-    replace(path, content).map_err(|source| WriteError { path: path.to_owned(), source })
+    put(path, content, &[])
 }
 
-/// As [`write`], for a file that the user asked for, which the activity log lists.
+/// As [`write`], for a file that the user asked for, which the activity log lists. It is refused where it
+/// would destroy one of the command's [`inputs`].
 pub fn save(path: &Path, content: &[u8]) -> Result<(), WriteError> {
-    let written = write(path, content);
+    save_sparing(path, content, &inputs::noted())
+}
+
+/// As [`save`], for the window, whose inputs come and go.
+pub fn save_sparing(path: &Path, content: &[u8], spared: &[Spared]) -> Result<(), WriteError> {
+    let written = put(path, content, spared);
     crate::activity::saved(path, written.as_ref().map(|()| content.len()).map_err(|error| &error.source));
     written
 }
 
+fn put(path: &Path, content: &[u8], spared: &[Spared]) -> Result<(), WriteError> {
+    let written = Target::find(path).and_then(|target| match target {
+        Target::Stream(stream) => write_stream(stream, content),
+        Target::File(file) => inputs::check(&file, content, spared).and_then(|()| replace(&file, content)),
+    });
+    written.map_err(|source| WriteError { path: path.to_owned(), source })
+}
+
+pub fn write_stream(mut stream: impl Write, content: &[u8]) -> io::Result<()> {
+    match stream.write_all(content).and_then(|()| stream.flush()) {
+        // The reader, such as `head`, has all that it wants.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}
+
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    match fs::metadata(path) {
-        // A pipe or a device such as /dev/stdout must be written to, not replaced.
-        Ok(existing) if !existing.is_file() => return fs::write(path, content),
+    let old = fs::metadata(path).ok();
+    if let Some(old) = &old {
         // Renaming would get round the file's own protection.
-        Ok(existing) if existing.permissions().readonly() => {
+        let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+        if old.permissions().readonly() || fs::File::options().write(true).open(path).is_err_and(is_denied) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
-        _ => {}
     }
-    // Through a symbolic link, so that the link stays one.
-    let mut file = AtomicWriteFile::open(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))?;
-    file.write_all(content)?;
-    file.commit()
+    draft::put(path, content, |new| old.map_or(Ok(()), |old| take_over_access(new, &old)))
+}
+
+fn take_over_access(new: &fs::File, old: &fs::Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, but any member of its group may keep that.
+        let _ = fchown(new, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(new, None, Some(old.gid())));
+    }
+    new.set_permissions(old.permissions())
 }
 
 /// A name that every system accepts, from a device's or a set's title.

@@ -17,6 +17,7 @@ use super::family::DEVICE_FILTERS;
 use super::linker::Complaint;
 use crate::probe::drivers::{self, Entry, Load, Place, SYSTEM_FOLDER};
 use crate::probe::trial::{Opening, Stage, Trial};
+use crate::store::scratch::Scratch;
 use runner::{Depth, TrialRunner};
 #[cfg(unix)]
 use unix as os;
@@ -130,8 +131,8 @@ fn try_pairs(facts: &Facts, runner: &TrialRunner, depth: Depth) -> io::Result<Ve
     Ok(pairs)
 }
 
-fn folder_of_entries(couple: &[(usize, &str); 2]) -> io::Result<tempfile::TempDir> {
-    let folder = runner::scratch_folder()?;
+fn folder_of_entries(couple: &[(usize, &str); 2]) -> io::Result<Scratch> {
+    let folder = Scratch::new()?;
     for (name, (_, library)) in ["first.icd", "second.icd"].iter().zip(couple) {
         fs::write(folder.path().join(name), format!("{library}\n"))?;
     }

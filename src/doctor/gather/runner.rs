@@ -4,12 +4,11 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tempfile::TempDir;
-
 use super::os;
 use crate::probe::drivers::Load;
 use crate::probe::trial::Trial;
 use crate::probe::{Options, Variable, try_out};
+use crate::store::scratch::Scratch;
 
 /// This also makes each trial run the compiler, which is where many drivers fail.
 const NO_KERNEL_CACHES: [(&str, &str); 4] = [
@@ -29,7 +28,7 @@ pub enum Depth {
 pub struct TrialRunner {
     timeout: Duration,
     /// For PoCL, which writes files even with its cache off.
-    scratch: Option<TempDir>,
+    scratch: Option<Scratch>,
 }
 
 impl TrialRunner {
@@ -41,7 +40,7 @@ impl TrialRunner {
                 .find(|path| path.exists())
                 .is_none_or(|path| path.is_dir() && os::may_write(path))
         });
-        Self { timeout, scratch: can_write.then(scratch_folder).and_then(Result::ok) }
+        Self { timeout, scratch: can_write.then(Scratch::new).and_then(Result::ok) }
     }
 
     pub fn try_all(&self, loads: impl IntoIterator<Item = Load>, depth: Depth) -> Vec<Trial> {
@@ -53,10 +52,6 @@ impl TrialRunner {
     pub fn try_one(&self, load: Load, depth: Depth) -> Trial {
         self.try_all([load], depth).pop().unwrap_or_default()
     }
-}
-
-pub fn scratch_folder() -> std::io::Result<TempDir> {
-    tempfile::Builder::new().prefix("clscope-").tempdir()
 }
 
 fn pocl_cache() -> Option<PathBuf> {

@@ -22,6 +22,7 @@ use crate::gui::workspace::{DeviceKey, Place, Selection, Source};
 use crate::profile::Located;
 use crate::report::Format;
 use crate::source::{self, Content};
+use crate::store::inputs::Spared;
 use crate::store::{self, file_name};
 use crate::text::counted;
 
@@ -277,10 +278,21 @@ impl App {
     }
 
     fn write(&mut self, path: PathBuf, Save { content, after, .. }: Save) {
-        self.start("Saving", || match store::save(&path, &content()) {
+        let spared = self.files_spared_by(&after);
+        self.start("Saving", move || match store::save_sparing(&path, &content(), &spared) {
             Ok(()) => Ok(Request::Saved(path, after)),
             Err(error) => Err(format!("Not saved: {error}")),
         });
+    }
+
+    /// Every open file, but for those whose place the saved set or needs would take in the window too.
+    fn files_spared_by(&self, after: &AfterSave) -> Vec<Spared> {
+        let saved_set =
+            if let AfterSave::MarkSetSaved(id, _) = after { self.tailor.file_of(*id) } else { None };
+        let sets = self.tailor.files().filter(|path| Some(*path) != saved_set);
+        let needs = self.check.files().filter(|_| !matches!(after, AfterSave::ListNeeds(_)));
+        let dumps = self.workspace.sources().filter_map(|source| source.place.path());
+        dumps.chain(sets).chain(needs).map(|path| Spared::Open(path.into())).collect()
     }
 
     fn export(&mut self, subject: Subject, destination: Destination) {

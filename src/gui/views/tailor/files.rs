@@ -31,6 +31,10 @@ impl Tailor {
         self.sets.iter().filter_map(|editor| editor.path.as_deref())
     }
 
+    pub fn file_of(&self, id: u64) -> Option<&Path> {
+        self.sets.iter().find(|editor| editor.id == id)?.path.as_deref()
+    }
+
     /// Opens the set after the others.
     pub fn add_set(&mut self, set: TailoringSet, path: Option<PathBuf>) {
         let id = self.sets.append(Editor::new(set, path));
