@@ -209,6 +209,53 @@ fn a_device_that_refuses_work_does_not_count() {
 }
 
 #[test]
+fn a_device_that_gives_a_context_and_no_queue_is_broken_even_beside_one_that_works() {
+    let Some((machine, library)) = pair(&["-DFAULT=REFUSE", "-DPLACE=IN_QUEUE"]) else { return };
+    let words = ["Unruly GPU does not run a kernel", "CL_OUT_OF_HOST_MEMORY", "clCreateCommandQueue"];
+    let seen = visit(&mut machine.clscope());
+    seen.breaks("kernel", "kernel-fails", &words);
+    let rows = seen.0["drivers"].as_array().unwrap().iter();
+    let rows: Vec<Value> =
+        rows.map(|row| json!([row["reached"], row["runs_a_kernel"], row["fault"]])).collect();
+    assert_eq!(rows, [json!(["device", true, null]), json!(["device", false, "kernel"])]);
+    assert_eq!(seen.0["chain"][6]["summary"], "3 of 4 gave the right answer");
+    assert_eq!(seen.0["usable_devices"], 3);
+
+    // As on Windows, where the loader cannot be told to load one driver alone.
+    let shared = visit(Machine::empty().clscope().env("OPENCL_DYLIB_PATH", library));
+    shared.breaks("kernel", "kernel-fails", &words);
+}
+
+#[test]
+fn a_real_driver_that_is_made_to_lose_or_spoil_its_work_breaks_the_last_link() {
+    let Some(machine) = Machine::with(&[Driver::Oclgrind]) else { return };
+    let Some(layer) = machine.faulty_layer() else { return };
+    for (fault, words) in [
+        ("queue", "clCreateCommandQueue"),
+        ("drop", "wrong or missing"),
+        ("corrupt", "wrong or missing"),
+        ("crash", "while running a kernel. It said: lost the device"),
+        ("hang", "no progress for 15 s"),
+    ] {
+        let faulty = [("OPENCL_LAYERS", layer.to_str().unwrap()), ("FAULT", fault)];
+        let seen =
+            visit_with_timeout(machine.clscope().envs(faulty), if fault == "hang" { "15" } else { "120" });
+        let finding = seen.breaks("kernel", "kernel-fails", &[words]);
+        assert_eq!(json!([seen.0["usable_devices"], seen.0["chain"][5]["state"]]), json!([0, "fine"]));
+        cures(&machine, finding, &faulty);
+    }
+}
+
+#[test]
+fn a_machine_with_only_its_processor_says_so_and_keeps_its_exit_status() {
+    let Some(machine) = Machine::with(&[Driver::Pocl]) else { return };
+    let seen = visit(&mut machine.clscope());
+    assert!(seen.0["verdict"].as_str().unwrap().starts_with("1 usable device, but no GPU."), "{:#}", seen.0);
+    assert_eq!(json!([seen.0["healthy"], seen.0["usable_gpus"]]), json!([true, 0]));
+    assert_eq!(json!([seen.0["chain"][6]["link"], seen.0["chain"][6]["state"]]), json!(["kernel", "fine"]));
+}
+
+#[test]
 fn a_driver_that_fails_only_beside_another_is_traced_to_that_one() {
     for (fault, id, title, drivers) in [
         ("REFUSE", "driver-vanishes", "Unruly vanishes beside Unruly", json!([2])),

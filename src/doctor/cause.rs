@@ -71,6 +71,7 @@ causes! {
     DeviceUnusable "device-unusable" Device,
     ListedTwice "listed-twice" Device,
     NoDevice "no-device" Device,
+    KernelFails "kernel-fails" Kernel,
 }
 
 impl serde::Serialize for Cause {

@@ -11,8 +11,10 @@ pub struct Diagnosis {
     /// The system and its architecture, for a bug report.
     pub system: String,
     pub usable_devices: usize,
+    /// Those among them that are GPUs; `None` if some device does not say what it is.
+    pub usable_gpus: Option<usize>,
     /// In the order of [`Link::ALL`].
-    pub chain: [ChainLink; 6],
+    pub chain: [ChainLink; Link::ALL.len()],
     pub drivers: Vec<DriverRow>,
     /// Worst first, then in the chain's order.
     pub findings: Vec<Finding>,
@@ -35,13 +37,22 @@ pub enum Link {
     Library,
     Platform,
     Device,
+    Kernel,
 }
 
 impl Link {
-    pub const ALL: [Self; 6] =
-        [Self::Hardware, Self::Loader, Self::Entry, Self::Library, Self::Platform, Self::Device];
+    pub const ALL: [Self; 7] = [
+        Self::Hardware,
+        Self::Loader,
+        Self::Entry,
+        Self::Library,
+        Self::Platform,
+        Self::Device,
+        Self::Kernel,
+    ];
     /// The links that are checked for each driver separately.
-    pub const OF_A_DRIVER: [Self; 4] = [Self::Entry, Self::Library, Self::Platform, Self::Device];
+    pub const OF_A_DRIVER: [Self; 5] =
+        [Self::Entry, Self::Library, Self::Platform, Self::Device, Self::Kernel];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -51,6 +62,7 @@ impl Link {
             Self::Library => "Library",
             Self::Platform => "Platform",
             Self::Device => "Device",
+            Self::Kernel => "Runs a kernel",
         }
     }
 }
@@ -89,8 +101,10 @@ pub struct DriverRow {
     pub name: String,
     pub entry: Option<String>,
     pub library: Option<String>,
-    /// The last link that it passed.
+    /// The last link that it passed, up to [`Link::Device`], which scripts take for the end.
     pub reached: Option<Link>,
+    /// Whether all its devices that were given a kernel ran it; `None` if none was given one.
+    pub runs_a_kernel: Option<bool>,
     pub state: State,
     /// Where its caution or break is.
     pub fault: Option<Link>,
@@ -100,10 +114,12 @@ pub struct DriverRow {
 
 impl DriverRow {
     /// The state of each of the driver's links. Those beyond the one that it reached are not checked.
-    pub fn steps(&self) -> [(Link, State); 4] {
+    pub fn steps(&self) -> [(Link, State); 5] {
         Link::OF_A_DRIVER.map(|link| match Some(link) {
             at if at == self.fault => (link, self.state),
             at if at <= self.reached => (link, State::Fine),
+            Some(Link::Kernel) if self.runs_a_kernel == Some(true) => (link, State::Fine),
+            Some(Link::Kernel) if self.runs_a_kernel == Some(false) => (link, State::Broken),
             _ => (link, State::NotChecked),
         })
     }

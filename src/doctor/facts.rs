@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::probe::drivers::Entry;
-use crate::probe::trial::{Opening, Trial};
+use crate::probe::trial::{Incident, Opening, Stage, Trial};
 use crate::profile::Platform;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -169,6 +169,20 @@ pub struct Pair {
     pub trial: Trial,
 }
 
+impl Platform {
+    /// Whether this, from a trial of several drivers, is the platform that one of them gave alone.
+    pub(super) fn is_listing_of(&self, own: &Platform) -> bool {
+        self.name() == own.name() && (self.library.is_none() || self.library == own.library)
+    }
+}
+
+impl Incident {
+    /// Whether it came of giving this device a context and a kernel to build.
+    pub(super) fn is_at_work_on(&self, (platform, device): (usize, usize)) -> bool {
+        (self.stage, self.platform, self.device) == (Stage::Working, Some(platform), Some(device))
+    }
+}
+
 impl Driver {
     pub fn library(&self) -> Option<&str> {
         self.entry.library.as_deref().ok()
@@ -181,9 +195,7 @@ impl Driver {
     /// Whether a trial with other drivers has fewer of this one's devices than it has alone.
     pub fn loses_devices_in(&self, trial: &Trial) -> bool {
         self.alone.platforms.iter().any(|own| {
-            let is_same = |other: &&Platform| {
-                other.name() == own.name() && (other.library.is_none() || other.library == own.library)
-            };
+            let is_same = |other: &&Platform| other.is_listing_of(own);
             trial.platforms.iter().filter(is_same).map(|it| it.devices.len()).sum::<usize>()
                 < own.devices.len()
         })

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::diagnosis::{Diagnosis, DriverRow, Finding, Link};
+use super::diagnosis::{Diagnosis, DriverRow, Finding, Link, State};
 use crate::json;
 use crate::report::markdown::{escape, header, line};
 use crate::report::text::table;
@@ -19,9 +19,8 @@ impl Diagnosis {
     fn driver_rows(&self) -> Vec<Vec<String>> {
         let titles = ["Driver"].into_iter().chain(Link::OF_A_DRIVER.map(Link::label)).chain(["Outcome"]);
         let row = |driver: &DriverRow| {
-            let steps = driver.steps().map(|(link, state)| {
-                if Some(link) <= driver.reached || Some(link) == driver.fault { state.word() } else { "-" }
-            });
+            let steps =
+                driver.steps().map(|(_, state)| if state == State::NotChecked { "-" } else { state.word() });
             [driver.name.as_str()]
                 .into_iter()
                 .chain(steps)

@@ -77,8 +77,10 @@ struct Supervisor<'a> {
 impl<'a> Supervisor<'a> {
     fn new(target: Target<'a>, plan: &'a Plan, progress: &'a Progress) -> Self {
         let (steps, measured) = Default::default();
+        // A lone test has nothing to share a build with.
+        let separately = matches!(plan.steps[..], [Step::Test(_)]);
         let mut supervisor =
-            Self { target, plan, progress, steps, weight: 0.0, measured, separately: false, hangs: 0 };
+            Self { target, plan, progress, steps, weight: 0.0, measured, separately, hangs: 0 };
         let record = &target.device.properties;
         let lacks = |prop| record.is_on(prop) == Support::No;
         for &step in &plan.steps {

@@ -1,6 +1,7 @@
 //! Collects [`Facts`] about this machine. It loads the drivers alone, all together and, if they clash, in
 //! pairs, always in worker processes so that one which crashes cannot end clscope.
 
+mod kernels;
 mod libraries;
 mod runner;
 #[cfg(unix)]
@@ -67,6 +68,7 @@ pub fn gather(timeout: Duration) -> Facts {
     }
     // If the pairs cannot be tried, the clash is still reported, but without naming the drivers in it.
     facts.pairs = try_pairs(&facts, &runner, depth).unwrap_or_default();
+    kernels::run_kernels(&mut facts, &runner);
     // Last, because NVIDIA's driver makes its device files when it is first loaded.
     os::inspect(&mut facts);
     facts.system.architecture = libraries::own_architecture();

@@ -26,7 +26,7 @@ pub enum Depth {
 }
 
 pub struct TrialRunner {
-    timeout: Duration,
+    pub timeout: Duration,
     /// For PoCL, which writes files even with its cache off.
     scratch: Option<Scratch>,
 }
@@ -43,10 +43,14 @@ impl TrialRunner {
         Self { timeout, scratch: can_write.then(Scratch::new).and_then(Result::ok) }
     }
 
-    pub fn try_all(&self, loads: impl IntoIterator<Item = Load>, depth: Depth) -> Vec<Trial> {
+    pub fn variables(&self) -> Vec<Variable> {
         let mut variables: Vec<Variable> = NO_KERNEL_CACHES.map(|(name, value)| (name, value.into())).into();
         variables.extend(self.scratch.iter().map(|folder| ("POCL_CACHE_DIR", folder.path().into())));
-        try_out(loads, Options { timeout: self.timeout, contexts: depth == Depth::Work }, &variables)
+        variables
+    }
+
+    pub fn try_all(&self, loads: impl IntoIterator<Item = Load>, depth: Depth) -> Vec<Trial> {
+        try_out(loads, Options { timeout: self.timeout, contexts: depth == Depth::Work }, &self.variables())
     }
 
     pub fn try_one(&self, load: Load, depth: Depth) -> Trial {

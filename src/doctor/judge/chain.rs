@@ -1,11 +1,13 @@
 //! The state of each link, and how far each driver got.
 
+use super::kernels::has_outcome;
 use super::setup::{Offer, Setup};
 use crate::doctor::diagnosis::{ChainLink, DriverRow, Finding, Link, Severity, State};
 use crate::doctor::facts::{Gpu, Os};
 use crate::doctor::linker::file_name;
 use crate::probe::drivers::Place;
 use crate::probe::trial::Opening;
+use crate::profile::measured::TestOutcome;
 use crate::text::{counted, printable};
 
 fn shown(text: &str) -> String {
@@ -17,7 +19,8 @@ pub fn rows(setup: &Setup, findings: &[Finding]) -> Vec<DriverRow> {
     let row = |(index, offer): (usize, &Offer)| {
         let worst = findings.iter().find(|finding| finding.drivers.contains(&index));
         let fault = worst.filter(|finding| finding.severity != Severity::Note);
-        let reached = reached(offer.repeats.map_or(offer, |earlier| &setup.offers[earlier]));
+        let tried = offer.repeats.map_or(offer, |earlier| &setup.offers[earlier]);
+        let (passed, failed) = kernels(tried);
         let (state, summary) = match (fault, offer.repeats, worst) {
             (Some(finding), ..) => (finding.severity.state(), finding.title.clone()),
             (_, Some(earlier), _) => {
@@ -31,7 +34,8 @@ pub fn rows(setup: &Setup, findings: &[Finding]) -> Vec<DriverRow> {
             name: shown(&offer.name()),
             entry: offer.driver.map(|driver| shown(&driver.entry.place.to_string())),
             library: offer.library().map(shown),
-            reached,
+            reached: reached(tried),
+            runs_a_kernel: (passed + failed > 0).then_some(failed == 0),
             state,
             fault: fault.map(|finding| finding.link),
             summary,
@@ -41,9 +45,15 @@ pub fn rows(setup: &Setup, findings: &[Finding]) -> Vec<DriverRow> {
     setup.offers.iter().enumerate().map(row).collect()
 }
 
+/// How many of its devices ran the kernel, and how many failed to.
+fn kernels(offer: &Offer) -> (usize, usize) {
+    let count = |outcome| offer.ready().filter(|(_, device)| has_outcome(device, outcome)).count();
+    (count(TestOutcome::Passed), count(TestOutcome::Failed))
+}
+
 fn reached(offer: &Offer) -> Option<Link> {
     let passed = [
-        (Link::Device, offer.usable() > 0),
+        (Link::Device, offer.ready().next().is_some()),
         (Link::Platform, !offer.platforms.is_empty()),
         (Link::Library, offer.driver.is_some_and(|it| it.alone.opening == Some(Opening::Driver))),
         (
@@ -56,10 +66,12 @@ fn reached(offer: &Offer) -> Option<Link> {
     passed.into_iter().find(|(_, passed)| *passed).map(|(link, _)| link)
 }
 
-pub fn links(setup: &Setup, rows: &[DriverRow], findings: &[Finding]) -> [ChainLink; 6] {
+pub fn links(setup: &Setup, rows: &[DriverRow], findings: &[Finding]) -> [ChainLink; Link::ALL.len()] {
     let facts = setup.facts;
     let reaching = |link| rows.iter().filter(|row| row.reached >= Some(link)).count();
     let platforms: usize = setup.offers.iter().map(|offer| offer.platforms.len()).sum();
+    let ready: usize = setup.offers.iter().map(|offer| offer.ready().count()).sum();
+    let (passed, failed) = setup.offers.iter().map(kernels).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
     Link::ALL.map(|link| {
         let (checked, summary) = match link {
             Link::Hardware => (facts.gpus.is_some(), hardware(setup)),
@@ -74,7 +86,11 @@ pub fn links(setup: &Setup, rows: &[DriverRow], findings: &[Finding]) -> [ChainL
                 (reaching(link) > 0, format!("{} of {} loaded", reaching(link), reaching(Link::Entry)))
             }
             Link::Platform if reaching(Link::Library) > 0 => (platforms > 0, counted(platforms, "platform")),
-            Link::Device if platforms > 0 => (setup.usable > 0, counted(setup.usable, "usable device")),
+            Link::Device if platforms > 0 => (ready > 0, format!("{} ready", counted(ready, "device"))),
+            Link::Kernel if passed + failed > 0 => {
+                (true, format!("{passed} of {ready} gave the right answer"))
+            }
+            Link::Kernel if ready > 0 => (false, "Not tried".into()),
             _ => (false, "Not reached".into()),
         };
         let fault =

@@ -7,6 +7,7 @@ mod devices;
 mod drivers;
 mod entries;
 mod hardware;
+mod kernels;
 mod loader;
 mod setup;
 mod surroundings;
@@ -15,6 +16,7 @@ use super::diagnosis::{Cause, Diagnosis, Finding, Severity};
 use super::facts::Facts;
 use super::family::Family;
 use super::fix::Package;
+use crate::profile::Class;
 use crate::text::{counted, joined, printable};
 use setup::Setup;
 
@@ -27,6 +29,7 @@ pub fn judge(facts: &Facts) -> Diagnosis {
         drivers::findings,
         clashes::findings,
         devices::findings,
+        kernels::findings,
         surroundings::findings,
     ];
     let mut findings: Vec<Finding> = rules.iter().flat_map(|rule| rule(&setup)).collect();
@@ -42,20 +45,28 @@ pub fn judge(facts: &Facts) -> Diagnosis {
     findings.sort_by_key(|finding| (finding.severity, finding.link));
     let drivers = chain::rows(&setup, &findings);
     let system = [Some(facts.system.name.clone()), facts.system.architecture.map(|it| it.to_string())];
+    let devices = setup.offers.iter().flat_map(|offer| offer.usable_devices());
+    let usable_gpus = devices.map(|device| Some(usize::from(device.class()? == Class::GPU))).sum();
     Diagnosis {
-        verdict: verdict(setup.usable, &findings),
+        verdict: verdict(setup.usable, usable_gpus, &findings),
         system: printable(&joined(system)).into(),
         usable_devices: setup.usable,
+        usable_gpus,
         chain: chain::links(&setup, &drivers, &findings),
         drivers,
         findings,
     }
 }
 
-fn verdict(usable: usize, findings: &[Finding]) -> String {
+fn verdict(usable: usize, gpus: Option<usize>, findings: &[Finding]) -> String {
     let problems: Vec<&Finding> = findings.iter().filter(|it| it.severity != Severity::Note).collect();
-    let devices = if usable == 0 { "No usable device".into() } else { counted(usable, "usable device") };
+    let devices = match (usable, gpus) {
+        (0, _) => "No usable device".into(),
+        (_, Some(0)) => format!("{}, but no GPU", counted(usable, "usable device")),
+        _ => counted(usable, "usable device"),
+    };
     match problems[..] {
+        [] if gpus == Some(0) => format!("{devices}."),
         [] => format!("OpenCL works: {devices}."),
         [only] => format!("{devices}. {}.", only.title),
         [worst, ..] => format!("{devices}. {} (and {} more).", worst.title, problems.len() - 1),

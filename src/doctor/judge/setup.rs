@@ -1,13 +1,15 @@
 //! The machine's OpenCL setup as the rules see it: the facts, what each driver offers, and the GPUs that no
 //! driver lists. It is worked out once, since most rules need it.
 
+use super::kernels::has_outcome;
 use crate::catalog::Prop;
 use crate::doctor::diagnosis::Severity;
 use crate::doctor::facts::{Driver, Facts, Gpu};
 use crate::doctor::family::{DEVICE_FILTERS, Family};
 use crate::doctor::linker::file_name;
 use crate::probe::drivers::Place;
-use crate::probe::trial::{Incident, Stage, Trial};
+use crate::probe::trial::{Incident, Trial};
+use crate::profile::measured::TestOutcome;
 use crate::profile::{Class, Device, Platform, Support};
 
 pub struct Setup<'a> {
@@ -48,9 +50,7 @@ impl<'a> Setup<'a> {
         }
         let is_known = |platform: &Platform| {
             let mut known = offers.iter().flat_map(|offer| &offer.platforms);
-            known.any(|(_, it)| {
-                it.name() == platform.name() && (platform.library.is_none() || it.library == platform.library)
-            })
+            known.any(|(_, it)| platform.is_listing_of(it))
         };
         let strays: Vec<_> = together().filter(|(_, platform)| !is_known(platform)).collect();
         let stray = |platform| Offer {
@@ -150,14 +150,23 @@ impl<'a> Offer<'a> {
     }
 
     /// What went wrong when this device was given a context and a kernel to build.
-    pub fn failure_at_work(&self, (platform, device): (usize, usize)) -> Option<&'a Incident> {
-        self.incidents()
-            .find(|it| (it.stage, it.platform, it.device) == (Stage::Working, Some(platform), Some(device)))
+    pub fn failure_at_work(&self, device: (usize, usize)) -> Option<&'a Incident> {
+        self.incidents().find(|it| it.is_at_work_on(device))
+    }
+
+    /// The devices that are available, give a context and build a kernel.
+    pub fn ready(&self) -> impl Iterator<Item = ((usize, usize), &'a Device)> {
+        let is_on = |device: &Device| device.properties.is_on(Prop::CL_DEVICE_AVAILABLE) != Support::No;
+        self.devices().filter(move |(at, device)| is_on(device) && self.failure_at_work(*at).is_none())
+    }
+
+    /// Those of them that did not then fail to run one.
+    pub fn usable_devices(&self) -> impl Iterator<Item = &'a Device> {
+        self.ready().map(|(_, device)| device).filter(|device| !has_outcome(device, TestOutcome::Failed))
     }
 
     pub fn usable(&self) -> usize {
-        let is_on = |device: &Device| device.properties.is_on(Prop::CL_DEVICE_AVAILABLE) != Support::No;
-        self.devices().filter(|(at, device)| is_on(device) && self.failure_at_work(*at).is_none()).count()
+        self.usable_devices().count()
     }
 
     pub fn library(&self) -> Option<&'a str> {

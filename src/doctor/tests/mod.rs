@@ -7,8 +7,10 @@ use super::diagnosis::Severity::*;
 use super::diagnosis::{Cause, Diagnosis, Finding, Link, Severity, State};
 use super::facts::{Driver, Enclosure, Facts, Gpu};
 use super::judge;
+use crate::catalog::{Prop, SelfTest};
 use crate::probe::drivers::{Entry, Place};
 use crate::probe::trial::{Opening, Trial};
+use crate::profile::measured::{TestOutcome, TestResult};
 
 fn amd_desktop() -> Facts {
     serde_json::from_str(include_str!("../../../tests/fixtures/doctor/amd-desktop.json")).unwrap()
@@ -75,6 +77,13 @@ fn set(facts: &mut Facts, name: &str, value: &str) {
     facts.variables.insert(name.into(), value.into());
 }
 
+/// Enters what came of running a kernel on the first driver's devices.
+fn ran(facts: &mut Facts, outcomes: [TestOutcome; 2]) {
+    for (device, outcome) in facts.drivers[0].alone.platforms[0].devices.iter_mut().zip(outcomes) {
+        device.measured.tests.insert(SelfTest::Runs, TestResult::new(outcome, None));
+    }
+}
+
 /// A driver that gives no platform.
 fn idle(place: Place, library: &str, opening: Option<Opening>) -> Driver {
     let (entry, alone) =
@@ -96,18 +105,47 @@ fn healthy_machines_get_only_notes() {
 #[test]
 fn a_row_shows_how_far_its_driver_got() {
     let mut facts = nvidia_server();
+    ran(&mut facts, [TestOutcome::Passed; 2]);
     facts.drivers.push(idle_on_linux("libx.so", Opening::Failed("libx.so: undefined symbol: y".into())));
     let diagnosis = examine(&facts);
     let states = |row: usize| diagnosis.drivers[row].steps().map(|(_, state)| state);
-    assert_eq!(states(0), [State::Fine; 4]);
-    assert_eq!(states(1), [State::Fine, State::Broken, State::NotChecked, State::NotChecked]);
+    assert_eq!(states(0), [State::Fine; 5]);
+    assert_eq!(states(1)[..2], [State::Fine, State::Broken]);
+    assert_eq!(states(1)[2..], [State::NotChecked; 3]);
     assert_eq!(diagnosis.chain.clone().map(|it| it.link), Link::ALL);
     assert_eq!(diagnosis.verdict, "2 usable devices. The library of extra.icd cannot be loaded.");
 }
 
 #[test]
+fn the_last_link_is_fine_only_where_a_kernel_ran() {
+    use TestOutcome::*;
+    for (outcomes, state, usable) in [
+        ([Passed, Skipped], State::Fine, 2),
+        ([Skipped, Skipped], State::NotChecked, 2),
+        ([Passed, Failed], State::Broken, 1),
+        ([Failed, Failed], State::Broken, 0),
+    ] {
+        let mut facts = nvidia_server();
+        ran(&mut facts, outcomes);
+        let diagnosis = examine(&facts);
+        assert_eq!((diagnosis.chain[6].state, diagnosis.usable_devices), (state, usable));
+        assert_eq!(diagnosis.drivers[0].steps()[3..], [(Link::Device, State::Fine), (Link::Kernel, state)]);
+    }
+}
+
+#[test]
+fn a_device_of_unknown_kind_is_not_said_to_be_no_gpu() {
+    let mut facts = amd_desktop();
+    facts.drivers[0].alone.platforms[0].devices[0].properties.remove(Prop::CL_DEVICE_TYPE);
+    let diagnosis = examine(&facts);
+    assert_eq!((diagnosis.usable_gpus, &*diagnosis.verdict), (None, "OpenCL works: 1 usable device."));
+}
+
+#[test]
 fn facts_survive_being_recorded() {
-    for facts in [amd_desktop(), nvidia_server(), windows_laptop()] {
+    let mut tried = nvidia_server();
+    ran(&mut tried, [TestOutcome::Passed, TestOutcome::Failed]);
+    for facts in [amd_desktop(), tried, windows_laptop()] {
         assert_eq!(serde_json::from_str::<Facts>(&crate::json::to_text(&facts)).unwrap(), facts);
     }
 }

@@ -1,7 +1,6 @@
 //! Windows, macOS, sandboxes, and loaders other than the system's.
 
 use super::*;
-use crate::catalog::Prop;
 use crate::doctor::facts::{Conda, LibraryFile, Os};
 use crate::probe::trial::{Conduct, Incident, Stage};
 use crate::profile::Value;

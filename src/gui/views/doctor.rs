@@ -20,6 +20,7 @@ use crate::gui::widgets::{Chip, Widgets, columns, line_of_text, striped_row, sur
 use crate::profile::Support;
 
 const LINK_HEIGHT: f32 = 78.0;
+const LEAST_LINK_WIDTH: f32 = 126.0;
 const ARROW_WIDTH: f32 = 18.0;
 
 pub struct Doctor {
@@ -81,11 +82,13 @@ impl Doctor {
             };
             ui.title_bar(|ui| drop(ui.title("Where is my GPU?")), buttons);
             let palette = Palette::of(ui);
-            ui.banner(
-                if diagnosis.is_healthy() { palette.good } else { palette.bad },
-                &diagnosis.verdict,
-                |_| {},
-            );
+            let has_caution = diagnosis.chain.iter().any(|link| link.state == State::Caution);
+            let tint = match diagnosis.is_healthy() {
+                false => palette.bad,
+                true if has_caution || diagnosis.usable_gpus == Some(0) => palette.caution,
+                true => palette.good,
+            };
+            ui.banner(tint, &diagnosis.verdict, |_| {});
             chain(ui, &diagnosis.chain);
             let (notes, faults): (Vec<_>, Vec<_>) =
                 diagnosis.findings.iter().enumerate().partition(|(_, it)| it.severity == Severity::Note);
@@ -116,7 +119,8 @@ fn look(state: State, palette: &Palette) -> (Icon, Tint) {
 
 fn chain(ui: &mut Ui, links: &[ChainLink]) {
     let palette = Palette::of(ui);
-    let across = if ui.available_width() > 820.0 { links.len() } else { links.len() / 2 };
+    let fitting = ((ui.available_width() + ARROW_WIDTH) / (LEAST_LINK_WIDTH + ARROW_WIDTH)).max(1.0) as usize;
+    let across = links.len().div_ceil(links.len().div_ceil(fitting));
     let width = (ui.available_width() + ARROW_WIDTH) / across as f32 - ARROW_WIDTH;
     for (row, links_of_row) in links.chunks(across).enumerate() {
         let (_, all) = ui.allocate_space(vec2(ui.available_width(), LINK_HEIGHT));
@@ -126,7 +130,7 @@ fn chain(ui: &mut Ui, links: &[ChainLink]) {
                 vec2(width, LINK_HEIGHT),
             );
             chain_link(ui, rect, ui.scope_id().with((row, index)), link);
-            if index + 1 < across {
+            if index + 1 < links_of_row.len() {
                 let gap = rect.translate(vec2(width, 0.0)).with_max_x(rect.right() + ARROW_WIDTH);
                 line_of_text(
                     ui,
@@ -174,7 +178,7 @@ fn drivers(ui: &mut Ui, rows: &[DriverRow]) {
         let paths: Vec<&str> =
             [&driver.entry, &driver.library].into_iter().flatten().map(String::as_str).collect();
         striped_row(ui, index, |ui| {
-            columns(ui, &[24.0, 42.0, 34.0], |ui, column| match column {
+            columns(ui, &[22.0, 50.0, 28.0], |ui, column| match column {
                 0 => drop(ui.label(&driver.name).on_hover_text(paths.join("\n"))),
                 1 => {
                     for (link, state) in driver.steps() {
@@ -183,7 +187,9 @@ fn drivers(ui: &mut Ui, rows: &[DriverRow]) {
                         ui.add(match state {
                             State::Fine => Chip::answer(link.label(), Support::Yes),
                             // It has a platform, so it was asked for devices.
-                            State::NotChecked if driver.reached == Some(Link::Platform) => {
+                            State::NotChecked
+                                if (link, driver.reached) == (Link::Device, Some(Link::Platform)) =>
+                            {
                                 Chip::answer(link.label(), Support::No)
                             }
                             State::NotChecked => Chip::answer(link.label(), Support::Unknown),
