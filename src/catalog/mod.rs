@@ -125,6 +125,11 @@ impl Kind {
         }
     }
 
+    /// Whether it is an array whose reply has no bytes when it is empty. NVIDIA's driver refuses to fetch one.
+    pub fn may_be_sizeless(self) -> bool {
+        matches!(self, Self::Versioned | Self::Choices(..) | Self::WordPointers)
+    }
+
     pub fn type_name(self) -> &'static str {
         match self {
             Self::Bool => "boolean",
@@ -157,6 +162,9 @@ pub enum Unit {
     Hex,
     /// A packed `cl_version`.
     Version,
+    /// The version of an Intel GPU's architecture, which is packed in its own way.
+    #[serde(rename = "version")]
+    IpVersion,
     /// One size for each dimension.
     Extent,
 }
@@ -306,6 +314,27 @@ impl Prop {
                 | Self::CL_DEVICE_PCI_SLOT_ID_NV
                 | Self::CL_DEVICE_P2P_DEVICES_AMD
         )
+    }
+
+    /// The query that must not answer false or none for this one's answer to mean anything.
+    pub fn valid_with(self) -> Option<Self> {
+        use Prop::*;
+        Some(match self {
+            CL_DEVICE_LUID | CL_DEVICE_NODE_MASK => CL_DEVICE_LUID_VALID,
+            CL_DEVICE_GLOBAL_MEM_CACHE_SIZE | CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE => {
+                CL_DEVICE_GLOBAL_MEM_CACHE_TYPE
+            }
+            CL_DEVICE_MAX_PIPE_ARGS
+            | CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS
+            | CL_DEVICE_PIPE_MAX_PACKET_SIZE => CL_DEVICE_PIPE_SUPPORT,
+            CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES
+            | CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE
+            | CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE
+            | CL_DEVICE_MAX_ON_DEVICE_QUEUES
+            | CL_DEVICE_MAX_ON_DEVICE_EVENTS => CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
+            _ if self.panel == Panel::Images && self != CL_DEVICE_IMAGE_SUPPORT => CL_DEVICE_IMAGE_SUPPORT,
+            _ => return None,
+        })
     }
 
     /// A versioned list that names the same thing once for each version of it that is supported.

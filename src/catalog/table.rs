@@ -7,7 +7,7 @@ use super::Kind::{
     Words,
 };
 use super::Unit::{
-    Bits, Bytes, Celsius, Extent, Hex, Kibibytes, Megahertz, Nanoseconds, Pixels, Plain, Version,
+    Bits, Bytes, Celsius, Extent, Hex, IpVersion, Kibibytes, Megahertz, Nanoseconds, Pixels, Plain, Version,
 };
 use super::Width::{Pointer, U32, U64};
 use super::names::*;
@@ -146,7 +146,7 @@ Identity {
         "Compute capability, minor", "The revision within that generation, numbered as in CUDA.";
     CL_DEVICE_ID_INTEL = 0x4251, UINT, Hex, Neither, INTEL_GPU,
         "Device ID (Intel)", "The number of the chip model, usually its PCI device ID.";
-    CL_DEVICE_IP_VERSION_INTEL = 0x4250, UINT, Version, Neither, INTEL_GPU,
+    CL_DEVICE_IP_VERSION_INTEL = 0x4250, UINT, IpVersion, Neither, INTEL_GPU,
         "IP version (Intel)", "The version of Intel's graphics architecture.";
     CL_DEVICE_CORE_TEMPERATURE_ALTERA = 0x40F3, UINT, Celsius, Varies, with(&["cl_altera_device_temperature"]),
         "Core temperature", "How warm the FPGA was when it was asked.";

@@ -18,6 +18,7 @@ impl<'a> Known<'a> {
         let record = at.record(prop);
         match record.get(prop) {
             Some(reading) if reading.is_zero_for_unknown(prop) => Self::ReportedAsZero,
+            Some(_) if record.is_void(prop) => Self::NotApplicable,
             Some(Reading::Known(value, certainty)) => Self::Value(value, *certainty),
             Some(Reading::Failed(failure)) => Self::Failed(failure),
             None if record.applies(prop) == Support::No => Self::NotApplicable,

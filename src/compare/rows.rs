@@ -65,7 +65,8 @@ impl Table<'_> {
 
     /// No rows where no device has a reading.
     pub fn property(&self, prop: Prop) -> Vec<Row> {
-        if self.devices.iter().all(|at| at.record(prop).get(prop).is_none()) {
+        if self.devices.iter().all(|at| at.record(prop).get(prop).is_none() || at.record(prop).is_void(prop))
+        {
             return Vec::new();
         }
         let readings: Vec<Known> = self.devices.iter().map(|at| Known::of(*at, prop)).collect();

@@ -1,6 +1,6 @@
 //! Values in the words and units that people read.
 
-use super::{Certainty, Reading, Value, Version};
+use super::{Certainty, IpVersion, Reading, Value, Version};
 use crate::catalog::names::{INTEL_QUEUE_CAPABILITIES, Names, QUEUE_PROPERTIES};
 use crate::catalog::vendors::vendor_name;
 use crate::catalog::{MetricUnit, Prop, Unit};
@@ -31,6 +31,9 @@ pub fn quantity(number: u64, unit: Unit) -> String {
         Unit::Pixels => format!("{number} px"),
         Unit::Celsius => format!("{number} °C"),
         Unit::Hex => format!("{number:#x}"),
+        Unit::IpVersion => {
+            u32::try_from(number).map_or_else(|_| number.to_string(), |packed| IpVersion(packed).to_string())
+        }
         Unit::Version => {
             u32::try_from(number).map_or_else(|_| number.to_string(), |packed| Version(packed).to_string())
         }
@@ -105,7 +108,7 @@ impl Value {
                     None => (*id > 9).then(|| id.to_string()),
                 }
             }
-            (Self::Int(packed), Unit::Version) => Some(format!("{packed:#x}")),
+            (Self::Int(packed), Unit::Version | Unit::IpVersion) => Some(format!("{packed:#x}")),
             (Self::Ints(sizes), Unit::Kibibytes) => {
                 Some(sizes.iter().map(|size| format!("{size} KiB")).collect::<Vec<_>>().join(", "))
             }

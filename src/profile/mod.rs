@@ -40,7 +40,7 @@ pub use reading::{Certainty, Failure, Reading, Support};
 pub use receipt::{Caution, Change, Outcome, Receipt};
 pub use record::Record;
 pub use value::{NamedVersion, PciAddress, QueueFamily, Value, spell};
-pub use version::{ApiVersion, RELEASED_VERSIONS, Version, VersionPair, VersionText};
+pub use version::{ApiVersion, IpVersion, RELEASED_VERSIONS, Version, VersionPair, VersionText};
 
 use crate::catalog::{Prop, Scope};
 use crate::json::Extra;

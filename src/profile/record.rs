@@ -43,6 +43,36 @@ impl Record {
         self.readings.iter().map(|(prop, reading)| (*prop, reading))
     }
 
+    /// Whether another answer takes away this one's meaning, as for a LUID that is not valid, or an image
+    /// size without images. A limit of 0 is the right answer there, and stands.
+    pub fn is_void(&self, prop: Prop) -> bool {
+        let is_nothing = |prop| {
+            matches!(
+                self.value(prop),
+                Some(Value::Bool(false) | Value::Int(0) | Value::Flags(0) | Value::Choice(0))
+            )
+        };
+        let is_off = |flag| {
+            is_nothing(flag)
+                && self.certainty(flag) == Some(Certainty::Exact)
+                && self.applies(flag) != Support::No
+        };
+        prop.valid_with().is_some_and(is_off)
+            && self.value(prop).is_some()
+            && (prop.is_per_unit() || !is_nothing(prop))
+    }
+
+    /// Words to follow the name of a property whose answer [`Self::is_void`].
+    pub fn why_void(&self, prop: Prop) -> Option<String> {
+        let flag = prop.valid_with().filter(|_| self.is_void(prop))?;
+        Some(format!("does not apply ({} is {})", flag.name, self.value(flag)?.human(flag)))
+    }
+
+    /// As [`Self::iter`], without the answers that are void. The profile file keeps those, but nothing shows them.
+    pub fn meaningful(&self) -> impl Iterator<Item = (Prop, &Reading)> {
+        self.iter().filter(|(prop, _)| !self.is_void(*prop))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.readings.is_empty()
     }

@@ -101,6 +101,7 @@ pub fn spell(spelling: Spelling, text: &str) -> Result<String, String> {
 fn parse_quantity(text: &str, unit: Unit, width: Width) -> Result<u64, String> {
     let number = match (unit, parse_integer(text)) {
         (Unit::Version, _) => text.parse::<Version>()?.0.into(),
+        (Unit::IpVersion, _) => text.parse::<super::IpVersion>()?.0.into(),
         (_, Some(number)) => number,
         // Programs that hold every number as a float write 4098 as 4098.0.
         (Unit::Hex, None) => {

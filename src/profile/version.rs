@@ -57,6 +57,44 @@ impl FromStr for Version {
     }
 }
 
+/// The version of an Intel GPU's architecture: 10 bits of architecture, 8 of release, 8 unused and 6 of
+/// revision. Older drivers give 8 bits to each part, and so leave the top 10 empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IpVersion(pub u32);
+
+impl IpVersion {
+    /// Architecture, release and revision.
+    pub fn parts(self) -> [u32; 3] {
+        match self.0 >> 22 {
+            0 => [self.0 >> 16, self.0 >> 8 & 0xFF, self.0 & 0xFF],
+            architecture => [architecture, self.0 >> 14 & 0xFF, self.0 & 0x3F],
+        }
+    }
+}
+
+impl fmt::Display for IpVersion {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [architecture, release, revision] = self.parts();
+        write!(f, "{architecture}.{release}.{revision}")
+    }
+}
+
+impl FromStr for IpVersion {
+    type Err = String;
+
+    /// Reads `20.1`, `12.55.8` or the packed number. Parts too large for it are those of a [`Version`].
+    fn from_str(text: &str) -> Result<Self, String> {
+        let version: Version = text.parse()?;
+        let ((architecture, release), revision) = (version.major_minor(), version.0 & 0xFFF);
+        let is_dotted =
+            text.split_once('.').is_some_and(|(first, _)| parse_integer(first) == Some(architecture.into()));
+        Ok(Self(match is_dotted && architecture > 0 && release < 1 << 8 && revision < 1 << 6 {
+            true => architecture << 22 | release << 14 | revision,
+            false => version.0,
+        }))
+    }
+}
+
 /// The two queries that give one version.
 pub struct VersionPair {
     pub text: Prop,
@@ -131,6 +169,17 @@ impl VersionPair {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_ip_version_is_unpacked_as_intel_packs_it() {
+        let prop = CL_DEVICE_IP_VERSION_INTEL;
+        let shown = [0x0500_4000, 0x030D_C008, 0x000C_0701].map(|packed| Value::Int(packed).human(prop));
+        assert_eq!(shown, ["20.1.0", "12.55.8", "12.7.1"]);
+        for typed in ["20.1", "20.1.0", "0x5004000", "83902464", "83902464.0"] {
+            assert_eq!(Value::parse(prop, typed), Ok(Value::Int(0x0500_4000)), "{typed}");
+        }
+        assert_eq!(Value::parse(prop, "12.284.4"), Ok(Value::Int(0x0311_C004)));
+    }
 
     #[test]
     fn a_version_text_is_read_also_where_it_is_ill_formed() {

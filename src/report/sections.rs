@@ -18,7 +18,7 @@ use crate::text::{counted, joined, printable};
 /// The readings that belong in a panel, in catalogue order.
 pub fn rows(at: Located<'_>, panel: Panel) -> impl Iterator<Item = (Prop, &Reading)> {
     let record = if panel == Panel::Platform { &at.platform.properties } else { &at.device.properties };
-    record.iter().filter(move |(prop, _)| prop.panel == panel)
+    record.meaningful().filter(move |(prop, _)| prop.panel == panel)
 }
 
 /// What is known of a platform that is no OpenCL query, as label and text.

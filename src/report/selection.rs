@@ -44,7 +44,7 @@ impl<'a> Selection<'a> {
 
     /// The device's readings, then its platform's.
     pub(super) fn readings(self, at: Located<'a>) -> impl Iterator<Item = (Prop, &'a Reading)> {
-        let all = at.device.properties.iter().chain(at.platform.properties.iter());
+        let all = at.device.properties.meaningful().chain(at.platform.properties.iter());
         all.filter(move |(prop, _)| self.props.is_empty() || self.props.contains(prop))
     }
 

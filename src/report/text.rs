@@ -160,7 +160,7 @@ pub fn empty_platform(profile: &Profile, index: usize, platform: &Platform) -> S
 pub fn state(at: Located, prop: Prop) -> String {
     let record = at.record(prop);
     match (record.get(prop), record.applies(prop)) {
-        (Some(reading), _) => reading.describe(prop),
+        (Some(reading), _) => record.why_void(prop).unwrap_or_else(|| reading.describe(prop)),
         (None, Support::No) => format!("does not apply (needs {})", prop.applies),
         (None, _) => "unknown".into(),
     }

@@ -5,7 +5,7 @@ use super::condition::some_of;
 use super::{Test, Threshold};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Unit;
-use crate::profile::{Certainty, Located, Reading, Record, Support, Value, Version, VersionPair};
+use crate::profile::{Certainty, Located, Reading, Record, Support, Value, VersionPair};
 use crate::text::{contains_ignoring_case, printable, shortened};
 
 /// The answer, and what the device says, worded to follow the property's name.
@@ -14,6 +14,9 @@ pub(super) fn evaluate(at: Located, prop: Prop, test: &Test) -> (Support, String
     let prop = fuller_list(record, prop);
     if let Some(answer) = api_version(record, prop, test) {
         return answer;
+    }
+    if let Some(why) = record.why_void(prop) {
+        return (Support::No, why);
     }
     let (value, certainty) = match record.get(prop) {
         Some(reading) if reading.is_zero_for_unknown(prop) => {
@@ -182,8 +185,8 @@ fn versions(prop: Prop, value: &Value, after: Option<&str>) -> Vec<Vec<u64>> {
             .filter(|item| after.is_none_or(|name| item.name.eq_ignore_ascii_case(name.trim())))
             .filter_map(|item| version_in(&item.version.to_string(), None))
             .collect(),
-        Value::Int(packed) if prop.unit == Unit::Version => {
-            u32::try_from(*packed).ok().and_then(|it| read(&Version(it).to_string())).into_iter().collect()
+        Value::Int(_) if matches!(prop.unit, Unit::Version | Unit::IpVersion) => {
+            read(&value.human(prop)).into_iter().collect()
         }
         _ => Vec::new(),
     }

@@ -156,7 +156,7 @@ fn read_test(prop: Prop, fields: &mut Fields) -> json::Result<Option<Test>> {
 }
 
 fn read_threshold(prop: Prop, node: Node, fields: &mut Fields) -> json::Result<Threshold> {
-    let is_packed = prop.unit == Unit::Version;
+    let is_packed = matches!(prop.unit, Unit::Version | Unit::IpVersion);
     if matches!(prop.kind, Kind::Int(_) | Kind::Ints(_)) && !is_packed {
         return match Value::from_json(prop, node)? {
             Value::Int(number) => Ok(Threshold::Number(number)),

@@ -12,7 +12,7 @@ impl Needs {
             let parts = vec![major.into(), minor.into()];
             Condition::Property(CL_DEVICE_VERSION, Test::AtLeast(Threshold::Version { parts, after: None }))
         });
-        let limits = (record.iter().filter(|(prop, _)| decides_what_runs(*prop)))
+        let limits = (record.meaningful().filter(|(prop, _)| decides_what_runs(*prop)))
             .filter_map(|(prop, reading)| Some(Condition::Property(prop, at_least_as_good(prop, reading)?)));
         let tailored = if at.device.tailored { " (tailored)" } else { "" };
         Self {

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::check::Needs;
 use crate::check::needs::is_needs;
+use crate::compare::Comparison;
 use crate::profile::Bound;
 use crate::profile::Support::{self, No, Unknown, Yes};
 use crate::profile::tests::{FROZEN_V1 as PROFILE, seeded};
@@ -15,6 +16,60 @@ fn file(rules: &str) -> String {
 
 fn answer(subject: &Subject, rules: &str) -> Support {
     Needs::from_json(&file(rules)).unwrap().judge(subject.at()).support
+}
+
+fn differ_in(prop: Prop, a: &Subject, b: &Subject) -> bool {
+    Comparison::new(&[("a", a.at()), ("b", b.at())], 0)
+        .rows()
+        .any(|row| row.prop == Some(prop) && row.differs)
+}
+
+#[test]
+fn a_limit_means_nothing_where_its_feature_is_off() {
+    for (flag, on, off, prop) in [
+        (CL_DEVICE_IMAGE_SUPPORT, "yes", "no", CL_DEVICE_IMAGE2D_MAX_WIDTH),
+        (CL_DEVICE_PIPE_SUPPORT, "yes", "no", CL_DEVICE_MAX_PIPE_ARGS),
+        (CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, "CL_READ_WRITE_CACHE", "CL_NONE", CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+        (
+            CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
+            "CL_DEVICE_QUEUE_SUPPORTED",
+            "",
+            CL_DEVICE_MAX_ON_DEVICE_EVENTS,
+        ),
+        (CL_DEVICE_LUID_VALID, "yes", "no", CL_DEVICE_NODE_MASK),
+    ] {
+        let device = |state, value| Subject::gpu("3.1").with(&[(flag, state), (prop, value)]);
+        let rule = format!(r#"{{"property": "{}", "at_least": 16}}"#, prop.name);
+        assert_eq!([on, off].map(|state| answer(&device(state, "4096"), &rule)), [Yes, No], "{prop:?}");
+        let differ = |state| {
+            let [a, b] = ["16", "4096"].map(|value| device(state, value));
+            differ_in(prop, &a, &b)
+        };
+        assert_eq!([on, off].map(differ), [true, false], "{prop:?}");
+    }
+}
+
+#[test]
+fn needs_and_comparisons_agree_on_what_a_rounded_size_or_a_zero_may_be() {
+    let memory = CL_DEVICE_GLOBAL_MEM_SIZE;
+    let cases = (900..1600).step_by(7).map(|size| (memory, "1 GiB", Certainty::Approximate, size << 20));
+    for (prop, text, certainty, truth) in
+        cases.chain([(CL_DEVICE_MAX_CLOCK_FREQUENCY, "0", Certainty::Exact, 500u64)])
+    {
+        let doubtful = Subject::blank().doubtful(prop, text, certainty);
+        let exact = Subject::blank().with(&[(prop, &truth.to_string())]);
+        let is_ruled_out =
+            answer(&doubtful, &format!(r#"{{"property": "{}", "is": {truth}}}"#, prop.name)) == No;
+        assert_eq!(is_ruled_out, differ_in(prop, &doubtful, &exact), "{truth}");
+    }
+}
+
+#[test]
+fn an_ip_version_is_compared_as_it_is_shown() {
+    let arc = Subject::blank().with(&[(CL_DEVICE_IP_VERSION_INTEL, "0x5004000")]);
+    let at_least =
+        |version| answer(&arc, &format!(r#"{{"property": "IP_VERSION_INTEL", "at_least": "{version}"}}"#));
+    assert_eq!(["20.1", "20.2"].map(at_least), [Yes, No]);
 }
 
 #[test]

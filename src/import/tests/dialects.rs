@@ -82,7 +82,7 @@ fn raw_platforms_may_share_a_suffix() {
             "OPENCL_C_ALL_VERSIONS": language_versions(),
             "PARTITION_PROPERTIES": [], "PARTITION_AFFINITY_DOMAIN": [],
             "SINGLE_FP_ATOMIC_CAPABILITIES_EXT": { "known in part": ["CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT"] },
-            "ILS_WITH_VERSION": { "error": -30 },
+            "ILS_WITH_VERSION": [],
             "QUEUE_FAMILY_PROPERTIES_INTEL": queue_families(),
         }),
     );

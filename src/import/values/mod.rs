@@ -13,6 +13,7 @@ use scalars::{quantity, text_value};
 
 use super::names;
 use super::scan::error_length;
+use crate::catalog::errors::CL_INVALID_VALUE;
 use crate::catalog::{Kind, Prop, Spelling};
 use crate::profile::{Certainty, Failure, Reading, Value};
 
@@ -48,7 +49,8 @@ type Read<'a> = Option<(Value, Certainty, &'a str)>;
 pub fn read(prop: Prop, text: &str, cut: bool) -> Option<(Reading, &str)> {
     let text = text.trim();
     if let Some((failure, rest)) = failure(text) {
-        return Some((Reading::Failed(failure), rest));
+        let refused = empty(prop).filter(|_| is_refused_as_empty(prop, &failure, text));
+        return Some((refused.map_or(Reading::Failed(failure), Reading::from), rest));
     }
     let (text, end) = End::of(text, cut);
     if end != End::Whole && (text.is_empty() || text.starts_with('<')) {
@@ -80,6 +82,18 @@ pub fn failure(text: &str) -> Option<(Failure, &str)> {
     let message = &error[1..error.len() - 1];
     let code = message.rsplit_once("error").and_then(|(_, code)| code.trim().parse().ok());
     Some((code.map_or_else(|| Failure::new(message), Failure::from_code), rest.trim()))
+}
+
+/// NVIDIA gives an empty list's size as 0, and then refuses to fetch it. Had the query itself been refused,
+/// clinfo would say `get number of NAME` or `get NAME size`.
+fn is_refused_as_empty(prop: Prop, failure: &Failure, text: &str) -> bool {
+    // Too much would follow from having no extensions for it to be inferred.
+    let lists_extensions =
+        matches!(prop, Prop::CL_DEVICE_EXTENSIONS_WITH_VERSION | Prop::CL_PLATFORM_EXTENSIONS_WITH_VERSION);
+    prop.kind.may_be_sizeless()
+        && !lists_extensions
+        && failure.code == Some(CL_INVALID_VALUE)
+        && prop.spellings().any(|name| text.contains(&format!(" get {name} : ")))
 }
 
 /// The value of a list, flag set or text that has nothing in it.

@@ -26,7 +26,8 @@ pub(super) fn quantity(unit: Unit, text: &str) -> Option<(u64, Certainty, &str)>
     let (figure, rest) =
         text.split_at(text.find(|c: char| !matches!(c, '0'..='9' | '.' | ',')).unwrap_or(text.len()));
     let figure = figure.trim_end_matches(',');
-    if unit == Unit::Version && figure.contains('.') {
+    // clinfo takes Intel's IP version for an ordinary one too.
+    if matches!(unit, Unit::Version | Unit::IpVersion) && figure.contains('.') {
         return Some((figure.parse::<Version>().ok()?.0.into(), Certainty::Exact, after_remark(rest)));
     }
     if figure.split(',').skip(1).any(|group| group.len() != 3) {

@@ -115,7 +115,7 @@ fn remarks(at: Located) -> Vec<String> {
 impl Section {
     fn new(at: Located, panel: Panel, search: &Search, findings: &[Finding]) -> Option<Self> {
         let is_searching = !search.is_blank();
-        let row = |prop: Prop| match at.record(prop).get(prop) {
+        let row = |prop: Prop| match at.record(prop).get(prop).filter(|_| !at.record(prop).is_void(prop)) {
             // The grouped list replaces this panel's own rows, unless they are searched for by name.
             Some(Reading::Known(..)) if panel == Panel::Extensions => {
                 (is_searching && search.fits(&[prop.name])).then(|| Row::of(at.record(prop), prop)).flatten()
