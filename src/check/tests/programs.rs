@@ -18,6 +18,7 @@ fn each_bundled_program_says_where_it_comes_from_and_knows_nothing_of_a_blank_de
 fn each_gate_stops_what_the_program_stops() {
     let able = Subject::gpu("3.0").listing("cl_khr_fp64 cl_khr_fp16 cl_intel_subgroups").with(&[
         (CL_PLATFORM_VENDOR, "Intel(R) Corporation"),
+        (CL_PLATFORM_NAME, "Intel(R) OpenCL Graphics"),
         (CL_DEVICE_VENDOR, "Intel(R) Corporation"),
         (CL_DEVICE_NAME, "Intel(R) Graphics"),
         (CL_DEVICE_AVAILABLE, "yes"),
@@ -25,7 +26,7 @@ fn each_gate_stops_what_the_program_stops() {
         (CL_DEVICE_ENDIAN_LITTLE, "yes"),
         (CL_DEVICE_IMAGE_SUPPORT, "yes"),
         (CL_DEVICE_EXECUTION_CAPABILITIES, "CL_EXEC_KERNEL"),
-        (CL_DEVICE_GLOBAL_MEM_SIZE, "512 MiB"),
+        (CL_DEVICE_GLOBAL_MEM_SIZE, "800 MiB"),
         (CL_DEVICE_LOCAL_MEM_TYPE, "CL_LOCAL"),
         (CL_DEVICE_LOCAL_MEM_SIZE, "32 KiB"),
         (CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, "64 KiB"),
@@ -34,18 +35,39 @@ fn each_gate_stops_what_the_program_stops() {
         (CL_DEVICE_OPENCL_C_ALL_VERSIONS, "OpenCL C 1.2, OpenCL C 3.0"),
     ]);
     assert!(Needs::bundled().iter().all(|needs| needs.judge(able.at()).support == Yes));
-    let pocl = (CL_DEVICE_VERSION, "OpenCL 1.2 pocl");
+    let pocl = (CL_PLATFORM_VENDOR, "The pocl project");
+    let (cuda, rocm) =
+        ((CL_PLATFORM_VENDOR, "NVIDIA Corporation"), (CL_PLATFORM_VENDOR, "Advanced Micro Devices, Inc."));
+    let warnings = |extensions| {
+        let neo = able.clone().with(&[(CL_DEVICE_VERSION, "OpenCL 3.0 NEO")]).listing(extensions);
+        Needs::bundled_named("darktable").unwrap().judge(neo.at()).warnings().count()
+    };
+    assert_eq!([warnings(""), warnings("cl_khr_d3d11_sharing")], [0, 1]);
     let (nvidia, amd) = ((CL_DEVICE_VENDOR, "NVIDIA Corporation"), (CL_DEVICE_VENDOR, "AMD"));
     #[rustfmt::skip]
     let cases: &[(&str, &[(Prop, &str)], _)] = &[
-        ("darktable", &[(CL_DEVICE_GLOBAL_MEM_SIZE, "511 MiB")], No),
+        ("darktable", &[(CL_DEVICE_GLOBAL_MEM_SIZE, "799 MiB")], No),
+        ("darktable", &[(CL_DEVICE_VERSION, "OpenCL 1.1 CUDA")], No),
+        ("darktable", &[(CL_DEVICE_VERSION, "OpenCL 3.0 D3D12 Implementation")], No),
+        ("darktable", &[(CL_DEVICE_VERSION, "OpenCL 3.0 PoCL")], No),
+        ("darktable", &[(CL_DEVICE_VERSION, "OpenCL 2.0 AMD-APP (3380.6)")], Yes),
+        ("darktable", &[(CL_PLATFORM_NAME, "rusticl")], No),
+        ("darktable", &[(CL_PLATFORM_NAME, "NVIDIA CUDA")], Yes),
         ("darktable", &[(CL_DEVICE_TYPE, "CPU, GPU")], No),
         ("hashcat", &[(CL_DEVICE_LOCAL_MEM_SIZE, "16 KiB")], No),
         ("hashcat", &[(CL_DEVICE_LOCAL_MEM_SIZE, "16 KiB"), (CL_DEVICE_LOCAL_MEM_TYPE, "CL_GLOBAL")], Yes),
         ("hashcat", &[(CL_DEVICE_VERSION, "OpenCL 1.1 Mesa 23.1")], No),
-        ("hashcat", &[pocl, (CL_PLATFORM_VERSION, "OpenCL 1.2 pocl 1.4, None+Asserts, LLVM 9.0.1")], No),
-        ("hashcat", &[pocl, (CL_PLATFORM_VERSION, "OpenCL 1.2 pocl 1.6, None+Asserts, LLVM 8.0.1")], No),
-        ("hashcat", &[pocl, (CL_PLATFORM_VERSION, "OpenCL 3.0 PoCL 3.1+debian  Linux, LLVM 15.0.6")], Yes),
+        ("hashcat", &[pocl, (CL_PLATFORM_VERSION, "OpenCL 3.0 PoCL 3.1+debian  Linux, LLVM 15.0.6")], No),
+        ("hashcat", &[pocl, (CL_PLATFORM_VERSION, "OpenCL 3.0 PoCL 5.0  Linux, LLVM 9.0.1")], No),
+        ("hashcat", &[pocl, (CL_PLATFORM_VERSION, "OpenCL 3.0 PoCL 6.0  Linux")], No),
+        ("hashcat", &[pocl, (CL_PLATFORM_VERSION, "OpenCL 3.0 PoCL 5.0+debian  Linux, LLVM 16.0.6")], Yes),
+        ("hashcat", &[(CL_PLATFORM_VENDOR, "Microsoft")], No),
+        ("hashcat", &[cuda, (CL_DRIVER_VERSION, "470.63.01")], No),
+        ("hashcat", &[cuda, (CL_DRIVER_VERSION, "525.60.11")], Yes),
+        ("hashcat", &[rocm, (CL_DRIVER_VERSION, "2841.4 (PAL,HSAIL)")], No),
+        ("hashcat", &[rocm, (CL_DRIVER_VERSION, "3635.0 (HSA1.1,LC)")], Yes),
+        ("hashcat", &[(CL_DEVICE_TYPE, "CPU"), (CL_DRIVER_VERSION, "18.1.0.0920")], No),
+        ("hashcat", &[(CL_DEVICE_TYPE, "CPU"), (CL_DRIVER_VERSION, "2023.16.7.0.21_160000")], Yes),
         ("gimp", &[(CL_DEVICE_IMAGE_SUPPORT, "no")], No),
         ("opencv", &[(CL_DEVICE_TYPE, "CPU")], No),
         ("gromacs", &[nvidia, (CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, "6")], Yes),
