@@ -38,7 +38,7 @@ fn a_violation_gives_status_1_and_a_note_does_not() {
         json!({
             "id": "below-minimum", "severity": "violation", "property": "CL_DEVICE_LOCAL_MEM_SIZE",
             "value": "16 KiB", "required": "at least 32 KiB for OpenCL 1.2",
-            "citation": "OpenCL 1.2 specification, table 4.3",
+            "citation": "OpenCL 1.2 specification, table 4.3", "conformance_test": "api/min_max_local_mem_size",
         })
     );
     let cpu = on_pair("check", &["--device", "0:1"]);
@@ -121,8 +121,65 @@ fn reports_hold_the_findings_but_the_profile_does_not() {
 fn live_drivers_are_judged_without_doubt() {
     let Some(machine) = Machine::with(&[Driver::Pocl]) else { return };
     let arguments =
-        ["check", "--needs", "hashcat", "--needs", "darktable", "--format", "json", "--timeout", "60"];
+        ["check", "--needs", "clblast", "--needs", "darktable", "--format", "json", "--timeout", "60"];
     let result = run(machine.clscope().args(arguments)).json();
     let verdict = |program: usize| -> &Value { &result["needs"][program]["devices"][0]["verdict"] };
     assert_eq!([verdict(0), verdict(1)], ["yes", "no"]);
+}
+
+/// As clinfo prints a conformant card of NVIDIA's, with values that its own flags make void.
+const NVIDIA: &str = "\
+Number of platforms                               1
+  Platform Name                                   NVIDIA CUDA
+  Platform Version                                OpenCL 3.0 CUDA 12.2.1
+  Platform Extensions                             cl_khr_icd cl_khr_external_semaphore
+  Platform External semaphore export types        <printPlatformInfo:11: get CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR : error -30>
+
+  Platform Name                                   NVIDIA CUDA
+Number of devices                                 1
+  Device Name                                     Wren
+  Device Version                                  OpenCL 3.0 CUDA
+  Valid Device LUID                               No
+  Device LUID                                     6d69-637300000000
+  Device Node Mask                                0
+  Device Type                                     GPU
+  Device Profile                                  FULL_PROFILE
+  Image support                                   Yes
+    Max number of write image args                32
+    ILs with version                              <printDeviceInfo:186: get CL_DEVICE_ILS_WITH_VERSION : error -30>
+  Built-in kernels with version                   <printDeviceInfo:190: get number of CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION : error -30>
+";
+
+fn on_nvidia(command: &str, arguments: &[&str]) -> Ran {
+    let scratch = Machine::empty();
+    fs::write(scratch.path("dump.txt"), NVIDIA).unwrap();
+    run(clscope().arg(command).arg(scratch.path("dump.txt")).args(arguments))
+}
+
+#[test]
+fn what_the_conformance_tests_accept_leaves_the_status_at_0() {
+    let ran = on_nvidia("check", &[]);
+    assert_eq!(ran.status, 0, "{}", ran.stdout);
+    let note =
+        "32; expected: at least 64 for OpenCL 3.0, with images, though the conformance tests accept this";
+    assert!(ran.stdout.contains(note), "{}", ran.stdout);
+}
+
+#[test]
+fn a_list_that_is_refused_for_being_empty_reads_as_empty() {
+    let profile = on_nvidia("show", &["--format", "json"]).json();
+    let (platform, device) = (&profile["platforms"][0], common::devices(&profile)[0]);
+    assert_eq!(platform["properties"]["CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR"], json!([]));
+    assert_eq!(device["properties"]["CL_DEVICE_ILS_WITH_VERSION"], json!([]));
+    // This one was refused before its size was known.
+    assert_eq!(device["failures"]["CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION"]["code"], -30);
+}
+
+#[test]
+fn a_luid_that_is_not_valid_is_in_the_profile_and_in_no_report() {
+    for format in ["text", "markdown", "html", "csv", "rdf", "json"] {
+        let report = on_nvidia("show", &["--format", format]).stdout;
+        assert_eq!(report.contains("6d69-"), format == "json", "{format}");
+        assert!(!report.contains("Node mask"), "{format}");
+    }
 }

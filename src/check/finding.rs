@@ -1,4 +1,4 @@
-//! A finding: one value of a device that breaks a rule of the specification, or is legal but surprising.
+//! A finding: one value of a device that breaks a rule of the specification, or is surprising.
 
 use std::fmt;
 
@@ -10,8 +10,9 @@ use crate::text::counted;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
+    /// The specification forbids it, and a conformance test would fail it.
     Violation,
-    /// Legal, but likely to trip a program or a reader.
+    /// It would pass the conformance tests or is legal, but is likely to trip a program or a reader.
     Note,
 }
 
@@ -37,6 +38,8 @@ pub struct Finding {
     /// What the specification requires or, for a note, what would be expected.
     pub required: String,
     pub citation: Citation,
+    /// The test of Khronos's suite that fails a violation, as `folder/test`. A note has none.
+    pub conformance_test: Option<&'static str>,
 }
 
 impl Finding {
@@ -44,6 +47,14 @@ impl Finding {
     pub fn sentence(&self) -> String {
         let verb = if self.severity == Severity::Violation { "required" } else { "expected" };
         format!("{}; {verb}: {}", self.value, self.required)
+    }
+
+    /// Where the demand is written and, for a violation, what enforces it.
+    pub fn grounds(&self) -> String {
+        match self.conformance_test {
+            Some(test) => format!("{}; conformance test {test}", self.citation),
+            None => self.citation.to_string(),
+        }
     }
 }
 

@@ -17,14 +17,14 @@ pub(super) const FINDINGS_TITLE: &str = "Findings";
 pub fn finding_lines(findings: &[Finding]) -> String {
     let lines = |it: &Finding| {
         let (severity, name, sentence) = (it.severity.word(), it.prop.name, it.sentence());
-        format!("  {severity:9}  {name}: {sentence}\n{:13}{} ({})\n", "", it.citation, it.id)
+        format!("  {severity:9}  {name}: {sentence}\n{:13}{} ({})\n", "", it.grounds(), it.id)
     };
     findings.iter().map(lines).collect()
 }
 
 pub(super) fn finding_table(findings: &[Finding]) -> Table {
     let row = |it: &Finding| {
-        let citation = it.citation.to_string();
+        let citation = it.grounds();
         [it.severity.word(), it.prop.name, &it.value, &it.required, &citation].map(String::from).into()
     };
     let header = &["Severity", QUERY, "Reported", "Required or expected", "Citation"];

@@ -58,7 +58,7 @@ pub fn selection(selection: Selection) -> String {
         }
         // Findings leave the property column empty, so that a script which filters by property skips them.
         for it in selection.findings(at) {
-            let (value, note) = (format!("{}: {}", it.prop.name, it.sentence()), it.citation.to_string());
+            let (value, note) = (format!("{}: {}", it.prop.name, it.sentence()), it.grounds());
             add([FINDINGS_TITLE, it.id, "", it.severity.word(), &value, "", &note]);
         }
         for (prop, reading) in selection.readings(at) {

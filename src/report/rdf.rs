@@ -124,7 +124,7 @@ pub fn selection(selection: Selection) -> String {
             let node = (Node::about(device).text("id", it.id).text("property", it.prop.name))
                 .text("text", &it.value)
                 .text("required", &it.required)
-                .text("citation", &it.citation.to_string());
+                .text("citation", &it.grounds());
             report.finding(it.severity.word(), node);
         }
         let Some(merged) = &at.device.merged else { continue };

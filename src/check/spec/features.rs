@@ -1,14 +1,15 @@
 //! What each version must list, and the optional features that must agree with each other.
 
-use super::{ApiProfile, Audit, Rule};
+use super::{ApiProfile, Audit, DEMANDS_OF_3_1, MACROS_AGREE, MACROS_COUPLED, Rule, Test};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::names::*;
 use crate::check::Citation;
 use crate::profile::Support;
 
 pub(super) const REQUIRED_EXTENSION: Rule =
-    Rule::must("required-extension").citing(Citation::Unified("Required OpenCL Extensions"));
-const DEPENDENCY: Rule = Rule::must("feature-dependency");
+    Rule::new("required-extension").citing(Citation::Unified("Required OpenCL Extensions"));
+pub(super) const VERSION_EXTENSIONS: Rule = REQUIRED_EXTENSION.failing("api/min_max_device_version");
+const DEPENDENCY: Rule = Rule::new("feature-dependency");
 const BACKWARDS_COMPATIBILITY: Citation = Citation::Unified("OpenCL 3.0 Backwards Compatibility");
 
 /// Something that a device can report about itself.
@@ -63,29 +64,33 @@ const MEMORY: Prop = CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES;
 const FENCE: Prop = CL_DEVICE_ATOMIC_FENCE_CAPABILITIES;
 const ALIGNMENTS: [Prop; 2] = [CL_DEVICE_IMAGE_PITCH_ALIGNMENT, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT];
 
+const ENQUEUE_TEST: Test = Some("api/consistency_device_enqueue");
+const MEMORY_MODEL_TEST: Test = Some("api/consistency_memory_model");
+const FROM_BUFFER_TEST: Test = Some("api/consistency_2d_image_from_buffer");
+
 /// From 2.1 on, where the first holds, so must the second.
 #[rustfmt::skip]
-const DEPENDENCIES: &[(Claim, Claim)] = &[
-    (PIPES, GENERIC_ADDRESSES),
-    (ENQUEUE, GENERIC_ADDRESSES),
-    (Flag(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT), ENQUEUE),
-    (Extension("cl_khr_subgroups"), FORWARD_PROGRESS),
-    (FORWARD_PROGRESS, SUB_GROUPS),
-    (Flag(MEMORY, CL_DEVICE_ATOMIC_ORDER_SEQ_CST), Flag(MEMORY, CL_DEVICE_ATOMIC_ORDER_ACQ_REL)),
-    (Flag(MEMORY, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES), Flag(MEMORY, CL_DEVICE_ATOMIC_SCOPE_DEVICE)),
-    (Flag(FENCE, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES), Flag(FENCE, CL_DEVICE_ATOMIC_SCOPE_DEVICE)),
+const DEPENDENCIES: &[(Claim, Claim, Test)] = &[
+    (PIPES, GENERIC_ADDRESSES, Some("api/consistency_pipes")),
+    (ENQUEUE, GENERIC_ADDRESSES, ENQUEUE_TEST),
+    (Flag(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT), ENQUEUE, ENQUEUE_TEST),
+    (Extension("cl_khr_subgroups"), FORWARD_PROGRESS, Some("subgroups/ifp_ext")),
+    (Flag(MEMORY, CL_DEVICE_ATOMIC_ORDER_SEQ_CST), Flag(MEMORY, CL_DEVICE_ATOMIC_ORDER_ACQ_REL), MEMORY_MODEL_TEST),
+    (Flag(MEMORY, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES), Flag(MEMORY, CL_DEVICE_ATOMIC_SCOPE_DEVICE), MEMORY_MODEL_TEST),
+    (Flag(FENCE, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES), Flag(FENCE, CL_DEVICE_ATOMIC_SCOPE_DEVICE), MEMORY_MODEL_TEST),
 ];
 
 /// The same, for what became optional in 3.0.
-const DEPENDENCIES_IN_3: &[(Claim, Claim)] = &[
-    (ENQUEUE, GLOBAL_VARIABLES),
-    (WRITES_3D, IMAGES),
-    (Extension("cl_khr_depth_images"), IMAGES),
-    (IMAGE_FROM_BUFFER, IMAGES),
-    (IMAGE_FROM_BUFFER, On(ALIGNMENTS[0])),
-    (IMAGE_FROM_BUFFER, On(ALIGNMENTS[1])),
-    (On(ALIGNMENTS[0]), IMAGE_FROM_BUFFER),
-    (On(ALIGNMENTS[1]), IMAGE_FROM_BUFFER),
+const DEPENDENCIES_IN_3: &[(Claim, Claim, Test)] = &[
+    (FORWARD_PROGRESS, SUB_GROUPS, Some("api/consistency_subgroups")),
+    (ENQUEUE, GLOBAL_VARIABLES, MACROS_COUPLED),
+    (WRITES_3D, IMAGES, MACROS_COUPLED),
+    (Extension("cl_khr_depth_images"), IMAGES, Some("api/consistency_depth_images")),
+    (IMAGE_FROM_BUFFER, IMAGES, None),
+    (IMAGE_FROM_BUFFER, On(ALIGNMENTS[0]), FROM_BUFFER_TEST),
+    (IMAGE_FROM_BUFFER, On(ALIGNMENTS[1]), FROM_BUFFER_TEST),
+    (On(ALIGNMENTS[0]), IMAGE_FROM_BUFFER, FROM_BUFFER_TEST),
+    (On(ALIGNMENTS[1]), IMAGE_FROM_BUFFER, FROM_BUFFER_TEST),
 ];
 
 /// From 3.0 on, a device has each of these features exactly if its compiler lists the macro.
@@ -112,26 +117,30 @@ pub(super) fn check(audit: &mut Audit) {
     for prop in ALIGNMENTS {
         let is_required = audit.is_version_2() && IMAGES.holds(audit) == Support::Yes;
         if audit.int(prop).is_some_and(|value| !value.is_power_of_two() && (value > 0 || is_required)) {
-            audit.report(Rule::must("alignment-power-of-two"), prop, "a power of 2");
+            audit.report(Rule::new("alignment-power-of-two"), prop, "a power of 2");
         }
     }
     if audit.since((2, 1)) {
-        DEPENDENCIES.iter().for_each(|(claim, needed)| require(audit, DEPENDENCY, *claim, *needed));
+        for (claim, needed, test) in DEPENDENCIES {
+            require(audit, DEPENDENCY.tested_by(*test), *claim, *needed);
+        }
     }
     if !audit.since((3, 0)) {
         return;
     }
-    for (claim, needed) in DEPENDENCIES_IN_3 {
-        require(audit, DEPENDENCY.citing(BACKWARDS_COMPATIBILITY), *claim, *needed);
+    for (claim, needed, test) in DEPENDENCIES_IN_3 {
+        require(audit, DEPENDENCY.citing(BACKWARDS_COMPATIBILITY).tested_by(*test), *claim, *needed);
     }
-    let rule = Rule::must("feature-macro").citing(BACKWARDS_COMPATIBILITY);
+    let rule = Rule::new("feature-macro").citing(BACKWARDS_COMPATIBILITY);
+    // The test misses a macro that is not listed, but lets a surplus one pass.
+    let unlisted = rule.tested_by(MACROS_AGREE).only_if(audit.has_macros());
     for (claim, name) in MACROS {
-        require(audit, rule, *claim, Macro(name));
+        require(audit, unlisted, *claim, Macro(name));
         require(audit, rule, Macro(name), *claim);
     }
     let int64 = "__opencl_c_int64";
     if audit.profile == Some(ApiProfile::Full) && Macro(int64).holds(audit) == Support::No {
-        audit.require_members(rule, CL_DEVICE_OPENCL_C_FEATURES, &[int64], ", in the full profile");
+        audit.require_members(unlisted, CL_DEVICE_OPENCL_C_FEATURES, &[int64], ", in the full profile");
     }
 }
 
@@ -168,8 +177,9 @@ fn required_extensions(audit: &mut Audit) {
     if audit.is_version_2() && IMAGES.holds(audit) == Support::Yes {
         names.extend(["cl_khr_3d_image_writes", "cl_khr_depth_images", "cl_khr_image2d_from_buffer"]);
     }
+    audit.require_members(VERSION_EXTENSIONS, CL_DEVICE_EXTENSIONS, &names, &audit.for_version());
     if audit.since((3, 1)) {
-        names.extend([
+        let names = [
             "cl_khr_device_uuid",
             "cl_khr_extended_bit_ops",
             "cl_khr_integer_dot_product",
@@ -179,9 +189,10 @@ fn required_extensions(audit: &mut Audit) {
             "cl_khr_subgroup_shuffle",
             "cl_khr_subgroup_shuffle_relative",
             "cl_khr_suggested_local_work_size",
-        ]);
+        ];
+        let rule = REQUIRED_EXTENSION.tested_by(DEMANDS_OF_3_1);
+        audit.require_members(rule, CL_DEVICE_EXTENSIONS, &names, &audit.for_version());
     }
-    audit.require_members(REQUIRED_EXTENSION, CL_DEVICE_EXTENSIONS, &names, &audit.for_version());
 }
 
 fn intermediate_languages(audit: &mut Audit) {
@@ -196,13 +207,18 @@ fn intermediate_languages(audit: &mut Audit) {
         _ => return,
     };
     let prop = CL_DEVICE_IL_VERSION;
-    // Many drivers name only the newest version that they take.
-    let names_one = audit
-        .at
-        .device
-        .properties
-        .words(prop)
-        .any(|name| name >= SPIRV[count - 1] && name.starts_with("SPIR-V"));
-    let rule = if names_one { Rule::note("older-spirv-unlisted") } else { Rule::must("required-spirv") };
+    let record = &audit.at.device.properties;
+    let newest = record.words(prop).filter(|name| name.starts_with("SPIR-V")).max();
+    let required = Rule::new("required-spirv");
+    let rule = match audit.version {
+        // Many drivers name only the newest version that they take.
+        _ if newest >= Some(SPIRV[count - 1]) => Rule::new("older-spirv-unlisted"),
+        Some((3, 1)) => required.tested_by(DEMANDS_OF_3_1),
+        Some((3, 0)) => {
+            required.failing("api/consistency_il_programs").only_if(record.words(prop).count() == 0)
+        }
+        // All of these tests fail at their start without any SPIR-V, and take any version of it.
+        _ => required.failing("spirv_new/basic_versions").only_if(newest.is_none()),
+    };
     audit.require_members(rule, prop, &SPIRV[..count], &because);
 }

@@ -51,8 +51,10 @@ pub(super) fn check(audit: &mut Audit) {
         .map(ImageFormat::label)
         .collect();
     if !missing.is_empty() {
-        let (rule, value) =
-            (Rule::must("required-image-format"), format!("Yes, but lacks {}", missing.join(", ")));
+        let (rule, value) = (
+            Rule::new("required-image-format").failing("api/min_image_formats"),
+            format!("Yes, but lacks {}", missing.join(", ")),
+        );
         let required = format!("every format of the minimum list{}", audit.for_version());
         audit.report_value(rule.citing(citation), CL_DEVICE_IMAGE_SUPPORT, &value, required);
     }

@@ -1,7 +1,9 @@
 //! The specification's rules. They see only exact values, so that doubt never becomes a finding.
 //!
-//! A device is in violation only where both the edition for its version and the current edition say so.
+//! A device is in violation only where the edition for its version, the current edition and Khronos's
+//! conformance tests all say so. A rule therefore gives a violation only by naming the test that fails it.
 
+mod capabilities;
 mod features;
 mod formats;
 mod identity;
@@ -33,6 +35,7 @@ pub fn findings(at: Located) -> Vec<Finding> {
     oddities::check(&mut audit);
     if audit.must_conform() {
         minimums::check(&mut audit);
+        capabilities::check(&mut audit);
         numbers::check(&mut audit);
         features::check(&mut audit);
         formats::check(&mut audit);
@@ -60,21 +63,40 @@ enum ApiProfile {
     Embedded,
 }
 
+/// A test of the conformance suite, as `folder/test`. `None` where no test would fail the device.
+type Test = Option<&'static str>;
+
+const EVERY_QUERY: Test = Some("computeinfo/computeinfo");
+const VERSIONED_QUERIES: Test = Some("computeinfo/extended_versioning");
+const DEMANDS_OF_3_1: Test = Some("api/get_device_info_31");
+const MACROS_AGREE: Test = Some("compiler/features_macro");
+const MACROS_COUPLED: Test = Some("compiler/features_macro_coupling");
+
 /// A rule's identity, apart from the property that it is applied to.
 #[derive(Clone, Copy)]
 struct Rule {
     id: &'static str,
-    severity: Severity,
+    test: Test,
     citation: Citation,
 }
 
 impl Rule {
-    const fn must(id: &'static str) -> Self {
-        Self { id, severity: Severity::Violation, citation: DEVICE_QUERIES }
+    /// It gives a note, unless it is [`Self::tested_by`] some test.
+    const fn new(id: &'static str) -> Self {
+        Self { id, test: None, citation: DEVICE_QUERIES }
     }
 
-    const fn note(id: &'static str) -> Self {
-        Self { id, severity: Severity::Note, citation: DEVICE_QUERIES }
+    const fn tested_by(self, test: Test) -> Self {
+        Self { test, ..self }
+    }
+
+    const fn failing(self, test: &'static str) -> Self {
+        self.tested_by(Some(test))
+    }
+
+    /// For a test that skips some devices, or accepts some of the values that the text does not.
+    fn only_if(self, test_fails: bool) -> Self {
+        self.tested_by(self.test.filter(|_| test_fails))
     }
 
     const fn citing(self, citation: Citation) -> Self {
@@ -121,6 +143,16 @@ impl<'a> Audit<'a> {
 
     fn is_version_2(&self) -> bool {
         matches!(self.version, Some((2, _)))
+    }
+
+    /// Whether the tests of versioned lists and numeric versions run.
+    fn has_versioning(&self) -> bool {
+        self.since((3, 0)) || self.extension("cl_khr_extended_versioning") == Support::Yes
+    }
+
+    /// Whether the tests of the compiler's feature macros run.
+    fn has_macros(&self) -> bool {
+        self.since((3, 0)) && self.is_on(CL_DEVICE_COMPILER_AVAILABLE) != Support::No
     }
 
     /// Some tools ask every query and keep whatever comes back, so an answer that is not due means nothing.
@@ -177,9 +209,18 @@ impl<'a> Audit<'a> {
     }
 
     fn report_value(&mut self, rule: Rule, prop: Prop, value: &str, required: impl Into<String>) {
-        let Rule { id, severity, citation } = rule;
+        let Rule { id, test: conformance_test, citation } = rule;
+        let severity = if conformance_test.is_some() { Severity::Violation } else { Severity::Note };
         let value = shortened(&crate::text::printable(value), 300).into();
-        self.findings.push(Finding { id, severity, prop, value, required: required.into(), citation });
+        self.findings.push(Finding {
+            id,
+            severity,
+            prop,
+            value,
+            required: required.into(),
+            citation,
+            conformance_test,
+        });
     }
 
     /// Reports those of the flags in `wanted` that are known to be missing.

@@ -1,3 +1,4 @@
+mod conformance;
 mod needs;
 mod programs;
 mod spec;

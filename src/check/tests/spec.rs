@@ -135,7 +135,7 @@ fn a_failed_query_is_a_violation_only_where_an_answer_is_promised() {
         let failure = Some(Reading::Failed(Failure::from_code(code)));
         ids(&Subject::gpu("1.2").listing(extensions).reading(prop, failure))
     };
-    assert_eq!(failing(CL_DEVICE_SPIR_VERSIONS, -30, "cl_khr_spir"), ["query-failed"]);
+    assert_eq!(failing(CL_DEVICE_SPIR_VERSIONS, -30, "cl_khr_spir"), ["query-unanswered"]);
     assert_eq!(failing(CL_DEVICE_LOCAL_MEM_SIZE, -30, ""), ["query-failed"]);
     assert_eq!(failing(CL_DEVICE_LOCAL_MEM_SIZE, -6, ""), ["query-unanswered"]);
     assert_eq!(

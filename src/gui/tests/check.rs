@@ -55,6 +55,23 @@ fn needs_are_made_from_a_device() {
 }
 
 #[test]
+fn a_luid_is_shown_only_where_it_is_valid() {
+    for is_valid in [true, false] {
+        let mut machine = test_machine();
+        let record = &mut machine.platforms[0].devices[0].properties;
+        record.insert(Prop::CL_DEVICE_EXTENSIONS, Value::Words(vec!["cl_khr_device_uuid".into()]));
+        record.insert(Prop::CL_DEVICE_LUID_VALID, Value::Bool(is_valid));
+        record.insert(Prop::CL_DEVICE_LUID, Value::Text("6d69-637300000000".into()));
+        let mut window = Window::on(machine, Vec::new());
+        window.fill("Search properties", "luid");
+        assert_eq!(
+            [window.says("6d69-"), window.says("does not apply (CL_DEVICE_LUID_VALID is No)")],
+            [is_valid, !is_valid]
+        );
+    }
+}
+
+#[test]
 fn a_violation_shows_in_check_beside_its_row_and_in_the_preview() {
     let mut machine = test_machine();
     let record = &mut machine.platforms[0].devices[0].properties;
@@ -65,6 +82,7 @@ fn a_violation_shows_in_check_beside_its_row_and_in_the_preview() {
     window.click("Check");
     window.click("Specification");
     assert!(window.has("CL_DEVICE_LOCAL_MEM_SIZE") && window.says("32 KiB"));
+    assert!(window.says("conformance test api/min_max_local_mem_size"));
     window.click("Copy the findings");
     assert!(window.clipboard.contains("violation: CL_DEVICE_LOCAL_MEM_SIZE"));
 

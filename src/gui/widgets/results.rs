@@ -43,5 +43,5 @@ pub fn finding_line(ui: &mut Ui, finding: &Finding) {
     let text = RichText::new(format!("{lead} on {label}: {}", shortened(&finding.sentence(), 400)))
         .font(font::CHIP)
         .color(colour);
-    ui.label(text).on_hover_text(finding.citation.to_string());
+    ui.label(text).on_hover_text(finding.grounds());
 }

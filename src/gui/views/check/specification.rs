@@ -40,7 +40,7 @@ impl Findings {
                 .for_each(|finding| surface(ui, Margin::symmetric(16, 12), |ui| card(ui, finding)));
             if ui.action_button("Copy the findings").clicked() {
                 let line = |it: &Finding| {
-                    format!("{}: {} {} ({})\n", it.severity.word(), it.prop.name, it.sentence(), it.citation)
+                    format!("{}: {} {} ({})\n", it.severity.word(), it.prop.name, it.sentence(), it.grounds())
                 };
                 requests.push(Request::Copy(
                     "the findings",
@@ -69,5 +69,5 @@ fn card(ui: &mut Ui, finding: &Finding) {
             ui.label(shortened(text, 400));
         });
     }
-    ui.aside(&finding.citation.to_string());
+    ui.aside(&finding.grounds());
 }
