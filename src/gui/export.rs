@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use egui::ColorImage;
 
-use super::workspace::{Devices, Source, SourceId};
+use super::workspace::{Devices, LoadedSource, SourceId};
 use crate::compare::{Changes, Comparison};
 use crate::profile::Position;
 use crate::report::{self, Format};
 
 pub enum Subject {
-    Device(Source, Position),
-    Machine(Source),
+    Device(LoadedSource, Position),
+    Machine(LoadedSource),
     /// The rows that the table shows.
     Comparison {
         devices: Devices,
@@ -20,7 +20,7 @@ pub enum Subject {
         query: String,
         differences_only: bool,
     },
-    Changes(Source, Source),
+    Changes(LoadedSource, LoadedSource),
 }
 
 pub enum Destination {
@@ -45,7 +45,7 @@ impl Subject {
 
     /// Also replaces the titles, since a file is often named after its host.
     fn make_anonymous(&mut self) {
-        let sources: Vec<&mut Source> = match self {
+        let sources: Vec<&mut LoadedSource> = match self {
             Self::Device(source, _) | Self::Machine(source) => vec![source],
             Self::Comparison { devices, .. } => devices.0.iter_mut().map(|(source, _)| source).collect(),
             Self::Changes(old, new) => vec![old, new],

@@ -103,6 +103,7 @@ impl Host {
     }
 }
 
+/// A bare thread, since a task needs a window. The first probing task joins it, and takes over its panic.
 fn probe_ahead(options: probe::Options) -> (Receiver<Profile>, JoinHandle<Profile>) {
     let (sender, updates) = mpsc::channel();
     let probe = move || source::live(options, |profile| drop(sender.send(profile)));

@@ -1,9 +1,12 @@
 //! The shell. [`App`] owns the workspace, the services, the panels and the views, and is the only part
 //! that knows them all.
 //!
-//! A frame has three steps: poll the tasks, draw, and carry out the requests. `actions.rs` has the third.
+//! A frame has three steps: poll the tasks, draw, and carry out the requests. The third is in
+//! `actions.rs`, which hands on to `commands.rs` and `files.rs`.
 
 mod actions;
+mod commands;
+mod files;
 
 use std::path::PathBuf;
 

@@ -1,6 +1,6 @@
 //! Works out what the sidebar lists, as plain data, from the workspace and the filter.
 
-use crate::gui::workspace::{Folder, FolderId, Place, Selection, Source, Workspace};
+use crate::gui::workspace::{Folder, FolderId, LoadedSource, Place, Selection, Workspace};
 use crate::profile::naming::opencl_version;
 use crate::profile::{Class, Located, Mark};
 use crate::source::file_title;
@@ -63,7 +63,7 @@ pub fn list(workspace: &Workspace, filter: &str) -> Vec<Entry> {
         );
     }
     add(Section::Made, "MADE HERE", from(|it| *it == Place::Made).flat_map(items).collect());
-    let mut library: Vec<&Source> = from(|it| matches!(it, Place::Library(_))).collect();
+    let mut library: Vec<&LoadedSource> = from(|it| matches!(it, Place::Library(_))).collect();
     library.sort_by_cached_key(|source| source.title.to_lowercase());
     add(Section::Library, "LIBRARY", library.into_iter().flat_map(items).collect());
     add(Section::Samples, "SAMPLES", from(|it| *it == Place::Sample).flat_map(items).collect());
@@ -94,11 +94,11 @@ fn item(selection: Selection, name: &str, detail: String) -> Item {
 }
 
 /// The source's name, where the section's heading does not say it.
-fn origin(source: &Source) -> Option<String> {
+fn origin(source: &LoadedSource) -> Option<String> {
     (!matches!(source.place, Place::Live | Place::Sample)).then(|| source.title.clone())
 }
 
-fn device(source: &Source, at: Located) -> Item {
+fn device(source: &LoadedSource, at: Located) -> Item {
     let place =
         origin(source).filter(|title| title != at.device.name()).unwrap_or_else(|| at.platform.name().into());
     let detail = joined([Some(place), opencl_version(at.device)]);
@@ -110,7 +110,7 @@ fn device(source: &Source, at: Located) -> Item {
     }
 }
 
-fn items(source: &Source) -> Vec<Item> {
+fn items(source: &LoadedSource) -> Vec<Item> {
     let mut items: Vec<Item> = source.profile.devices().map(|at| device(source, at)).collect();
     // Elsewhere an empty platform is a detail, which the source's own page shows.
     let platforms = source.profile.platforms.iter().enumerate().filter(|_| source.place == Place::Live);

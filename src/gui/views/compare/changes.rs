@@ -8,7 +8,7 @@ use crate::gui::export::Subject;
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::font;
 use crate::gui::widgets::{Chip, Widgets, choice, differences, export_menu, surface};
-use crate::gui::workspace::{Place, Selection, Source, SourceId, Workspace};
+use crate::gui::workspace::{LoadedSource, Place, Selection, SourceId, Workspace};
 use crate::profile::Support;
 use crate::text::shortened;
 
@@ -49,7 +49,7 @@ impl ChangesView {
         let live = workspace.at(&Place::Live);
         if self.old.is_none() {
             let is_saved_machine =
-                |it: &&Source| matches!(it.place, Place::Library(_)) && it.profile.origin.is_live();
+                |it: &&LoadedSource| matches!(it.place, Place::Library(_)) && it.profile.origin.is_live();
             self.old = workspace.sources().filter(is_saved_machine).last().map(|source| source.id);
         }
         let sources = self

@@ -14,7 +14,7 @@ use crate::gui::export::Subject;
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Card, Chip, Widgets, export_menu, in_drawing_order, surface};
-use crate::gui::workspace::{Place, Selection, Source};
+use crate::gui::workspace::{LoadedSource, Place, Selection};
 use crate::profile::badges::{Badge, Verdict};
 use crate::profile::naming::figure;
 use crate::profile::{Located, Support};
@@ -27,7 +27,7 @@ const UNREAD: &str = "Lines not understood";
 
 pub struct DeviceView<'a> {
     pub at: Located<'a>,
-    pub source: &'a Source,
+    pub source: &'a LoadedSource,
     pub page: &'a Page,
     pub open_panels: &'a mut BTreeSet<String>,
     pub image_type: &'a mut Option<u64>,

@@ -9,13 +9,13 @@ use crate::gui::export::Subject;
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::Palette;
 use crate::gui::widgets::{Widgets, export_menu, surface};
-use crate::gui::workspace::{Place, Selection, Source};
+use crate::gui::workspace::{LoadedSource, Place, Selection};
 use crate::profile::Platform;
 use crate::profile::naming::compact_marked_name;
 use crate::report::{overview, sections};
 use crate::text::{counted, printable, shortened};
 
-pub fn overview(ui: &mut Ui, source: &Source, anonymous: &mut bool, requests: &mut Requests) {
+pub fn overview(ui: &mut Ui, source: &LoadedSource, anonymous: &mut bool, requests: &mut Requests) {
     let profile = &source.profile;
     ui.title_bar(
         |ui| drop(ui.title(&source.title)),
@@ -50,7 +50,7 @@ pub fn overview(ui: &mut Ui, source: &Source, anonymous: &mut bool, requests: &m
 }
 
 /// The first `most` warnings, and a link to the rest.
-pub fn warnings(ui: &mut Ui, source: &Source, most: usize, requests: &mut Requests) {
+pub fn warnings(ui: &mut Ui, source: &LoadedSource, most: usize, requests: &mut Requests) {
     let warnings = &source.profile.warnings;
     if warnings.is_empty() {
         return;
@@ -64,7 +64,7 @@ pub fn warnings(ui: &mut Ui, source: &Source, most: usize, requests: &mut Reques
     });
 }
 
-fn facts(ui: &mut Ui, source: &Source, requests: &mut Requests) {
+fn facts(ui: &mut Ui, source: &LoadedSource, requests: &mut Requests) {
     let (profile, origin) = (&source.profile, &source.profile.origin);
     let path = source.place.path().map(|path| path.display().to_string());
     let facts = [
@@ -95,7 +95,7 @@ fn table(ui: &mut Ui, rows: &[Row], requests: &mut Requests) {
 
 fn platform_and_devices(
     ui: &mut Ui,
-    source: &Source,
+    source: &LoadedSource,
     index: usize,
     platform: &Platform,
     requests: &mut Requests,
@@ -121,7 +121,7 @@ fn platform_and_devices(
     });
 }
 
-pub fn empty_platform(ui: &mut Ui, source: &Source, index: usize, requests: &mut Requests) {
+pub fn empty_platform(ui: &mut Ui, source: &LoadedSource, index: usize, requests: &mut Requests) {
     let Some(platform) = source.profile.platforms.get(index) else { return };
     ui.title(&printable(platform.name()));
     ui.banner(Palette::of(ui).caution, overview::why_platform_is_empty(platform), |ui| {

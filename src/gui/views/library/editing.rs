@@ -4,7 +4,7 @@
 use egui::{Id, Key, ScrollArea, TextEdit, Ui, vec2};
 
 use crate::gui::widgets::{Widgets, dialog, field};
-use crate::gui::workspace::{Source, SourceId};
+use crate::gui::workspace::{LoadedSource, SourceId};
 
 pub struct Editing {
     pub source: SourceId,
@@ -19,7 +19,7 @@ pub enum Answer {
 }
 
 impl Editing {
-    pub fn of(source: &Source) -> Self {
+    pub fn of(source: &LoadedSource) -> Self {
         let before = [source.title.clone(), source.profile.notes.clone().unwrap_or_default()];
         Self { source: source.id, typed: before.clone(), before }
     }

@@ -9,7 +9,7 @@ use egui::Context;
 use super::editing::Editing;
 use crate::gui::requests::Requests;
 use crate::gui::task::Task;
-use crate::gui::workspace::{Place, Source, Workspace};
+use crate::gui::workspace::{LoadedSource, Place, Workspace};
 use crate::profile::Profile;
 use crate::source::file_title;
 use crate::store::library::{Error, Library, Scan, Stamp};
@@ -144,7 +144,7 @@ impl LibraryFolder {
         self.change(ctx, notice, None, move |library| library.add(&profile).map(|_| None));
     }
 
-    pub fn edit(&mut self, ctx: &Context, source: &Source, editing: Editing) {
+    pub fn edit(&mut self, ctx: &Context, source: &LoadedSource, editing: Editing) {
         let Some(path) = source.place.path().map(Path::to_owned) else { return };
         let [name, notes] = editing.changes();
         let edit = |profile: &mut Profile| {
@@ -155,7 +155,7 @@ impl LibraryFolder {
         self.change(ctx, notice, Some(editing), move |library| library.edit(&path, edit).map(|()| None));
     }
 
-    pub fn delete(&mut self, ctx: &Context, source: &Source) {
+    pub fn delete(&mut self, ctx: &Context, source: &LoadedSource) {
         let Some(path) = source.place.path().map(Path::to_owned) else { return };
         let title = source.title.clone();
         self.change(ctx, format!("Deleted “{title}”"), None, move |library| {

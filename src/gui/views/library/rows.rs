@@ -7,7 +7,7 @@ use crate::gui::commands::{Command, View};
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::{Palette, RADIUS, font};
 use crate::gui::widgets::{Widgets, focus_ring, line_of_text};
-use crate::gui::workspace::{Place, Source, SourceId, Workspace};
+use crate::gui::workspace::{LoadedSource, Place, SourceId, Workspace};
 use crate::profile::naming::compact_marked_name;
 use crate::text::{Search, joined, printable, shortened};
 
@@ -27,7 +27,7 @@ pub enum RowAction {
 
 /// Sorted by title.
 pub fn list(workspace: &Workspace, query: &str) -> Vec<Row> {
-    let row = |source: &Source| {
+    let row = |source: &LoadedSource| {
         let devices = joined(source.profile.devices().map(|at| Some(compact_marked_name(at))));
         let notes = source
             .profile

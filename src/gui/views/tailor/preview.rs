@@ -10,7 +10,7 @@ use crate::check::{self, Finding};
 use crate::gui::requests::{Request, Requests, Save};
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, Widgets, columns, finding_line, striped_row, surface};
-use crate::gui::workspace::Source;
+use crate::gui::workspace::LoadedSource;
 use crate::profile::{Change, Outcome, Position, Profile, Receipt, Support};
 use crate::report::receipt::{before_and_after, caution_remark, field_label, follows_remark};
 use crate::report::text;
@@ -99,7 +99,13 @@ impl Preview {
         self.devices.is_empty()
     }
 
-    pub fn show(&self, ui: &mut Ui, source: &Source, selected: Option<Position>, requests: &mut Requests) {
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        source: &LoadedSource,
+        selected: Option<Position>,
+        requests: &mut Requests,
+    ) {
         surface(ui, Margin { left: 10, right: 10, top: 0, bottom: 8 }, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             inset(ui, |ui| {
@@ -144,7 +150,7 @@ impl Preview {
         });
     }
 
-    fn buttons(&self, ui: &mut Ui, source: &Source, requests: &mut Requests) {
+    fn buttons(&self, ui: &mut Ui, source: &LoadedSource, requests: &mut Requests) {
         let result = || {
             activity::applied(&self.receipts);
             Arc::new(self.applied.profile.clone())

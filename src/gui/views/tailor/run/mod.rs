@@ -6,7 +6,6 @@ mod process;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use egui::Context;
 
@@ -19,9 +18,6 @@ use crate::launch::Shell;
 use crate::probe::describe_end;
 use crate::profile::Profile;
 use process::Process;
-
-/// However fast the program writes, its output is drawn no more often than this.
-const REDRAW: Duration = Duration::from_millis(50);
 
 /// What the user asked for in the panel.
 pub enum RunAction {
@@ -133,7 +129,7 @@ impl Runner {
             let status = launcher().and_then(|launcher| {
                 reporter.send(launcher.notes());
                 let command = launcher.command(&program, &arguments);
-                let status = process.run(command, move || window.request_repaint_after(REDRAW));
+                let status = process.run(command, &window);
                 status.map_err(|error| format!("cannot start {program}: {error}"))
             });
             let ending = status.map(|status| match status.map(|status| (status, status.code())) {

@@ -7,10 +7,15 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use egui::Context;
+
+use crate::gui::task::Task;
 use crate::text::printable;
 
 const MOST_LINES: usize = 20_000;
 const LONGEST_LINE: usize = 2000;
+/// However fast the program writes, its output is drawn no more often than this.
+const REDRAW: Duration = Duration::from_millis(50);
 const POLL: Duration = Duration::from_millis(30);
 /// How many polls to wait for the rest of the output once the program has ended. The wait needs a limit,
 /// because its children can hold the pipe open.
@@ -78,11 +83,7 @@ impl Process {
     }
 
     /// Blocks until the program ends. `None` if it was stopped.
-    pub fn run(
-        self: &Arc<Self>,
-        mut command: Command,
-        on_output: impl Fn() + Send + 'static,
-    ) -> io::Result<Option<ExitStatus>> {
+    pub fn run(self: &Arc<Self>, mut command: Command, ctx: &Context) -> io::Result<Option<ExitStatus>> {
         let (mut pipe, writer) = io::pipe()?;
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         #[cfg(unix)]
@@ -101,13 +102,14 @@ impl Process {
         }
         // The command holds the pipe's writing end, which would keep the reader from ever finishing.
         drop(command);
-        let process = self.clone();
-        let reader = std::thread::spawn(move || {
+        let (process, window) = (self.clone(), ctx.clone());
+        let mut reader = Task::start(ctx, "Reading the program's output", move |_| {
             let mut buffer = [0; 8192];
             while let Ok(count @ 1..) = pipe.read(&mut buffer) {
                 process.output().take(&buffer[..count]);
-                on_output();
+                window.request_repaint_after(REDRAW);
             }
+            Ok(())
         });
         let status = loop {
             std::thread::sleep(POLL);
@@ -117,7 +119,12 @@ impl Process {
                 break status;
             }
         };
-        (0..LAG).take_while(|_| !reader.is_finished()).for_each(|_| std::thread::sleep(POLL));
+        for _ in 0..LAG {
+            if reader.outcome().transpose().map_err(io::Error::other)?.is_some() {
+                break;
+            }
+            std::thread::sleep(POLL);
+        }
         Ok(Some(status).filter(|_| !*locked(&self.stopped)))
     }
 

@@ -1,0 +1,120 @@
+//! What each command does, whether it came from a menu, a key, a button or the palette.
+
+use egui::ViewportCommand;
+
+use super::{App, PathUse};
+use crate::check::Needs;
+use crate::gui::commands::{Command, View};
+use crate::gui::export::{Destination, Subject};
+use crate::gui::host::Wanted;
+use crate::gui::panels::palette::CommandPalette;
+use crate::gui::panels::top_bar;
+use crate::gui::requests::{AfterSave, Request, Requests, Save};
+use crate::gui::services::opening::OpenReason;
+use crate::gui::views::tailor::{CloseReason, Tailor};
+use crate::gui::workspace::{DeviceKey, LoadedSource, Selection};
+use crate::profile::Located;
+use crate::store::file_name;
+
+impl App {
+    pub(super) fn run(&mut self, command: Command, further: &mut Requests) {
+        let mut ask_to_open =
+            |title, wanted, reason| self.path_dialog.ask(&self.ctx, title, wanted, PathUse::Open(reason));
+        match command {
+            Command::Show(view) => self.view = view,
+            Command::Open => {
+                ask_to_open("Open a profile, dump or tailoring set", Wanted::Files, OpenReason::Asked)
+            }
+            Command::OpenFolder => ask_to_open("Open a folder of dumps", Wanted::Folder, OpenReason::Asked),
+            Command::AddSavedSet => ask_to_open("Add a tailoring set", Wanted::Files, OpenReason::Added),
+            Command::Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::Close => match (self.workspace.selection(), self.workspace.selected_source()) {
+                (Some(Selection::Folder(id)), _) => self.workspace.close_folder(id),
+                (_, Some(source)) if source.place.can_be_closed() => self.workspace.close(source.id),
+                _ => self.notices.tell("Only opened files and folders can be closed"),
+            },
+            Command::SaveDevice => self.act_on_device(|_, at| {
+                Save::profile(at.device.name(), at.profile.only(&[at.position]).into()).into()
+            }),
+            Command::SaveMachine => match self.workspace.selected_source() {
+                Some(source) => {
+                    further.push(Save::profile(&format!("{} profile", source.title), source.profile.clone()))
+                }
+                None => self.notices.fail("There is nothing to save yet."),
+            },
+            Command::SaveNeeds => self.act_on_device(|_, at| {
+                let needs = Needs::from_device(at);
+                let (name, json) = (file_name(&format!("{} needs", needs.title()), "json"), needs.to_json());
+                let save = Save::new("Save a program's needs", name, || json.into_bytes());
+                Save { after: AfterSave::ListNeeds(needs), ..save }.into()
+            }),
+            Command::AddToLibrary => self.act_on_device(|source, at| {
+                Request::AddToLibrary(Selection::Device(source.key(at.position)))
+            }),
+            Command::CopyBugReport => self.act_on_device(|source, at| {
+                Request::Export(Subject::Device(source.clone(), at.position), Destination::Clipboard)
+            }),
+            Command::Refresh => {
+                self.live.refresh(&self.ctx, &self.workspace);
+                self.library.scan(&self.ctx);
+                if self.doctor.has_examined() {
+                    self.doctor.examine(&self.ctx);
+                }
+            }
+            Command::Examine => {
+                self.doctor.examine(&self.ctx);
+                self.view = View::Doctor;
+            }
+            Command::ShowSamples => further.push(Request::LoadSamples { reveal: true }),
+            Command::NextDevice => self.sidebar.select_neighbour(&mut self.workspace, 1),
+            Command::PreviousDevice => self.sidebar.select_neighbour(&mut self.workspace, -1),
+            Command::Tick => {
+                if let Some(key) = self.require_device() {
+                    further.push(Request::Tick(key, !self.workspace.ticked.contains(&key)));
+                }
+            }
+            Command::TickAll => {
+                let listed = self.sidebar.listed_devices(&self.workspace);
+                listed.into_iter().for_each(|key| further.push(Request::Tick(key, true)));
+            }
+            Command::TickNone => {
+                self.settings.stop_restoring();
+                self.workspace.ticked.clear();
+            }
+            Command::NewSet => self.tailor.close_set(CloseReason::StartAfresh, further),
+            Command::CloseSet => self.tailor.close_set(CloseReason::Close, further),
+            Command::SaveSet => self.tailor.save_set(further),
+            Command::SaveSetAs => self.tailor.save_set_as(further),
+            Command::AddSet => self.switch_to_tailor().add_set(Default::default(), None),
+            Command::RunProgram => self.switch_to_tailor().open_run_panel(),
+            Command::Undo => self.switch_to_tailor().undo(),
+            Command::Redo => self.switch_to_tailor().redo(),
+            Command::Palette => self.palette = Some(CommandPalette::default()),
+            Command::Search => self.ctx.memory_mut(|memory| memory.request_focus(top_bar::search_id())),
+            Command::ActivityLog => self.shows_log = !self.shows_log,
+            Command::Theme(theme) => self.ctx.set_theme(theme),
+            Command::Quit => self.ctx.send_viewport_cmd(ViewportCommand::Close),
+        }
+    }
+
+    pub(super) fn switch_to_tailor(&mut self) -> &mut Tailor {
+        self.view = View::Tailor;
+        &mut self.tailor
+    }
+
+    /// The selected device. If there is none, tells the user to select one.
+    pub(super) fn require_device(&mut self) -> Option<DeviceKey> {
+        let selected = self.workspace.selected_device();
+        if selected.is_none() {
+            self.notices.fail("Select a device in the sidebar first.");
+        }
+        selected
+    }
+
+    fn act_on_device(&mut self, request: impl FnOnce(&LoadedSource, Located) -> Request) {
+        let Some(key) = self.require_device() else { return };
+        if let Some((source, at)) = self.workspace.source(key.source).zip(self.workspace.device(key)) {
+            self.act(request(source, at));
+        }
+    }
+}

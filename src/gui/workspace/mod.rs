@@ -1,0 +1,145 @@
+//! The state that all views share: the profiles that are open and, in `choices.rs`, which of their devices
+//! are selected or ticked.
+
+mod choices;
+mod folder;
+mod keys;
+mod source;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::compare::Cluster;
+use crate::profile::{Located, Profile};
+use crate::source::Dumps;
+use crate::text::printable;
+pub use folder::Folder;
+pub use keys::{DeviceKey, FolderId, Selection, SourceId};
+pub use source::{Devices, LoadedSource, Place};
+
+#[derive(Default)]
+pub struct Workspace {
+    sources: BTreeMap<SourceId, LoadedSource>,
+    /// Finds the source of this machine or of a file, each of which is open at most once.
+    by_place: HashMap<Place, SourceId>,
+    folders: BTreeMap<FolderId, Folder>,
+    /// What the user selected. Until then, this machine's first device is shown.
+    chosen: Option<Selection>,
+    /// The devices to compare, in the order of their columns.
+    pub ticked: Vec<DeviceKey>,
+    pub baseline: Option<DeviceKey>,
+    /// Grows with every change to the sources, so that views know when to compute again.
+    revision: u64,
+}
+
+impl Workspace {
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// In the order that they were opened.
+    pub fn sources(&self) -> impl ExactSizeIterator<Item = &LoadedSource> {
+        self.sources.values()
+    }
+
+    pub fn source(&self, id: SourceId) -> Option<&LoadedSource> {
+        self.sources.get(&id)
+    }
+
+    pub fn at(&self, place: &Place) -> Option<&LoadedSource> {
+        self.source(*self.by_place.get(place)?)
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = (FolderId, &Folder)> {
+        self.folders.iter().map(|(id, folder)| (*id, folder))
+    }
+
+    pub fn folder(&self, id: FolderId) -> Option<&Folder> {
+        self.folders.get(&id)
+    }
+
+    pub fn device(&self, key: DeviceKey) -> Option<Located<'_>> {
+        self.source(key.source)?.profile.device(key.position)
+    }
+
+    pub fn all_devices(&self) -> Devices {
+        // This machine first, though a file may have been read sooner.
+        let (live, others): (Vec<&LoadedSource>, Vec<_>) =
+            self.sources().partition(|source| source.place == Place::Live);
+        let sources = live.into_iter().chain(others);
+        Devices(
+            sources
+                .flat_map(|source| source.profile.devices().map(|at| (source.clone(), at.position)))
+                .collect(),
+        )
+    }
+
+    /// Adds a source. This machine, or a file that is open already, is brought up to date instead.
+    pub fn put(&mut self, place: Place, title: &str, profile: Profile) -> SourceId {
+        self.revision += 1;
+        let mut id = SourceId(self.revision);
+        if place == Place::Live || place.path().is_some() {
+            id = *self.by_place.entry(place.clone()).or_insert(id);
+        }
+        let source = LoadedSource { id, place, title: printable(title).into(), profile: Arc::new(profile) };
+        if let Some(old) = self.sources.insert(id, source) {
+            self.follow(&old);
+        }
+        id
+    }
+
+    pub fn close(&mut self, id: SourceId) {
+        self.revision += 1;
+        if let Some(old) = self.sources.remove(&id) {
+            self.by_place.remove(&old.place);
+            self.follow(&old);
+        }
+    }
+
+    pub fn put_live(&mut self, profile: Profile) {
+        self.put(Place::Live, "This machine", profile);
+    }
+
+    /// Adds the samples unless they are open already. Gives the first.
+    pub fn put_samples(&mut self, samples: Vec<Profile>) -> Option<SourceId> {
+        let first =
+            |workspace: &Self| workspace.sources().find(|it| it.place == Place::Sample).map(|it| it.id);
+        if first(self).is_none() {
+            for profile in samples {
+                self.put(Place::Sample, &profile.name.clone().unwrap_or_default(), profile);
+            }
+        }
+        first(self)
+    }
+
+    /// Adds a source for each dump. Open folders that overlap this one are closed, since a file can belong
+    /// to only one.
+    pub fn put_folder(&mut self, path: PathBuf, dumps: Dumps, clusters: Vec<Cluster>) -> FolderId {
+        let overlaps = |other: &Folder| other.path.starts_with(&path) || path.starts_with(&other.path);
+        let replaced: Vec<FolderId> =
+            self.folders().filter(|(_, it)| overlaps(it)).map(|(id, _)| id).collect();
+        replaced.into_iter().for_each(|id| self.close_folder(id));
+
+        let title = |file: &Path| file.strip_prefix(&path).unwrap_or(file).to_string_lossy().into_owned();
+        let (mut sources, mut devices) = (Vec::new(), Vec::new());
+        for (file, profile) in dumps.read {
+            let id = self.put(Place::InFolder(file.clone()), &title(&file), profile);
+            let source = &self.sources[&id];
+            devices.extend(source.profile.devices().map(|at| source.key(at.position)));
+            sources.push(id);
+        }
+        let skipped = dumps.skipped.iter().map(|(file, error)| format!("{}: {error}", title(file))).collect();
+        self.revision += 1;
+        self.folders.insert(FolderId(self.revision), Folder { path, sources, devices, clusters, skipped });
+        FolderId(self.revision)
+    }
+
+    pub fn close_folder(&mut self, id: FolderId) {
+        self.revision += 1;
+        self.chosen.take_if(|chosen| *chosen == Selection::Folder(id));
+        for source in self.folders.remove(&id).map(|folder| folder.sources).unwrap_or_default() {
+            self.close(source);
+        }
+    }
+}
