@@ -82,6 +82,7 @@ fn main() {
     fill_library(&data.path().join("library"));
     let host = Host {
         probe: Arc::new(|_| Profile::from_json(include_str!("../assets/samples/pocl.json")).unwrap()),
+        measure: Arc::new(|_, _, _, _| Err("not in a benchmark".into())),
         dialog: Arc::new(|_| PathAnswer::Cancelled),
         launch: Arc::new(|_, _| Err("not in a benchmark".into())),
         gather: Arc::new(Default::default),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum View {
+    Measure,
     Compare,
     Tailor,
     Check,
@@ -18,8 +19,21 @@ pub enum View {
 }
 
 impl View {
-    pub const ALL: [Self; 6] =
-        [Self::Inspect, Self::Compare, Self::Tailor, Self::Check, Self::Doctor, Self::Library];
+    pub const ALL: [Self; 7] =
+        [Self::Inspect, Self::Measure, Self::Compare, Self::Tailor, Self::Check, Self::Doctor, Self::Library];
+
+    /// A view keeps its key for good, wherever its tab stands.
+    fn number_key(self) -> Key {
+        match self {
+            Self::Inspect => Key::Num1,
+            Self::Compare => Key::Num2,
+            Self::Tailor => Key::Num3,
+            Self::Check => Key::Num4,
+            Self::Doctor => Key::Num5,
+            Self::Library => Key::Num6,
+            Self::Measure => Key::Num7,
+        }
+    }
 }
 
 /// An action that needs no argument, and so can be in a menu and have a shortcut.
@@ -40,6 +54,11 @@ pub enum Command {
     CopyBugReport,
     SaveNeeds,
     Examine,
+    Measure,
+    MeasureFully,
+    MeasureAll,
+    TestMemory,
+    CancelMeasuring,
     SaveDevice,
     SaveMachine,
     Refresh,
@@ -78,7 +97,12 @@ pub const MENUS: [Menu; 4] = {
         ),
         (
             "Devices",
-            &[&[Refresh, Examine, ShowSamples], &[NextDevice, PreviousDevice], &[Tick, TickAll, TickNone]],
+            &[
+                &[Refresh, Examine, ShowSamples],
+                &[Measure, MeasureFully, MeasureAll, TestMemory, CancelMeasuring],
+                &[NextDevice, PreviousDevice],
+                &[Tick, TickAll, TickNone],
+            ],
         ),
         (
             "Tailoring",
@@ -89,6 +113,7 @@ pub const MENUS: [Menu; 4] = {
             &[
                 &[
                     Show(View::Inspect),
+                    Show(View::Measure),
                     Show(View::Compare),
                     Show(View::Tailor),
                     Show(View::Check),
@@ -115,6 +140,12 @@ impl Command {
             Self::Show(View::Library) => "Library",
             Self::Show(View::Check) => "Check",
             Self::Show(View::Doctor) => "Doctor",
+            Self::Show(View::Measure) => "Measure",
+            Self::Measure => "Measure this device",
+            Self::MeasureFully => "Full run",
+            Self::MeasureAll => "Measure all devices",
+            Self::TestMemory => "Test memory…",
+            Self::CancelMeasuring => "Cancel measuring",
             Self::Close => "Close the file",
             Self::Palette => "Go to…",
             Self::NextDevice => "Next device",
@@ -179,13 +210,12 @@ impl Command {
             (Self::Tick, Modifiers::COMMAND, Key::T),
             (Self::AddToLibrary, Modifiers::COMMAND, Key::D),
             (Self::CopyBugReport, Modifiers::COMMAND, Key::B),
+            (Self::Measure, Modifiers::COMMAND, Key::E),
             (Self::ActivityLog, Modifiers::COMMAND, Key::L),
             (Self::Refresh, Modifiers::NONE, Key::F5),
             (Self::Quit, Modifiers::COMMAND, Key::Q),
         ];
-        let tabs =
-            View::ALL.into_iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6]);
-        let tabs = tabs.map(|(view, key)| (Self::Show(view), Modifiers::COMMAND, key));
+        let tabs = View::ALL.map(|view| (Self::Show(view), Modifiers::COMMAND, view.number_key()));
         (own.iter().copied().chain(everywhere).chain(tabs))
             .map(|(command, modifiers, key)| (command, KeyboardShortcut::new(modifiers, key)))
     }

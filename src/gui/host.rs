@@ -4,27 +4,52 @@
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::workspace::counterpart;
+use crate::catalog::SelfTest;
 use crate::doctor::{self, facts::Facts};
 use crate::launch::{self, Launch, Shell};
-use crate::profile::Profile;
+use crate::measure::{Effort, Plan, Update};
+use crate::probe;
+use crate::profile::{Located, Measured, Profile};
+use crate::progress::Progress;
+use crate::source::Machine;
 use crate::tailor::TailoringSet;
-use crate::{probe, source};
 
 /// Nobody can cancel a dialog this quickly, so an empty answer within it means that none opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(600);
 
 /// Reads the devices. Its argument is called with the profile so far, whenever that has grown.
 pub type Probe = dyn Fn(&mut dyn FnMut(Profile)) -> Profile + Send + Sync;
+/// Measures a device that [`Probe`] gave. The last argument is called whenever the work has come further.
+pub type Measure =
+    dyn Fn(Located, Workload, &Progress, &mut dyn FnMut(Update)) -> Result<Measured, String> + Send + Sync;
 /// Shows the system's file dialog, and waits for it.
 pub type Dialog = dyn Fn(&PathQuestion) -> PathAnswer + Send + Sync;
 /// Collects the facts that the Doctor judges.
 pub type Gather = dyn Fn() -> Facts + Send + Sync;
 /// Puts the sets into the layer, and tries it on this machine's devices.
 pub type Prepare = dyn Fn(&[TailoringSet], &Profile) -> Result<Box<dyn Launcher>, String> + Send + Sync;
+
+/// What to run on a device.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Workload {
+    /// The self-tests too.
+    Figures(Effort),
+    MemoryTest,
+}
+
+impl Workload {
+    pub fn plan(self, timeout: Duration) -> Plan {
+        match self {
+            Self::Figures(effort) => Plan::new(effort, timeout),
+            Self::MemoryTest => Plan::of_tests(&[SelfTest::Memory], timeout),
+        }
+    }
+}
 
 /// Starts programs under tailoring sets.
 pub trait Launcher: Send {
@@ -50,6 +75,7 @@ impl Launcher for Launch {
 #[derive(Clone)]
 pub struct Host {
     pub probe: Arc<Probe>,
+    pub measure: Arc<Measure>,
     pub dialog: Arc<Dialog>,
     pub launch: Arc<Prepare>,
     pub gather: Arc<Gather>,
@@ -84,15 +110,30 @@ impl Host {
     pub fn real(timeout: Duration) -> Self {
         let options = probe::Options { timeout, contexts: true };
         let first = Mutex::new(Some(probe_ahead(options)));
+        // The last probe knows the way to each device, which a profile does not.
+        let latest = Arc::new(Mutex::new(None));
+        let probed = latest.clone();
         let probe = move |on_update: &mut dyn FnMut(Profile)| {
-            let Some((updates, thread)) = first.lock().ok().and_then(|mut first| first.take()) else {
-                return source::live(options, on_update);
+            let ahead = first.lock().ok().and_then(|mut first| first.take());
+            let machine = match ahead {
+                Some((updates, thread)) => {
+                    updates.into_iter().for_each(on_update);
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                }
+                None => Machine::probe(options, on_update),
             };
-            updates.into_iter().for_each(on_update);
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            probed.lock().unwrap_or_else(PoisonError::into_inner).insert(machine).profile().clone()
         };
         Self {
             probe: Arc::new(probe),
+            measure: Arc::new(move |at, workload, progress, on_update| {
+                const GONE: &str = "The device is no longer there. Refresh the devices.";
+                let mut machine =
+                    latest.lock().unwrap_or_else(PoisonError::into_inner).clone().ok_or(GONE)?;
+                let position = counterpart(at, machine.profile()).ok_or(GONE)?;
+                let measured = machine.measure(position, &workload.plan(timeout), progress, on_update);
+                Ok(measured.map_err(|cancelled| cancelled.to_string())?.ok_or(GONE)?.clone())
+            }),
             dialog: Arc::new(system_dialog),
             gather: Arc::new(move || doctor::gather(timeout)),
             launch: Arc::new(move |sets, live| {
@@ -104,9 +145,9 @@ impl Host {
 }
 
 /// A bare thread, since a task needs a window. The first probing task joins it, and takes over its panic.
-fn probe_ahead(options: probe::Options) -> (Receiver<Profile>, JoinHandle<Profile>) {
+fn probe_ahead(options: probe::Options) -> (Receiver<Profile>, JoinHandle<Machine>) {
     let (sender, updates) = mpsc::channel();
-    let probe = move || source::live(options, |profile| drop(sender.send(profile)));
+    let probe = move || Machine::probe(options, |profile| drop(sender.send(profile)));
     (updates, std::thread::spawn(probe))
 }
 

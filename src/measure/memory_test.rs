@@ -12,7 +12,7 @@ use crate::text::counted;
 
 const SOURCE: &str = include_str!("kernels/memory_test.cl");
 /// Above 90 % a desktop freezes.
-const SHARE_IN_PERCENT: u64 = 80;
+pub const SHARE_IN_PERCENT: u64 = 80;
 const BUFFER_BYTES: usize = 256 << 20;
 const ITEM_BYTES: usize = 256;
 /// Slices are this times a power of two, and so whole work-groups.

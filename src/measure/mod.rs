@@ -20,6 +20,7 @@ mod timing;
 mod transfer;
 mod worker;
 
+pub use memory_test::SHARE_IN_PERCENT as MEMORY_TEST_PERCENT;
 pub use plan::{Effort, Plan, Step};
 pub use protocol::Task;
 pub use supervisor::{Target, Update, measure};

@@ -37,6 +37,7 @@ pub struct Address {
 }
 
 /// This machine's devices, and the way to each of their platforms.
+#[derive(Clone)]
 pub struct Probed {
     pub profile: crate::profile::Profile,
     pub addresses: Vec<Address>,

@@ -8,6 +8,7 @@ use crate::probe::{self, Probed};
 use crate::profile::{Measured, Position, Profile};
 use crate::progress::{Cancelled, Progress};
 
+#[derive(Clone)]
 pub struct Machine(Probed);
 
 impl Machine {

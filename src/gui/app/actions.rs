@@ -34,7 +34,7 @@ impl App {
             Request::Select(selection) => self.workspace.select(selection),
             Request::Visit(selection) => {
                 self.workspace.select(selection);
-                if ![View::Tailor, View::Check].contains(&self.view) {
+                if ![View::Measure, View::Tailor, View::Check].contains(&self.view) {
                     self.view = View::Inspect;
                 }
             }

@@ -12,9 +12,12 @@ use crate::gui::panels::top_bar;
 use crate::gui::requests::{AfterSave, Request, Requests, Save};
 use crate::gui::services::opening::OpenReason;
 use crate::gui::views::tailor::{CloseReason, Tailor};
-use crate::gui::workspace::{DeviceKey, LoadedSource, Selection};
+use crate::gui::workspace::{DeviceKey, LoadedSource, Place, Selection};
+use crate::measure::Effort;
 use crate::profile::Located;
 use crate::store::file_name;
+
+const STILL_MEASURING: &str = "A device is being measured. Wait for that to end, or cancel it.";
 
 impl App {
     pub(super) fn run(&mut self, command: Command, further: &mut Requests) {
@@ -54,6 +57,8 @@ impl App {
             Command::CopyBugReport => self.act_on_device(|source, at| {
                 Request::Export(Subject::Device(source.clone(), at.position), Destination::Clipboard)
             }),
+            // Loading every driver again would disturb the figures, and could move the devices that wait.
+            Command::Refresh if self.measure.progress().is_some() => self.notices.fail(STILL_MEASURING),
             Command::Refresh => {
                 self.live.refresh(&self.ctx, &self.workspace);
                 self.library.scan(&self.ctx);
@@ -65,6 +70,19 @@ impl App {
                 self.doctor.examine(&self.ctx);
                 self.view = View::Doctor;
             }
+            Command::Measure | Command::MeasureFully => {
+                let effort = if command == Command::Measure { Effort::Quick } else { Effort::Full };
+                if let Some(key) = self.device_to_measure() {
+                    self.measure.start(&self.ctx, &self.workspace, vec![key], effort);
+                }
+            }
+            Command::TestMemory => {
+                if let Some(key) = self.device_to_measure() {
+                    self.measure.ask_to_test_memory(key);
+                }
+            }
+            Command::MeasureAll => self.measure_all(),
+            Command::CancelMeasuring => self.measure.cancel(),
             Command::ShowSamples => further.push(Request::LoadSamples { reveal: true }),
             Command::NextDevice => self.sidebar.select_neighbour(&mut self.workspace, 1),
             Command::PreviousDevice => self.sidebar.select_neighbour(&mut self.workspace, -1),
@@ -94,6 +112,39 @@ impl App {
             Command::ActivityLog => self.shows_log = !self.shows_log,
             Command::Theme(theme) => self.ctx.set_theme(theme),
             Command::Quit => self.ctx.send_viewport_cmd(ViewportCommand::Close),
+        }
+    }
+
+    /// Turns to the Measure view. Gives false, and says why, if nothing can be started now.
+    fn switch_to_measure(&mut self) -> bool {
+        self.view = View::Measure;
+        if self.measure.progress().is_some() {
+            self.notices.fail(STILL_MEASURING);
+        } else if self.live.is_probing() {
+            self.notices.fail("The devices are still being read. Measure once they are all listed.");
+        } else {
+            return true;
+        }
+        false
+    }
+
+    fn device_to_measure(&mut self) -> Option<DeviceKey> {
+        let key = self.switch_to_measure().then(|| self.require_device())??;
+        if self.workspace.source(key.source)?.place != Place::Live {
+            self.notices.fail("Only this machine's devices can be measured.");
+            return None;
+        }
+        Some(key)
+    }
+
+    fn measure_all(&mut self) {
+        let live = self.workspace.at(&Place::Live).into_iter();
+        let keys: Vec<DeviceKey> =
+            live.flat_map(|live| live.profile.devices().map(|at| live.key(at.position))).collect();
+        match (self.switch_to_measure(), keys.is_empty()) {
+            (false, _) => {}
+            (true, true) => self.notices.fail("This machine has no device to measure."),
+            (true, false) => self.measure.start(&self.ctx, &self.workspace, keys, Effort::Quick),
         }
     }
 

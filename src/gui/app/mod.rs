@@ -32,6 +32,7 @@ use super::views::compare::Compare;
 use super::views::doctor::Doctor;
 use super::views::inspect::Inspect;
 use super::views::library::LibraryView;
+use super::views::measure::Measure;
 use super::views::tailor::{CloseReason, Tailor, is_typing_in_a_set};
 use super::workspace::Workspace;
 use crate::source::Input;
@@ -58,6 +59,7 @@ pub struct App {
     shows_log: bool,
 
     inspect: Inspect,
+    measure: Measure,
     compare: Compare,
     tailor: Tailor,
     check: Check,
@@ -94,6 +96,7 @@ impl App {
             palette: None,
             shows_log: false,
             inspect: Inspect::new(saved.open_panels),
+            measure: Measure::new(host.measure),
             compare: Compare::new(saved.compare),
             tailor: Tailor::new(ctx, host.data_folder.as_deref(), host.probe, host.launch),
             check: Check::default(),
@@ -126,6 +129,7 @@ impl App {
         let requests = &mut Requests::default();
         self.live.update(&mut self.workspace, requests);
         self.library.update(&self.ctx, &mut self.workspace, requests);
+        self.measure.update(&self.ctx, &mut self.workspace, requests);
         self.tailor.update(requests);
         self.doctor.update();
         for outcome in task::take_outcomes(&mut self.tasks) {
@@ -156,6 +160,7 @@ impl App {
             workspace,
             damaged_files: self.library.damaged_files(),
             reading: self.opener.reading(),
+            measuring: self.measure.progress(),
             probing,
             notice: self.notices.latest(),
         }
@@ -173,6 +178,7 @@ impl App {
         self.palette.take_if(|palette| {
             palette.show(&self.ctx, self.view, &self.workspace, self.opener.recent(), requests)
         });
+        self.measure.show_question(&self.ctx, &self.workspace);
         self.tailor.show_unsaved_question(&self.ctx, requests);
         if let Some((path_use, paths)) = self.path_dialog.show(&self.ctx, requests) {
             self.use_paths(path_use, paths);
@@ -180,9 +186,11 @@ impl App {
     }
 
     fn show_view(&mut self, ui: &mut Ui, requests: &mut Requests) {
+        let is_probing = self.live.is_probing();
         let Self { workspace, query, anonymous, .. } = self;
         match self.view {
-            View::Inspect => self.inspect.show(ui, workspace, query, anonymous, requests),
+            View::Inspect => self.inspect.show(ui, workspace, is_probing, query, anonymous, requests),
+            View::Measure => self.measure.show(ui, workspace, is_probing, requests),
             View::Compare => self.compare.show(ui, workspace, query, anonymous, requests),
             View::Tailor => self.tailor.show(ui, workspace, self.live.settled(workspace), requests),
             View::Check => self.check.show(ui, workspace, requests),
@@ -279,6 +287,7 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.measure.cancel();
         self.tailor.on_exit();
         self.save_settings_at_exit();
     }

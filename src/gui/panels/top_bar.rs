@@ -36,6 +36,10 @@ impl TopBar<'_> {
                     .on_hover_text(concat!("Version ", env!("CARGO_PKG_VERSION")));
                 ui.add_space(if is_roomy { SIDEBAR_WIDTH - name.rect.right() } else { 0.0 });
                 ui.spacing_mut().item_spacing.x = if is_roomy { 4.0 } else { 0.0 };
+                let padding = ui.spacing().button_padding;
+                if ui.available_width() < 900.0 {
+                    ui.spacing_mut().button_padding.x = 8.0;
+                }
                 for view in View::ALL {
                     let ticks = self.ticks;
                     requests.button(ui, Command::Show(view), |ui, label| {
@@ -49,6 +53,7 @@ impl TopBar<'_> {
                 }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     ui.spacing_mut().item_spacing.x = 6.0;
+                    ui.spacing_mut().button_padding = padding;
                     popup_menu(&ui.icon_button(Icon::Menu, "Menu")).show(|ui| self.menu(ui, requests));
                     popup_menu(&ui.primary_button("Save profile")).show(|ui| {
                         requests.menu_item(ui, *self.view, Command::SaveDevice);
@@ -71,7 +76,8 @@ impl TopBar<'_> {
         if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) {
             self.query.clear();
         }
-        if response.changed() && [View::Tailor, View::Check, View::Doctor].contains(self.view) {
+        if response.changed() && [View::Measure, View::Tailor, View::Check, View::Doctor].contains(self.view)
+        {
             *self.view = View::Inspect;
         }
     }

@@ -2,10 +2,12 @@
 
 mod check;
 mod compare;
+mod driver;
 mod files;
 mod inspect;
 mod keyboard;
 mod library;
+mod measure;
 mod nothing_lost;
 mod overrides;
 mod panics;
@@ -33,6 +35,7 @@ struct Window {
     folder: Arc<TempDir>,
     machine: Arc<Mutex<Profile>>,
     next_answer: Arc<Mutex<Option<PathAnswer>>>,
+    driver: Arc<driver::Driver>,
     clipboard: String,
 }
 
@@ -56,11 +59,16 @@ impl Window {
     fn in_folder(folder: Arc<TempDir>, machine: Profile, inputs: Vec<Input>) -> Self {
         let (machine, next_answer) = (Arc::new(Mutex::new(machine)), Arc::new(Mutex::new(None)));
         let (probed, answer) = (machine.clone(), next_answer.clone());
+        let driver = Arc::new(driver::Driver::default());
+        let measuring = driver.clone();
         let host = Host {
             probe: Arc::new(move |_| {
                 let profile = probed.lock().unwrap().clone();
                 crate::activity::probed(&profile, std::time::Instant::now());
                 profile
+            }),
+            measure: Arc::new(move |at, workload, progress, on_update| {
+                measuring.measure(at, workload, progress, on_update)
             }),
             dialog: Arc::new(move |_| answer.lock().unwrap().take().unwrap_or(PathAnswer::NoDialog)),
             launch: Arc::new(overrides::launcher),
@@ -79,7 +87,7 @@ impl Window {
         // The harness has just replaced the app's theme with its own.
         harness.ctx.set_theme(theme.unwrap());
         harness.state_mut().set_last_folder(folder.path().into());
-        let mut window = Self { harness, folder, machine, next_answer, clipboard: String::new() };
+        let mut window = Self { harness, folder, machine, next_answer, driver, clipboard: String::new() };
         window.settle();
         window
     }

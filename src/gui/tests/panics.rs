@@ -4,6 +4,7 @@ use egui::{Key, Modifiers};
 
 use super::tailor::tailoring;
 use super::{Window, test_machine};
+use crate::gui::requests::Request;
 use crate::gui::task;
 
 impl Window {
@@ -93,4 +94,17 @@ fn probing_and_opening_work_again_after_a_panic() {
     window.will_choose("machine.json");
     window.click("Open…");
     assert!(window.has("read from machine.json"));
+}
+
+#[test]
+fn a_first_probe_that_panics_does_not_leave_the_window_looking() {
+    let mut window = Window::new();
+    let live = window.app().workspace().selected_source().unwrap().id;
+    // As before the first probe, there is no live profile.
+    window.harness.state_mut().act(Request::Close(live));
+    window.will_panic_in("Asking the drivers");
+    window.press(Modifiers::NONE, Key::F5);
+    assert!(window.has("No devices") && !window.has("Looking for OpenCL devices…"));
+    window.click("Refresh devices");
+    assert!(window.has("Falcon 900"));
 }

@@ -9,4 +9,5 @@ pub mod compare;
 pub mod doctor;
 pub mod inspect;
 pub mod library;
+pub mod measure;
 pub mod tailor;

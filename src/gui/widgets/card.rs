@@ -23,6 +23,19 @@ pub fn surface<R>(ui: &mut Ui, margin: impl Into<Margin>, body: impl FnOnce(&mut
     shown.inner
 }
 
+/// A [`surface`] with a title, and a remark at its right such as a chart's key.
+pub fn chart_panel(ui: &mut Ui, title: &str, remark: &str, body: impl FnOnce(&mut Ui)) {
+    surface(ui, Margin::symmetric(14, 10), |ui| {
+        let palette = Palette::of(ui);
+        let (room, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, title));
+        let title = line_of_text(ui, room, Align2::LEFT_CENTER, title, font::heading(), palette.text);
+        let rest = room.with_min_x(title.right() + GAP);
+        line_of_text(ui, rest, Align2::RIGHT_CENTER, remark, font::SMALL, palette.weak);
+        body(ui);
+    });
+}
+
 /// A collapsible panel with a summary in its header.
 #[derive(Default)]
 pub struct Card<'a> {

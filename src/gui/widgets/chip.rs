@@ -19,6 +19,7 @@ const PADDING: f32 = 9.0;
 enum Look {
     Answer(Support),
     Plain,
+    Muted,
     Caution,
     Bad,
 }
@@ -38,6 +39,10 @@ impl<'a> Chip<'a> {
         Self { label, look: Look::Plain }
     }
 
+    pub fn muted(label: &'a str) -> Self {
+        Self { label, look: Look::Muted }
+    }
+
     pub fn caution(label: &'a str) -> Self {
         Self { label, look: Look::Caution }
     }
@@ -49,7 +54,7 @@ impl<'a> Chip<'a> {
     fn tint(self, palette: &Palette) -> Tint {
         match self.look {
             Look::Answer(Support::Yes) => palette.good,
-            Look::Answer(Support::No) => palette.neutral,
+            Look::Answer(Support::No) | Look::Muted => palette.neutral,
             Look::Answer(Support::Unknown) => Tint { text: palette.weak, fill: Color32::TRANSPARENT },
             Look::Plain => Tint { text: palette.text, fill: palette.neutral.fill },
             Look::Caution => palette.caution,

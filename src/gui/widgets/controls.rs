@@ -88,10 +88,15 @@ pub trait Widgets {
 
     /// Keeps asking for frames while it is drawn, so that it moves.
     fn progress_bar(&mut self, progress: f32, width: f32) {
+        self.still_progress_bar(progress, width);
+        self.ui().ctx().request_repaint_after(Duration::from_millis(60));
+    }
+
+    /// Moves only when something else causes a frame.
+    fn still_progress_bar(&mut self, progress: f32, width: f32) {
         let ui = self.ui();
         let bar = ProgressBar::new(progress).desired_width(width).desired_height(6.0);
         ui.add(bar.fill(Palette::of(ui).accent)).accessible_name("Progress");
-        ui.ctx().request_repaint_after(Duration::from_millis(60));
     }
 
     /// A view's title at the left, and its buttons from the right.

@@ -1,5 +1,6 @@
 //! The widgets that views and panels share. Each has an accessible name, which is also how tests find it.
 
+mod bars;
 mod card;
 mod chip;
 mod controls;
@@ -12,7 +13,8 @@ mod picker;
 mod popups;
 mod results;
 
-pub use card::{Card, columns, striped_row, surface};
+pub use bars::{BAR_ROW_HEIGHT, Bar, bars, sort_bars};
+pub use card::{Card, chart_panel, columns, striped_row, surface};
 pub use chip::Chip;
 pub use controls::{Widgets, field};
 pub use direction::in_drawing_order;

@@ -4,6 +4,7 @@
 mod choices;
 mod folder;
 mod keys;
+mod measurements;
 mod source;
 
 use std::collections::{BTreeMap, HashMap};
@@ -16,6 +17,7 @@ use crate::source::Dumps;
 use crate::text::printable;
 pub use folder::Folder;
 pub use keys::{DeviceKey, FolderId, Selection, SourceId};
+pub use measurements::counterpart;
 pub use source::{Devices, LoadedSource, Place};
 
 #[derive(Default)]
@@ -95,10 +97,6 @@ impl Workspace {
             self.by_place.remove(&old.place);
             self.follow(&old);
         }
-    }
-
-    pub fn put_live(&mut self, profile: Profile) {
-        self.put(Place::Live, "This machine", profile);
     }
 
     /// Adds the samples unless they are open already. Gives the first.

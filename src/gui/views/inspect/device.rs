@@ -7,7 +7,7 @@ use egui::{Button, Frame, Label, Margin, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::page::{Page, Section};
-use super::{images, rows, source};
+use super::{images, rows, source, speed};
 use crate::catalog::{HEADLINE, Panel};
 use crate::gui::commands::Command;
 use crate::gui::export::Subject;
@@ -56,6 +56,7 @@ impl DeviceView<'_> {
         badges(ui, &page.badges);
         if !is_searching {
             self.tiles(ui);
+            speed::show(ui, self.at.device, self.source.place == Place::Live, self.requests);
         }
         ui.add_space(2.0);
         if !page.limits.is_empty() {

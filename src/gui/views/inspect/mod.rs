@@ -7,12 +7,14 @@ mod images;
 mod page;
 mod rows;
 mod source;
+mod speed;
 
 use std::collections::BTreeSet;
 
 use egui::Ui;
 
 use crate::gui::cached::Cached;
+use crate::gui::commands::Command;
 use crate::gui::requests::Requests;
 use crate::gui::widgets::Widgets;
 use crate::gui::workspace::{DeviceKey, Selection, Workspace};
@@ -39,12 +41,19 @@ impl Inspect {
         &mut self,
         ui: &mut Ui,
         workspace: &Workspace,
+        is_probing: bool,
         query: &str,
         anonymous: &mut bool,
         requests: &mut Requests,
     ) {
         let Some(selection) = workspace.selection() else {
             let advice = "Meanwhile you can open, drop or paste a dump that someone sent you.";
+            if !is_probing {
+                let advice = "This machine's devices could not be read. You can still open or paste a dump.";
+                return ui.empty_state("No devices", advice, |ui| {
+                    requests.button(ui, Command::Refresh, Ui::primary_button)
+                });
+            }
             return ui.empty_state("Looking for OpenCL devices…", advice, |_| {});
         };
         ui.page((selection, query.is_empty()), |ui| match (selection, workspace.selected_source()) {

@@ -1,0 +1,109 @@
+//! Ranks the selected device's FP32 rate among those of the other open devices, measured or else estimated.
+
+use std::collections::{HashMap, HashSet};
+
+use egui::Ui;
+
+use crate::catalog::{Better, Metric};
+use crate::gui::cached::CachedTask;
+use crate::gui::widgets::{BAR_ROW_HEIGHT, Bar, Widgets, bars, chart_panel, sort_bars};
+use crate::gui::workspace::{DeviceKey, Devices, LoadedSource, Place, Workspace};
+use crate::profile::display::amount;
+use crate::profile::naming::compact_name;
+use crate::profile::{Located, Measured};
+use crate::text::{counted, printable};
+
+const MOST_BARS: usize = 8;
+
+#[derive(Default)]
+pub struct Others(CachedTask<(u64, DeviceKey), Vec<Bar>>);
+
+impl Others {
+    /// `own` is the bar of the device `key`. Nothing is drawn where that would be an empty panel of no height.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, key: DeviceKey, own: Bar, height: f32) {
+        let others = self.0.get(ui, "Ranking the devices", (workspace.revision(), key), || {
+            let devices = workspace.all_devices();
+            move || ranked(&devices, key)
+        });
+        let others = others.as_deref().map_or(&[][..], Vec::as_slice);
+        if height == 0.0 && others.first().is_none_or(|best| best.value.is_none()) {
+            return;
+        }
+        let shown = nearest(others, own);
+        let left_out = others.len() + 1 - shown.len();
+        chart_panel(ui, "FP32 among others", "solid: measured · dashed: estimated", |ui| {
+            ui.set_min_height(height);
+            bars(ui, shown, Better::More);
+            if left_out > 0 {
+                ui.aside(&format!("These are its nearest. {} not shown.", counted(left_out, "other")));
+            } else if others.is_empty() {
+                ui.add_space(BAR_ROW_HEIGHT / 2.0);
+                ui.aside("Open profiles or dumps, and their devices are ranked here too.");
+            }
+        });
+    }
+}
+
+pub fn bar(at: Located, source: &LoadedSource, measured: &Measured) -> Bar {
+    let words = |gflops| amount(gflops, Metric::Fp32.unit());
+    let bar = Bar { label: compact_name(&printable(at.device.name())), marks: at.marks(), ..Bar::default() };
+    let from = &source.title;
+    if let Some(rate) = measured.rate(Metric::Fp32) {
+        let detail = format!("{from}\nMeasured{}", if rate.busy { " on a busy machine" } else { "" });
+        Bar { value: Some(rate.value), text: words(rate.value), detail, ..bar }
+    } else if let Some(estimate) = at.device.estimated_fp32() {
+        let (text, detail) =
+            (format!("≈ {}", words(estimate.gflops)), format!("{from}\n{}", estimate.formula));
+        Bar { value: Some(estimate.gflops), text, estimated: true, detail, ..bar }
+    } else {
+        let text = if source.place == Place::Live { "not measured" } else { "not known" };
+        Bar { text: text.into(), detail: from.clone(), ..bar }
+    }
+}
+
+/// The bars of all but the device `own`. Those that would read the same, as a cluster's do, are given once.
+fn ranked(devices: &Devices, own: DeviceKey) -> Vec<Bar> {
+    let located = devices.0.iter().filter_map(|(source, at)| Some((source, source.profile.device(*at)?)));
+    let mut all: Vec<_> = located
+        .map(|(source, at)| (source.key(at.position), source, bar(at, source, &at.device.measured)))
+        .collect();
+    let mut seen = HashSet::new();
+    all.retain(|(key, _, bar)| {
+        *key == own || seen.insert((bar.label.clone(), bar.marks.clone(), bar.text.clone()))
+    });
+    let mut namesakes: HashMap<String, usize> = HashMap::new();
+    all.iter().for_each(|(.., bar)| *namesakes.entry(bar.label.clone()).or_default() += 1);
+    // The source comes first, since it is the end of a long label that is cut.
+    let told_apart = |(_, source, bar): (_, &LoadedSource, Bar)| match namesakes[&bar.label] {
+        1 => bar,
+        _ => Bar { label: format!("{}: {}", source.title, bar.label), ..bar },
+    };
+    let mut others: Vec<Bar> = all.into_iter().filter(|(key, ..)| *key != own).map(told_apart).collect();
+    sort_bars(&mut others, Better::More);
+    others
+}
+
+/// `own`, and those of the sorted `others` that are closest to it in rank. Bars with a value are preferred.
+fn nearest(others: &[Bar], own: Bar) -> Vec<Bar> {
+    let (room, known) = (MOST_BARS - 1, others.partition_point(|bar| bar.value.is_some()));
+    let faster = own.value.map_or(0, |_| others.partition_point(|bar| bar.value > own.value));
+    let first = faster.saturating_sub(room / 2).min(known.saturating_sub(room));
+    let own = Bar { highlighted: true, ..own };
+    [own].into_iter().chain(others[first..].iter().take(room).cloned()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn among_many_its_neighbours_are_shown() {
+        let bar = |value: Option<u32>| Bar { value: value.map(f64::from), ..Bar::default() };
+        let others: Vec<Bar> = (1..=20).rev().map(|tens| bar(Some(10 * tens))).chain([bar(None)]).collect();
+        for (own, fastest_other) in [(Some(999), 200), (Some(105), 130), (Some(1), 70), (None, 200)] {
+            let shown = nearest(&others, bar(own));
+            assert!(shown.len() == MOST_BARS && shown[0].highlighted);
+            assert_eq!(shown[1], bar(Some(fastest_other)));
+        }
+    }
+}
