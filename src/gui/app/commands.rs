@@ -134,6 +134,8 @@ impl App {
             self.notices.fail("Only this machine's devices can be measured.");
             return None;
         }
+        // It may be selected only for being the first, which a refresh can change.
+        self.workspace.select(Selection::Device(key));
         Some(key)
     }
 

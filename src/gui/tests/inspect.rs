@@ -159,9 +159,15 @@ fn every_view_draws_in_both_themes_and_then_rests() {
         window.click("View");
         window.click(label);
         assert_eq!(window.harness.ctx.theme(), theme);
-        for (view, key) in
-            View::ALL.into_iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6])
-        {
+        for (view, key) in View::ALL.into_iter().zip([
+            Key::Num1,
+            Key::Num7,
+            Key::Num2,
+            Key::Num3,
+            Key::Num4,
+            Key::Num5,
+            Key::Num6,
+        ]) {
             window.press(Modifiers::COMMAND, key);
             assert_eq!(window.app().view(), view);
             // This panics if frames keep being asked for.

@@ -1,6 +1,6 @@
 //! A chip for each self-test, and what went wrong in the tests and figures that failed.
 
-use egui::{Frame, Margin, RichText, Ui, vec2};
+use egui::{Frame, Margin, RichText, Role, Ui, WidgetInfo, vec2};
 
 use crate::catalog::SelfTest;
 use crate::gui::theme::{Palette, RADIUS, font};
@@ -34,7 +34,10 @@ pub fn chips(ui: &mut Ui, device: &Device, measured: &Measured, is_running: bool
                 None => continue,
             };
             let state = outcome.map_or("to come", TestOutcome::word);
-            chip.accessible_name(format!("{label} self-test: {state}")).on_hover_ui(|ui| {
+            chip.widget_info(|| {
+                WidgetInfo::labeled(Role::Label, true, format!("{label} self-test: {state}"))
+            });
+            chip.on_hover_ui(|ui| {
                 ui.label(test.help);
                 if let Some(detail) = result.and_then(|result| result.detail.as_deref()) {
                     ui.aside(&brief(detail));
