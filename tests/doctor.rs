@@ -70,6 +70,7 @@ fn cures(machine: &Machine, finding: &Value, variables: &[(&str, &str)]) {
     shell.envs(variables.iter().copied()).current_dir(machine.path(""));
     let after = visit(shell.args(["-c", &script, env!("CARGO_BIN_EXE_clscope")]));
     assert_eq!(after.0["healthy"], true, "{:#}", after.0);
+    assert!(after.findings().all(|it| it["title"] != finding["title"]), "{:#}", after.0);
 }
 
 #[test]
@@ -78,7 +79,6 @@ fn real_drivers_get_no_alarm_and_nothing_is_left_behind() {
     else {
         return;
     };
-    machine.install("twice", &Driver::Oclgrind.library().unwrap());
     let home = machine.path("home");
     fs::create_dir(&home).unwrap();
     let mut command = machine.clscope();
@@ -88,10 +88,11 @@ fn real_drivers_get_no_alarm_and_nothing_is_left_behind() {
     let row = |name: &str| {
         seen.0["drivers"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap().clone()
     };
-    assert_eq!(row("twice.icd")["summary"], "The same library as Oclgrind");
+    assert_eq!(seen.0["usable_gpus"], 0, "a simulator is no GPU");
     for name in ["Oclgrind", "Portable Computing Language", "Clover"] {
         assert_eq!(row(name)["state"], "fine");
     }
+    assert_eq!(seen.0["chain"][6]["summary"], "3 of 3 gave the right answer");
     assert_eq!(fs::read_dir(home).unwrap().count(), 0);
 }
 
@@ -272,11 +273,118 @@ fn a_driver_that_fails_only_beside_another_is_traced_to_that_one() {
 }
 
 #[test]
-fn rusticl_without_its_variable_is_switched_on_by_the_fix() {
+fn rusticl_is_switched_on_by_the_fix_whatever_its_variable_was() {
     let Some(machine) = Machine::with(&[Driver::Rusticl]) else { return };
     let seen = visit(machine.clscope().env_remove("RUSTICL_ENABLE"));
     let finding = seen.breaks("device", "rusticl-off", &["export RUSTICL_ENABLE="]);
     cures(&machine, finding, &[("RUSTICL_ENABLE", "")]);
+    for (value, title) in [
+        ("1", "names no Mesa driver"),
+        ("LLVMPIPE", "names no Mesa driver"),
+        ("iris;llvmpipe", "names no Mesa driver"),
+        ("panfrost, llvmpipe", "names no device"),
+        ("llvmpipe:1", "names no device"),
+    ] {
+        let variables = [("RUSTICL_ENABLE", value)];
+        let seen = visit(machine.clscope().envs(variables));
+        let finding = seen.breaks("device", "rusticl-off", &[title, &format!("RUSTICL_ENABLE={value}")]);
+        cures(&machine, finding, &variables);
+    }
+}
+
+#[test]
+fn a_known_drivers_missing_library_gets_reinstalling_first_and_setting_aside_second() {
+    let Some((machine, _)) = pair(&SOUND) else { return };
+    machine.install("nvidia", machine.path("libnvidia-opencl.so.1").to_str().unwrap());
+    let seen = visit(&mut machine.clscope());
+    let finding = seen.breaks("library", "library-missing", &["Reinstall NVIDIA's OpenCL driver"]);
+    assert!(!finding["command"].to_string().contains("mv -i"), "{finding:#}");
+    let text = run(machine.clscope().args(["doctor", "--timeout", "120"])).stdout;
+    assert!(text.find("Reinstall NVIDIA").unwrap() < text.find("mv -i").unwrap(), "{text}");
+    cures(&machine, &json!({"command": finding["otherwise"]["command"], "title": finding["title"]}), &[]);
+}
+
+/// Builds a libstdc++ that has none of the symbols, and of the symbol versions either the first or none.
+fn old_cpp_library(machine: &Machine, folder: &str, has_versions: bool) -> Option<String> {
+    fs::create_dir(machine.path(folder)).unwrap();
+    let (library, versions) = (machine.path(folder).join("libstdc++.so.6"), machine.path("versions"));
+    fs::write(&versions, "GLIBCXX_3.4 { global: *; };").unwrap();
+    let mut compiler = Command::new(common::needs_program("cc")?);
+    compiler.args(["-shared", "-Wl,-soname,libstdc++.so.6", "-xc", "/dev/null", "-o"]).arg(&library);
+    compiler.args(has_versions.then(|| format!("-Wl,--version-script={}", versions.display())));
+    assert_eq!(run(&mut compiler).status, 0);
+    Some(library.to_str()?.into())
+}
+
+#[test]
+fn a_variable_that_gives_real_drivers_an_old_library_is_named_with_the_file() {
+    let Some(machine) = Machine::with(&[Driver::Rusticl, Driver::Oclgrind]) else { return };
+    let Some(old) = old_cpp_library(&machine, "old env", true) else { return };
+    let Some(bare) = old_cpp_library(&machine, "bare", false) else { return };
+    let Some(preloaded) = old_cpp_library(&machine, "preloaded", true) else { return };
+    let [harmless, old_folder, bare_folder] =
+        ["vendors", "old env", "bare"].map(|it| machine.path(it).display().to_string());
+    for (variable, value, file, command) in [
+        (
+            "LD_LIBRARY_PATH",
+            format!("{harmless}:{old_folder}"),
+            &old,
+            format!("export LD_LIBRARY_PATH={harmless}"),
+        ),
+        ("LD_LIBRARY_PATH", format!("{bare_folder}:{old_folder}"), &bare, "unset LD_LIBRARY_PATH".into()),
+        ("LD_PRELOAD", preloaded.clone(), &preloaded, "unset LD_PRELOAD".into()),
+    ] {
+        let variables = [(variable, value.as_str())];
+        let seen = visit(machine.clscope().envs(variables));
+        let finding = seen.breaks("library", "library-shadowed", &[variable, &format!("gets {file}")]);
+        assert_eq!(json!([finding["drivers"], finding["command"]]), json!([[0, 1], command]));
+        cures(&machine, finding, &variables);
+    }
+}
+
+#[test]
+fn a_library_path_that_does_no_harm_is_not_blamed_for_a_broken_driver() {
+    let Some((machine, _)) = pair(&["-DFAULT=CRASH", "-DPLACE=ON_LOAD"]) else { return };
+    visit(machine.clscope().env("LD_LIBRARY_PATH", machine.path(""))).breaks(
+        "library",
+        "driver-crashes",
+        &[],
+    );
+}
+
+#[test]
+fn two_entries_for_one_library_are_found_under_any_of_its_names() {
+    let Some(library) = Driver::Oclgrind.library() else { return };
+    for is_linked in [false, true] {
+        let Some(machine) = Machine::with(&[Driver::Oclgrind]) else { return };
+        let link = machine.path("libother-name.so");
+        std::os::unix::fs::symlink(&library, &link).unwrap();
+        machine.install("twice", if is_linked { link.to_str().unwrap() } else { &library });
+        let seen = visit(&mut machine.clscope());
+        let finding = seen.finding("duplicate-entry");
+        assert_eq!(
+            json!([finding["severity"], seen.0["healthy"], seen.0["usable_devices"]]),
+            json!(["caution", true, 1])
+        );
+        assert!(
+            ["Oclgrind.icd", "twice.icd", "2 platforms"].iter().all(|it| finding.to_string().contains(it))
+        );
+        cures(&machine, finding, &[]);
+    }
+}
+
+#[test]
+fn a_dump_with_no_platform_gets_the_likely_causes_and_the_command_to_run_there() {
+    let machine = Machine::empty();
+    let dump = machine.path("pasted.txt");
+    fs::write(&dump, "Number of platforms                               0\n").unwrap();
+    let tells =
+        |text: &str| text.contains("No OpenCL driver is installed") && text.contains("clscope doctor");
+    for command in ["list", "show", "check"] {
+        let ran = run(machine.clscope().arg(command).arg(&dump));
+        assert!(ran.status == 1 && tells(&ran.stderr), "{}", ran.stderr);
+    }
+    assert!(tells(&run(machine.clscope().args(["show", "--format", "markdown"]).arg(&dump)).stdout));
 }
 
 #[test]

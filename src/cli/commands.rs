@@ -11,7 +11,7 @@ use crate::catalog::{Prop, Scope};
 use crate::json;
 use crate::probe::Options;
 use crate::profile::{Located, Position, Profile};
-use crate::report::{Selection, overview, text};
+use crate::report::{Selection, absence, overview, text};
 use crate::schema;
 use crate::source::Source;
 
@@ -24,6 +24,10 @@ pub fn has_devices(profile: &Profile) -> bool {
     }
     if profile.origin.is_live() && profile.receipts.is_empty() {
         tell("`clscope doctor` looks for the cause.");
+    } else if let [causes @ .., next_step] = &absence::lines(profile)[..] {
+        tell(&format!("{}:", absence::HEADING));
+        causes.iter().for_each(|cause| tell(&format!("- {cause}")));
+        tell(next_step);
     }
     false
 }

@@ -163,8 +163,21 @@ pub struct Finding {
     pub advice: String,
     /// For a POSIX shell, or for PowerShell on Windows.
     pub command: Option<String>,
+    pub otherwise: Option<Alternative>,
     /// Indexes into [`Diagnosis::drivers`].
     pub drivers: Vec<usize>,
+}
+
+/// What to do where the advice does not apply.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Alternative {
+    pub advice: &'static str,
+    pub command: String,
+}
+
+/// Whether a command can be shown exactly, which a path in it may prevent.
+fn is_faithful(command: &str) -> bool {
+    printable(command) == command && !command.contains(char::REPLACEMENT_CHARACTER)
 }
 
 impl Finding {
@@ -177,6 +190,7 @@ impl Finding {
             evidence: Vec::new(),
             advice: String::new(),
             command: None,
+            otherwise: None,
             drivers: Vec::new(),
         }
     }
@@ -201,9 +215,19 @@ impl Finding {
         Self { advice: printable(advice.as_ref()).into(), ..self }
     }
 
-    /// Offers a command to copy, unless a path in it has bytes that cannot be shown exactly.
+    /// Offers a command to copy, if it can be shown exactly.
     pub(super) fn suggest(self, command: impl Into<Option<String>>) -> Self {
-        let is_faithful = |it: &String| printable(it) == *it && !it.contains(char::REPLACEMENT_CHARACTER);
-        Self { command: command.into().filter(is_faithful), ..self }
+        Self { command: command.into().filter(|it| is_faithful(it)), ..self }
+    }
+
+    pub(super) fn or_else(self, advice: &'static str, command: Option<String>) -> Self {
+        let command = command.filter(|it| is_faithful(it));
+        Self { otherwise: command.map(|command| Alternative { advice, command }), ..self }
+    }
+
+    /// The advice and then its alternative, each with its command.
+    pub fn steps(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        let otherwise = self.otherwise.as_ref().map(|it| (it.advice, Some(it.command.as_str())));
+        [(self.advice.as_str(), self.command.as_deref())].into_iter().chain(otherwise)
     }
 }

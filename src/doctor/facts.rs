@@ -40,6 +40,7 @@ pub struct Facts {
     pub without_layers: Option<Trial>,
     /// Tried only where `together` went worse than the drivers alone.
     pub pairs: Vec<Pair>,
+    pub shadows: Vec<Shadow>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,6 +51,8 @@ pub struct System {
     pub name: String,
     /// `ID` from os-release, then those of `ID_LIKE`.
     pub distribution: Vec<String>,
+    /// Of the Ubuntu or Debian release that it is built on, or else its own.
+    pub codename: Option<String>,
     /// The architecture that this program was built for.
     pub architecture: Option<Architecture>,
     pub is_root: bool,
@@ -167,6 +170,45 @@ pub struct Pair {
     /// Indexes into [`Facts::drivers`].
     pub drivers: [usize; 2],
     pub trial: Trial,
+}
+
+/// A driver that fails to load, and loads once something is taken out of a variable.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shadow {
+    /// An index into [`Facts::drivers`].
+    pub driver: usize,
+    pub variable: LinkerVariable,
+    /// The items that were taken out, and those that stayed.
+    pub culprits: Vec<PathBuf>,
+    pub others: Vec<PathBuf>,
+    /// The libraries that the driver gets through the culprits.
+    pub files: Vec<PathBuf>,
+}
+
+/// The variables that put libraries ahead of the system's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LinkerVariable {
+    Preload,
+    LibraryPath,
+}
+
+impl LinkerVariable {
+    pub const ALL: [Self; 2] = [Self::Preload, Self::LibraryPath];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Preload => "LD_PRELOAD",
+            Self::LibraryPath => "LD_LIBRARY_PATH",
+        }
+    }
+
+    pub fn separators(self) -> [char; 2] {
+        match self {
+            Self::Preload => [':', ' '],
+            Self::LibraryPath => [':', ';'],
+        }
+    }
 }
 
 impl Platform {

@@ -1,6 +1,7 @@
 //! The drivers and GPU makers that the Doctor knows by name.
 
 use super::facts::Gpu;
+use super::generations::{AMD, Generation, INTEL, NVIDIA};
 use super::linker::file_name;
 use crate::catalog::vendors::vendor_name;
 
@@ -9,13 +10,21 @@ pub const NVIDIA_CONTROL_NODE: &str = "/dev/nvidiactl";
 pub const NVIDIA_MEMORY_NODE: &str = "/dev/nvidia-uvm";
 pub const AMD_COMPUTE_NODE: &str = "/dev/kfd";
 
-/// The variables that choose among a driver's devices.
-pub const DEVICE_FILTERS: [(&str, Family); 5] = [
-    ("CUDA_VISIBLE_DEVICES", Family::Nvidia),
-    ("ROCR_VISIBLE_DEVICES", Family::Amd),
-    ("GPU_DEVICE_ORDINAL", Family::Amd),
-    ("ZE_AFFINITY_MASK", Family::IntelGpu),
-    ("POCL_DEVICES", Family::Pocl),
+/// A variable that chooses among a driver's devices.
+#[derive(Clone, Copy)]
+pub struct DeviceFilter {
+    pub variable: &'static str,
+    pub family: Family,
+    /// Otherwise an empty one is as good as none.
+    pub empty_hides_all: bool,
+}
+
+pub const DEVICE_FILTERS: [DeviceFilter; 5] = [
+    DeviceFilter { variable: "CUDA_VISIBLE_DEVICES", family: Family::Nvidia, empty_hides_all: true },
+    DeviceFilter { variable: "ROCR_VISIBLE_DEVICES", family: Family::Amd, empty_hides_all: true },
+    DeviceFilter { variable: "GPU_DEVICE_ORDINAL", family: Family::Amd, empty_hides_all: false },
+    DeviceFilter { variable: "ZE_AFFINITY_MASK", family: Family::IntelGpu, empty_hides_all: false },
+    DeviceFilter { variable: "POCL_DEVICES", family: Family::Pocl, empty_hides_all: true },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +53,18 @@ impl Family {
         NAME_PARTS.into_iter().find(|(part, _)| name.contains(part)).map(|(_, family)| family)
     }
 
+    /// For the middle of a sentence.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Nvidia => "NVIDIA's OpenCL driver",
+            Self::Amd => "ROCm's OpenCL runtime",
+            Self::IntelGpu => "Intel's compute runtime",
+            Self::Rusticl => "Mesa's Rusticl",
+            Self::Clover => "Mesa's Clover",
+            Self::Pocl => "PoCL",
+        }
+    }
+
     /// Clover is left out: it drives few of the GPUs in use, and Mesa has dropped it.
     pub fn drives(self, gpu: &Gpu) -> bool {
         match self {
@@ -53,48 +74,29 @@ impl Family {
     }
 }
 
-/// Generations that their maker's current driver leaves out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OldGeneration {
-    AmdPolaris,
-    IntelGen7,
-    IntelGen8To11,
-}
-
 impl Gpu {
     /// The family of its maker's own driver; `None` for an adapter that only shows a picture.
     pub fn maker(&self) -> Option<Family> {
-        match (self.vendor, self.model) {
-            // The Rage XL and ES1000 on server boards.
-            (0x1002, 0x4752 | 0x515E) => None,
-            (0x1002, _) => Some(Family::Amd),
-            (0x10DE, _) => Some(Family::Nvidia),
-            (0x8086, _) => Some(Family::IntelGpu),
+        match self.vendor {
+            _ if self.generation() == Some(Generation::AmdDisplayOnly) => None,
+            AMD => Some(Family::Amd),
+            NVIDIA => Some(Family::Nvidia),
+            INTEL => Some(Family::IntelGpu),
             _ => None,
         }
     }
 
-    pub fn old_generation(&self) -> Option<OldGeneration> {
-        match (self.maker()?, self.model, self.model >> 8) {
-            (Family::Amd, 0x67C0..=0x67FF | 0x6980..=0x699F, _) => Some(OldGeneration::AmdPolaris),
-            (Family::IntelGpu, 0x0A84 | 0x1A84 | 0x1A85 | 0x5A84 | 0x5A85, _)
-            | (
-                Family::IntelGpu,
-                _,
-                0x16 | 0x19 | 0x22 | 0x31 | 0x3E | 0x45 | 0x4E | 0x59 | 0x87 | 0x8A | 0x9B,
-            ) => Some(OldGeneration::IntelGen8To11),
-            (Family::IntelGpu, 0x0152..=0x016A, _)
-            | (Family::IntelGpu, _, 0x04 | 0x0A | 0x0C | 0x0D | 0x0F) => Some(OldGeneration::IntelGen7),
-            _ => None,
-        }
+    pub fn generation(&self) -> Option<Generation> {
+        Generation::of(self.vendor, self.model)
     }
 
     /// Its name in `RUSTICL_ENABLE`.
     pub fn mesa_driver(&self) -> Option<&'static str> {
-        match self.kernel_driver.as_deref()? {
-            "amdgpu" => Some("radeonsi"),
-            "i915" | "xe" if self.old_generation() != Some(OldGeneration::IntelGen7) => Some("iris"),
-            "nouveau" => Some("nouveau"),
+        match (self.kernel_driver.as_deref()?, self.generation()) {
+            (_, Some(Generation::IntelBeforeBroadwell | Generation::NvidiaBeforeFermi)) => None,
+            ("amdgpu", _) | ("radeon", Some(Generation::AmdGfx6And7)) => Some("radeonsi"),
+            ("i915" | "xe", _) => Some("iris"),
+            ("nouveau", _) => Some("nouveau"),
             _ => None,
         }
     }

@@ -2,30 +2,11 @@
 
 use std::path::Path;
 
-use super::facts::{Driver, Enclosure, Facts, Os};
+use super::facts::{Driver, Enclosure, Facts, Gpu, Os};
+use super::family::Family;
+use super::packages::{Distribution, Package};
 use crate::launch::Shell;
 use crate::probe::drivers::Place;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Package {
-    Loader,
-    UnversionedLoader,
-    Pocl,
-    Rusticl,
-    Amd,
-    Intel,
-    Nvidia,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Distribution {
-    Debian,
-    Ubuntu,
-    Fedora,
-    Arch,
-    Suse,
-    Alpine,
-}
 
 /// One word for a POSIX shell.
 pub fn quoted(text: &str) -> String {
@@ -38,22 +19,29 @@ pub fn quoted_path(path: &Path) -> String {
     quoted(&path.to_string_lossy())
 }
 
-impl Facts {
-    /// None inside Flatpak or Snap, where os-release describes the sandbox and nothing can be installed.
-    fn distribution(&self) -> Option<Distribution> {
-        let is_sandbox = |it: &Enclosure| matches!(it, Enclosure::Flatpak | Enclosure::Snap);
-        let known = self.system.distribution.iter().find_map(|id| match id.as_str() {
-            "debian" => Some(Distribution::Debian),
-            "ubuntu" => Some(Distribution::Ubuntu),
-            "fedora" => Some(Distribution::Fedora),
-            "arch" => Some(Distribution::Arch),
-            "suse" | "opensuse" => Some(Distribution::Suse),
-            "alpine" => Some(Distribution::Alpine),
-            _ => None,
-        });
-        known.filter(|_| !self.system.enclosures.iter().any(is_sandbox))
+impl Distribution {
+    fn installer(self) -> &'static str {
+        match self {
+            Self::Debian | Self::Ubuntu => "apt install",
+            Self::Fedora => "dnf install",
+            Self::Arch => "pacman -S",
+            Self::OpenSuse => "zypper install",
+            Self::Alpine => "apk add",
+        }
     }
 
+    fn reinstaller(self) -> &'static str {
+        match self {
+            Self::Debian | Self::Ubuntu => "apt install --reinstall",
+            Self::Fedora => "dnf reinstall",
+            Self::Arch => "pacman -S",
+            Self::OpenSuse => "zypper install --force",
+            Self::Alpine => "apk fix",
+        }
+    }
+}
+
+impl Facts {
     pub(super) fn as_root(&self, command: &str) -> String {
         match (self.system.is_root, self.distribution()) {
             (true, _) => command.into(),
@@ -64,48 +52,34 @@ impl Facts {
 
     /// None where the distribution is unknown, or is not known to have the package.
     pub(super) fn install(&self, package: Package) -> Option<String> {
-        use {Distribution::*, Package::*};
-        let distribution = self.distribution()?;
-        let branch =
-            self.nvidia.module_version.as_ref().and_then(|it| it.split('.').next()?.parse::<u32>().ok());
-        let ubuntu_nvidia = branch.map(|branch| format!("libnvidia-compute-{branch}"));
-        let name = match (package, distribution) {
-            (Loader, Debian | Ubuntu) => "ocl-icd-libopencl1",
-            (Loader, Fedora | Arch) | (UnversionedLoader, Arch) => "ocl-icd",
-            (Loader, Suse) => "libOpenCL1",
-            (Loader, Alpine) => "opencl-icd-loader",
-            (UnversionedLoader, Debian | Ubuntu) => "ocl-icd-opencl-dev",
-            (UnversionedLoader, Fedora | Suse) => "ocl-icd-devel",
-            (Pocl, Debian | Ubuntu) => "pocl-opencl-icd",
-            (Pocl, Fedora | Arch | Suse) => "pocl",
-            (Rusticl | Amd, Debian | Ubuntu) => "mesa-opencl-icd",
-            (Rusticl, Fedora) => "mesa-libOpenCL",
-            (Rusticl, Arch) => "opencl-mesa",
-            (Rusticl | Amd, Suse) => "Mesa-libRusticlOpenCL",
-            (Rusticl | Amd | Intel, Alpine) => "mesa-rusticl",
-            (Amd, Fedora) => "rocm-opencl",
-            (Amd, Arch) => "rocm-opencl-runtime",
-            (Intel, Debian | Ubuntu) => "intel-opencl-icd",
-            (Intel, Fedora | Suse) => "intel-opencl",
-            (Intel, Arch) => "intel-compute-runtime",
-            (Nvidia, Debian) => "nvidia-opencl-icd",
-            (Nvidia, Ubuntu) => match &ubuntu_nvidia {
-                Some(name) => name,
-                None => return Some(self.as_root("ubuntu-drivers install")),
-            },
-            (Nvidia, Fedora) => "xorg-x11-drv-nvidia-cuda",
-            (Nvidia, Arch) => "opencl-nvidia",
-            (Nvidia, Suse) => "nvidia-compute-G06",
-            (UnversionedLoader | Pocl | Nvidia, Alpine) => return None,
-        };
-        let manager = match distribution {
-            Debian | Ubuntu => "apt install",
-            Fedora => "dnf install",
-            Arch => "pacman -S",
-            Suse => "zypper install",
-            Alpine => "apk add",
-        };
-        Some(self.as_root(&format!("{manager} {name}")))
+        self.install_for(package, None)
+    }
+
+    /// The same, and None where the package is not known to serve the GPU.
+    pub(super) fn install_for(&self, package: Package, gpu: Option<&Gpu>) -> Option<String> {
+        self.manage(self.distribution()?.installer(), package, gpu)
+    }
+
+    /// Installs the driver's package again.
+    pub(super) fn reinstall(&self, family: Family) -> Option<String> {
+        let gpu = self.gpus.iter().flatten().find(|gpu| gpu.maker() == Some(family));
+        // In a container, NVIDIA's libraries come from the host, whose module they must match.
+        if family == Family::Nvidia && gpu.is_some() && self.system.enclosures.contains(&Enclosure::Container)
+        {
+            return None;
+        }
+        self.manage(self.distribution()?.reinstaller(), Package::Driver(family), gpu)
+    }
+
+    fn manage(&self, command: &str, package: Package, gpu: Option<&Gpu>) -> Option<String> {
+        let (_, name) = self.packages(gpu).find(|(offered, _)| *offered == package)?;
+        Some(self.as_root(&format!("{command} {name}")))
+    }
+
+    /// Has Ubuntu choose NVIDIA's whole driver, where its module is not loaded.
+    pub(super) fn choose_nvidia_driver(&self) -> Option<String> {
+        (self.distribution()? == Distribution::Ubuntu && self.nvidia.module_version.is_none())
+            .then(|| self.as_root("ubuntu-drivers install"))
     }
 
     /// Asks the package manager which package has a library.
@@ -114,7 +88,7 @@ impl Facts {
             Distribution::Debian | Distribution::Ubuntu => ("apt-file search", library.into()),
             Distribution::Fedora => ("dnf provides", format!("*/{library}")),
             Distribution::Arch => ("pacman -F", library.into()),
-            Distribution::Suse => ("zypper search --provides", library.into()),
+            Distribution::OpenSuse => ("zypper search --provides", library.into()),
             Distribution::Alpine => ("apk search", format!("so:{library}")),
         };
         Some(format!("{search} {}", quoted(&subject)))

@@ -28,6 +28,12 @@ impl<'a> Complaint<'a> {
     }
 }
 
+/// The library and the symbol version that it lacks, if that is what glibc complains of.
+pub fn lacking_version(error: &str) -> Option<(&str, &str)> {
+    let (library, rest) = error.split_once(": version `")?;
+    Some((library, rest.split_once("' not found")?.0))
+}
+
 /// The last part of a path from any system.
 pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)

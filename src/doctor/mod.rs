@@ -11,8 +11,10 @@ pub mod facts;
 mod family;
 mod fix;
 mod gather;
+mod generations;
 mod judge;
 mod linker;
+mod packages;
 mod render;
 
 pub use gather::gather;

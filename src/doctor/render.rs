@@ -33,15 +33,13 @@ impl Diagnosis {
 
     pub fn to_text(&self) -> String {
         let finding = |finding: &Finding| {
-            let Finding { title, advice, .. } = finding;
+            let title = &finding.title;
             let evidence: String = finding.evidence.iter().map(|line| format!("  - {line}\n")).collect();
-            let command =
-                finding.command.as_ref().map(|command| format!("      {command}\n")).unwrap_or_default();
-            format!(
-                "{}: {title} [{}]\n{evidence}  {advice}\n{command}",
-                finding.severity.label(),
-                finding.cause.id()
-            )
+            let step = |(advice, command): (&str, Option<&str>)| {
+                format!("  {advice}\n{}", command.map(|it| format!("      {it}\n")).unwrap_or_default())
+            };
+            let steps: String = finding.steps().map(step).collect();
+            format!("{}: {title} [{}]\n{evidence}{steps}", finding.severity.label(), finding.cause.id())
         };
         let mut parts = vec![format!("{}\n{}\n", self.verdict, self.system), table(&self.chain_rows(), "  ")];
         parts.extend((!self.drivers.is_empty()).then(|| table(&self.driver_rows(), "  ")));
@@ -73,9 +71,11 @@ impl Diagnosis {
                 finding.cause.id()
             ));
             parts.push(finding.evidence.iter().map(|line| format!("- {}\n", escape(line))).collect());
-            parts.push(format!("{}\n", escape(&finding.advice)));
-            // Indented, because a path could hold a fence's backticks.
-            parts.extend(finding.command.as_ref().map(|command| format!("    {command}\n")));
+            for (advice, command) in finding.steps() {
+                parts.push(format!("{}\n", escape(advice)));
+                // Indented, because a path could hold a fence's backticks.
+                parts.extend(command.map(|command| format!("    {command}\n")));
+            }
         }
         parts.join("\n")
     }

@@ -5,6 +5,7 @@
 //! from the data. Every format escapes the text that came from drivers and files. The window takes its
 //! wording from here too. `docs/reports.md` describes the formats.
 
+pub mod absence;
 pub mod check;
 mod csv;
 mod data;

@@ -172,6 +172,7 @@ impl<'a> Page<'a> {
             profile.notes.iter().flat_map(|notes| notes.lines()).map(|line| printable(line).into()).collect(),
         );
         page.lines("", overview::why_no_devices(profile).map(String::from).into_iter().collect());
+        page.lines(super::absence::HEADING, super::absence::lines(profile));
         page.lines("Warnings", profile.warnings.iter().map(|warning| printable(warning).into()).collect());
         let twins = twins(profile);
         for at in selection.chosen() {

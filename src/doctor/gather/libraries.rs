@@ -1,12 +1,12 @@
 //! Finds library files and reads their headers, without loading them.
 
 use std::env;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::os;
-use crate::doctor::facts::{Architecture, LibraryFile};
+use crate::doctor::facts::{Architecture, Facts, LibraryFile};
 
 /// Finds a library by name, preferring one built for this program's architecture.
 ///
@@ -26,6 +26,19 @@ pub fn find(name: &str, also_in: Option<&Path>) -> Option<LibraryFile> {
     files
         .map(|path| LibraryFile { architecture: architecture_of(&path), path })
         .min_by_key(|it| it.architecture != own)
+}
+
+/// Gives each platform's library one name in all trials, though entries may reach it by several. Where drivers
+/// cannot be loaded alone the names stay, as they are all that ties a platform to its entry.
+pub fn follow_links(facts: &mut Facts) {
+    let alone = facts.drivers.iter_mut().map(|driver| &mut driver.alone);
+    let trials = alone.chain(facts.pairs.iter_mut().map(|pair| &mut pair.trial)).chain([&mut facts.together]);
+    let libraries = trials.flat_map(|trial| &mut trial.platforms).flat_map(|platform| &mut platform.library);
+    for library in libraries.filter(|_| facts.isolates) {
+        if let Ok(file) = fs::canonicalize(&library) {
+            *library = file.to_string_lossy().into();
+        }
+    }
 }
 
 pub fn own_architecture() -> Option<Architecture> {

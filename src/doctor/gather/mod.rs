@@ -4,6 +4,7 @@
 mod kernels;
 mod libraries;
 mod runner;
+mod shadows;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -41,7 +42,7 @@ const PAIRS_AT_ONCE: usize = 6;
 pub fn gather(timeout: Duration) -> Facts {
     let runner = TrialRunner::new(timeout);
     let variable = |name: &str| Some((name.to_owned(), env::var_os(name)?.to_string_lossy().into_owned()));
-    let names = VARIABLES.into_iter().chain(DEVICE_FILTERS.map(|(name, _)| name));
+    let names = VARIABLES.into_iter().chain(DEVICE_FILTERS.map(|filter| filter.variable));
 
     let mut facts = Facts {
         variables: names.filter_map(variable).collect(),
@@ -68,6 +69,8 @@ pub fn gather(timeout: Duration) -> Facts {
     }
     // If the pairs cannot be tried, the clash is still reported, but without naming the drivers in it.
     facts.pairs = try_pairs(&facts, &runner, depth).unwrap_or_default();
+    facts.shadows = shadows::find(&facts, &runner);
+    libraries::follow_links(&mut facts);
     kernels::run_kernels(&mut facts, &runner);
     // Last, because NVIDIA's driver makes its device files when it is first loaded.
     os::inspect(&mut facts);

@@ -53,6 +53,14 @@ impl TrialRunner {
         try_out(loads, Options { timeout: self.timeout, contexts: depth == Depth::Work }, &self.variables())
     }
 
+    /// Lists the devices, with one more variable set.
+    pub fn try_with(&self, load: Load, variable: Variable) -> Trial {
+        let variables = [self.variables(), vec![variable]].concat();
+        try_out([load], Options { timeout: self.timeout, contexts: false }, &variables)
+            .pop()
+            .unwrap_or_default()
+    }
+
     pub fn try_one(&self, load: Load, depth: Depth) -> Trial {
         self.try_all([load], depth).pop().unwrap_or_default()
     }

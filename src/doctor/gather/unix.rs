@@ -104,6 +104,10 @@ impl Root<'_> {
             os: if cfg!(target_os = "macos") { Os::Macos } else { Os::Linux },
             name: field("PRETTY_NAME").unwrap_or(env::consts::OS).into(),
             distribution: ids.map(String::from).collect(),
+            codename: ["UBUNTU_CODENAME", "DEBIAN_CODENAME", "VERSION_CODENAME"]
+                .into_iter()
+                .find_map(field)
+                .map(String::from),
             architecture: None,
             // SAFETY: `geteuid` has no preconditions.
             is_root: unsafe { libc::geteuid() } == 0,
@@ -233,10 +237,12 @@ mod tests {
 
     #[test]
     fn the_distribution_and_enclosures_are_recognised() {
-        let release = "VERSION_ID=22\nID=linuxmint\nID_LIKE=\"ubuntu debian\"\nPRETTY_NAME='Linux Mint 22'\n";
+        let release = "VERSION_ID=22\nID=linuxmint\nID_LIKE=\"ubuntu debian\"\nPRETTY_NAME='Linux Mint 22'\n\
+                       VERSION_CODENAME=wilma\nUBUNTU_CODENAME=noble\n";
         let system = Root(tree(&[("etc/os-release", release)]).path()).system();
         assert_eq!(system.name, "Linux Mint 22");
         assert_eq!(system.distribution, ["linuxmint", "ubuntu", "debian"]);
+        assert_eq!(system.codename.as_deref(), Some("noble"));
         for (file, content, expected) in [
             ("run/.containerenv", "", &[Enclosure::Container][..]),
             (".flatpak-info", "[Application]", &[Enclosure::Flatpak]),

@@ -1,16 +1,13 @@
 //! Platforms without devices, and devices that are hidden, unusable or listed twice.
 
-use std::collections::BTreeSet;
-
 use super::drivers::account;
+use super::rusticl;
 use super::setup::{Offer, Setup};
 use crate::catalog::Prop;
 use crate::compare::twins;
 use crate::doctor::diagnosis::Severity::*;
 use crate::doctor::diagnosis::{Cause, Finding};
-use crate::doctor::family::{DEVICE_FILTERS, Family};
-use crate::doctor::fix::quoted;
-use crate::probe::trial::Stage;
+use crate::doctor::family::{DeviceFilter, Family};
 use crate::profile::{Class, Device, Located, Position, Profile, Support};
 
 const COMPATIBILITY_PACK: &str = "OpenCLOn12";
@@ -18,69 +15,21 @@ const COMPATIBILITY_PACK: &str = "OpenCLOn12";
 pub fn findings(setup: &Setup) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (index, offer) in setup.offers.iter().enumerate() {
-        let own = rusticl_off(setup, offer)
+        let own = rusticl::switched_off(setup, offer)
             .or_else(|| empty(setup, offer))
             .into_iter()
             .chain(unusable(setup, offer));
         findings.extend(own.map(|finding| finding.about([index])));
     }
-    findings.extend(DEVICE_FILTERS.into_iter().filter_map(|(name, family)| filter(setup, name, family)));
+    findings.extend(setup.filters_in_force().filter_map(|it| filter(setup, it)));
     findings.extend(listed_twice(setup));
     findings
-}
-
-/// Whether the driver listed its devices without error, and has none.
-fn is_empty(offer: &Offer) -> bool {
-    let failed = offer.incidents().any(|it| it.stage == Stage::ListingDevices);
-    !offer.platforms.is_empty() && offer.devices().next().is_none() && !failed
-}
-
-/// The Mesa drivers that unlisted GPUs need and that `RUSTICL_ENABLE` does not name.
-pub fn mesa_drivers_off(setup: &Setup) -> BTreeSet<&'static str> {
-    let enabled = setup.facts.variable("RUSTICL_ENABLE").unwrap_or_default();
-    let is_on = |driver: &str| enabled.split(',').any(|item| item.split(':').next() == Some(driver));
-    let runs = setup.offers.iter().any(|it| it.family() == Some(Family::Rusticl) && !it.platforms.is_empty());
-    let reachable = setup.unlisted.iter().filter(|gpu| {
-        runs && gpu
-            .render_node
-            .as_ref()
-            .is_some_and(|path| setup.facts.node(path).is_some_and(|node| node.accessible))
-    });
-    reachable.filter_map(|gpu| gpu.mesa_driver()).filter(|driver| !is_on(driver)).collect()
-}
-
-fn rusticl_off(setup: &Setup, offer: &Offer) -> Option<Finding> {
-    let (enabled, wanted) = (setup.facts.variable("RUSTICL_ENABLE"), mesa_drivers_off(setup));
-    let is_off = !wanted.is_empty() || is_empty(offer) && enabled.is_none();
-    if offer.family() != Some(Family::Rusticl) || offer.platforms.is_empty() || !is_off {
-        return None;
-    }
-    let severity = match (wanted.is_empty(), setup.unlisted.is_empty(), setup.usable) {
-        (true, true, 0) => Caution,
-        (true, ..) => Note,
-        _ if setup.unlisted.iter().all(|gpu| setup.is_spare(gpu)) => Note,
-        _ => setup.loss_severity(),
-    };
-    let advice = match wanted.is_empty() {
-        true => "Rusticl lists only devices of the Mesa drivers named there; llvmpipe runs on the processor.",
-        false => {
-            "Rusticl lists only devices of the Mesa drivers named there. For programs \
-             started from the desktop, put it in /etc/environment too."
-        }
-    };
-    let wanted = if wanted.is_empty() { ["llvmpipe"].into() } else { wanted };
-    let value = enabled.into_iter().chain(wanted).collect::<Vec<_>>().join(",");
-    let finding =
-        Finding::new(Cause::RusticlOff, severity, "Rusticl's devices are switched off")
-            .seen([enabled
-                .map_or("RUSTICL_ENABLE is not set.".into(), |value| format!("RUSTICL_ENABLE={value}"))]);
-    Some(finding.advise(advice).suggest(format!("export RUSTICL_ENABLE={}", quoted(&value))))
 }
 
 fn empty(setup: &Setup, offer: &Offer) -> Option<Finding> {
     let is_filtered = offer.family().is_some_and(|family| setup.filters(family).next().is_some());
     let (severity, advice) = match offer.family() {
-        _ if !is_empty(offer) || is_filtered => return None,
+        _ if !offer.is_empty() || is_filtered => return None,
         Some(Family::Clover) => {
             (Note, "Clover is Mesa's old driver, for some older AMD cards. It does no harm.")
         }
@@ -133,7 +82,7 @@ fn unusable(setup: &Setup, offer: &Offer) -> Vec<Finding> {
     offer.devices().filter_map(of_device).collect()
 }
 
-fn filter(setup: &Setup, name: &str, family: Family) -> Option<Finding> {
+fn filter(setup: &Setup, DeviceFilter { variable: name, family, .. }: DeviceFilter) -> Option<Finding> {
     let value = setup.facts.variables.get(name)?;
     let own: Vec<usize> =
         (0..setup.offers.len()).filter(|index| setup.offers[*index].family() == Some(family)).collect();

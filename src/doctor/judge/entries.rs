@@ -1,12 +1,15 @@
 //! Driver entries, and the libraries that they name.
 
 use super::loader::passed_over;
+use super::repair;
 use super::setup::Setup;
 use crate::doctor::diagnosis::Severity::*;
 use crate::doctor::diagnosis::{Cause, Finding};
 use crate::doctor::facts::{Architecture, Driver, LibraryFile, Os};
-use crate::doctor::fix::{self, Package, quoted_path};
+use crate::doctor::family::Family;
+use crate::doctor::fix::{self, quoted_path};
 use crate::doctor::linker::{Complaint, file_name};
+use crate::doctor::packages::Package;
 use crate::probe::drivers::{Place, SYSTEM_FOLDER};
 use crate::probe::trial::Opening;
 
@@ -66,7 +69,7 @@ fn none(setup: &Setup) -> Option<Finding> {
                     "The loader alone runs nothing. Install your GPU's OpenCL driver, or PoCL to \
              use the processor.",
                 )
-                .suggest(facts.install(Package::Pocl)),
+                .suggest(facts.install(Package::Driver(Family::Pocl))),
         }
     })
 }
@@ -182,20 +185,12 @@ fn unloadable(setup: &Setup, driver: &Driver, name: &str, complaint: Option<Comp
                 Some(file) => finding
                     .advise("Name the library by its full path.")
                     .suggest(facts.repoint(driver, &file.path.to_string_lossy())),
-                None => finding
-                    .advise(
-                        "The loader passes over it without a word. Reinstall the driver, or set the \
-                     entry aside if the driver was removed.",
-                    )
-                    .suggest(facts.switch_off(driver)),
+                None => repair::missing(facts, driver, finding),
             }
         }
         (None, ..) => {
-            Finding::new(Cause::LibraryUnloadable, Broken, format!("The library of {name} cannot be loaded"))
-                .advise(
-                    "It is damaged or unreadable, or does not fit the libraries on this system. \
-             Reinstall the driver.",
-                )
+            let title = format!("The library of {name} cannot be loaded");
+            repair::unloadable(facts, driver, Finding::new(Cause::LibraryUnloadable, Broken, title))
         }
     }
 }

@@ -3,23 +3,23 @@
 
 use std::path::Path;
 
-use super::devices::mesa_drivers_off;
 use super::setup::Setup;
+use super::supply::{dropped, is_dropped, limit, no_driver, not_offered};
 use crate::catalog::Prop;
 use crate::doctor::diagnosis::Severity::*;
 use crate::doctor::diagnosis::{Cause, Finding};
 use crate::doctor::facts::{Enclosure, Gpu, Node, Os};
 use crate::doctor::family::{
-    AMD_COMPUTE_NODE, Family, NVIDIA_CONTROL_NODE, NVIDIA_LIBRARY, NVIDIA_MEMORY_NODE, OldGeneration,
+    AMD_COMPUTE_NODE, Family, NVIDIA_CONTROL_NODE, NVIDIA_LIBRARY, NVIDIA_MEMORY_NODE,
 };
-use crate::doctor::fix::{Package, quoted};
+use crate::doctor::fix::quoted;
 use crate::probe::drivers::SYSTEM_FOLDER;
-use crate::probe::trial::Opening;
 
 pub fn findings(setup: &Setup) -> Vec<Finding> {
     let mut findings: Vec<Finding> = nvidia_entry(setup).into_iter().collect();
     let unlisted = setup.unlisted.iter().filter_map(|gpu| {
-        let reasons = [no_kernel_driver, not_passed_in, no_driver, node_fault, versions_differ, not_offered];
+        let reasons =
+            [no_kernel_driver, not_passed_in, no_driver, dropped, node_fault, versions_differ, not_offered];
         let finding = reasons.iter().find_map(|reason| reason(setup, gpu))?;
         Some((*gpu, if setup.is_spare(gpu) { Finding { severity: Note, ..finding } } else { finding }))
     });
@@ -63,15 +63,7 @@ fn not_for_opencl(setup: &Setup, gpu: &Gpu) -> Option<Finding> {
 }
 
 fn has_driver(setup: &Setup, gpu: &Gpu) -> bool {
-    setup.offers.iter().any(|offer| offer.family().is_some_and(|family| family.drives(gpu)))
-}
-
-/// Whether such a driver is installed, even if a variable or conda's loader hides it. Those cases have
-/// findings of their own.
-fn is_installed(setup: &Setup, fits: impl Fn(Family) -> bool) -> bool {
-    let libraries = setup.facts.system_entries.iter().flat_map(|entry| &entry.library);
-    let families = libraries.map(|library| Family::of_library(library));
-    families.chain(setup.offers.iter().map(|offer| offer.family())).flatten().any(fits)
+    setup.offers.iter().any(|offer| offer.family().is_some_and(|family| setup.facts.drives(family, gpu)))
 }
 
 fn no_kernel_driver(setup: &Setup, gpu: &Gpu) -> Option<Finding> {
@@ -95,12 +87,14 @@ fn no_kernel_driver(setup: &Setup, gpu: &Gpu) -> Option<Finding> {
         _ => return None,
     };
     let title = format!("{} lacks its maker's kernel driver", gpu.label());
+    let limit = limit(gpu).filter(|_| is_nvidia && setup.facts.system.os == Os::Linux);
+    let advice = limit.map_or(advice.into(), |limit| format!("{advice} {limit}"));
     Some(Finding::new(Cause::NoKernelDriver, setup.loss_severity(), title).advise(advice))
 }
 
 /// The device files that its drivers open.
 fn nodes_needed<'a>(setup: &Setup, gpu: &'a Gpu) -> Vec<&'a str> {
-    let computes = gpu.maker() == Some(Family::Amd) && setup.has(Family::Amd);
+    let computes = gpu.maker() == Some(Family::Amd) && setup.has(Family::Amd) && !is_dropped(gpu);
     match gpu.kernel_driver.as_deref() {
         _ if setup.facts.system.os != Os::Linux => Vec::new(),
         Some("nvidia") => vec![NVIDIA_CONTROL_NODE, NVIDIA_MEMORY_NODE],
@@ -133,58 +127,8 @@ fn not_passed_in(setup: &Setup, gpu: &Gpu) -> Option<Finding> {
     Some(finding.seen([evidence]).advise(format!("To use it, start the container with {flags}.")))
 }
 
-fn no_driver(setup: &Setup, gpu: &Gpu) -> Option<Finding> {
-    let (facts, maker) = (setup.facts, gpu.maker()?);
-    let is_sandboxed =
-        facts.system.enclosures.iter().any(|it| matches!(it, Enclosure::Flatpak | Enclosure::Snap));
-    let lacks_only_entry = maker == Family::Nvidia && nvidia_entry(setup).is_some();
-    if is_installed(setup, |family| family.drives(gpu)) || lacks_only_entry || is_sandboxed {
-        return None;
-    }
-    let (package, advice) = match (maker, gpu.old_generation()) {
-        _ if facts.system.os == Os::Windows => {
-            (None, "Reinstall the driver from the GPU's maker; the one from Windows Update may lack OpenCL.")
-        }
-        (_, Some(OldGeneration::IntelGen7)) => (None, GEN_7),
-        (_, Some(OldGeneration::AmdPolaris | OldGeneration::IntelGen8To11)) => (
-            Some(Package::Rusticl),
-            "Its maker's current driver leaves this generation out. Mesa's Rusticl \
-             supports it, once RUSTICL_ENABLE is set.",
-        ),
-        (Family::Nvidia, _) => (
-            Some(Package::Nvidia),
-            "Install the OpenCL part of NVIDIA's driver, in the same version as its \
-             kernel module. It may be in a non-free repository.",
-        ),
-        (Family::Amd, _) => (
-            Some(Package::Amd),
-            "Install ROCm's OpenCL runtime, or Mesa's Rusticl, which also needs RUSTICL_ENABLE=radeonsi.",
-        ),
-        _ => (
-            Some(Package::Intel),
-            "Install Intel's compute runtime, or Mesa's Rusticl, which also needs RUSTICL_ENABLE=iris.",
-        ),
-    };
-    let finding = Finding::new(
-        Cause::GpuWithoutDriver,
-        setup.loss_severity(),
-        format!("{} has no OpenCL driver", gpu.label()),
-    );
-    Some(finding.advise(advice).suggest(package.and_then(|package| facts.install(package))))
-}
-
-const GEN_7: &str = "Only Beignet, which is no longer maintained, supports this generation. PoCL \
- can use the processor instead.";
-
 fn nvidia_entry(setup: &Setup) -> Option<Finding> {
-    let facts = setup.facts;
-    let has_gpu = facts.node(NVIDIA_CONTROL_NODE).is_some()
-        || setup.unlisted.iter().any(|gpu| Family::Nvidia.drives(gpu));
-    let library = facts
-        .nvidia
-        .library
-        .as_ref()
-        .filter(|_| has_gpu && !is_installed(setup, |it| it == Family::Nvidia))?;
+    let (facts, library) = (setup.facts, setup.nvidia_without_entry()?);
     let folder = facts.as_root(&format!("mkdir -p {SYSTEM_FOLDER}"));
     let entry = facts.write_entry(&Path::new(SYSTEM_FOLDER).join("nvidia.icd"), NVIDIA_LIBRARY, false);
     let finding = Finding::new(
@@ -255,59 +199,4 @@ fn versions_differ(setup: &Setup, gpu: &Gpu) -> Option<Finding> {
         .seen([format!("The library is {library}; the module that is loaded is {module}.")])
         .advise("The driver was updated while the old module ran. Restart the machine.")
     })
-}
-
-/// Its driver runs, and nothing else explains why it leaves this GPU out.
-fn not_offered(setup: &Setup, gpu: &Gpu) -> Option<Finding> {
-    let maker = gpu.maker()?;
-    let runs =
-        setup.offers.iter().filter(|it| it.family().is_some_and(|family| family.drives(gpu))).any(|offer| {
-            !offer.platforms.is_empty()
-                || offer.driver.is_some_and(|it| it.alone.opening == Some(Opening::Driver))
-        });
-    let is_switched_off = gpu.mesa_driver().is_some_and(|driver| mesa_drivers_off(setup).contains(driver));
-    let was_asked =
-        setup.facts.bare.loader.is_some() && (setup.facts.isolates || setup.facts.together.fatal().is_none());
-    if !runs || !was_asked || is_switched_off || setup.filters(maker).next().is_some() {
-        return None;
-    }
-    let facts = setup.facts;
-    let (advice, command) = match (maker, gpu.old_generation()) {
-        _ if facts.system.os == Os::Windows => {
-            ("Reinstall the driver from the GPU's maker, and check the adapter in Device Manager.", None)
-        }
-        (_, Some(OldGeneration::AmdPolaris)) if setup.has(Family::Amd) => (
-            "ROCm leaves this generation out unless ROC_ENABLE_PRE_VEGA=1 is set, and its \
-             newest versions do so even then. Mesa's Rusticl supports it.",
-            Some("export ROC_ENABLE_PRE_VEGA=1".into())
-                .filter(|_| facts.variable("ROC_ENABLE_PRE_VEGA").is_none()),
-        ),
-        (_, Some(OldGeneration::IntelGen7)) => (GEN_7, None),
-        (_, Some(OldGeneration::IntelGen8To11)) if setup.has(Family::IntelGpu) => (
-            "Intel's current runtime leaves this generation out. Install Intel's legacy1 \
-             packages, or Mesa's Rusticl.",
-            facts.install(Package::Rusticl).filter(|_| !setup.has(Family::Rusticl)),
-        ),
-        (Family::Nvidia, _) if setup.has(Family::Nvidia) => (
-            "This happens after a suspend. Close the programs that use the GPU and load \
-             nvidia_uvm again, or restart.",
-            Some(format!(
-                "{} && {}",
-                facts.as_root("modprobe -r nvidia_uvm"),
-                facts.as_root("modprobe nvidia_uvm")
-            )),
-        ),
-        (Family::Amd, _) if setup.has(Family::Amd) => (
-            "This version of ROCm may not support it, or its slot may lack PCIe atomics. \
-             The kernel's log has lines on kfd.",
-            None,
-        ),
-        _ => ("The driver may be older than the GPU or the kernel. Update it.", None),
-    };
-    let finding = Finding::new(
-        Cause::GpuNotOffered,
-        setup.loss_severity(),
-        format!("{} has a driver, which does not list it", gpu.label()),
-    );
-    Some(finding.advise(advice).suggest(command))
 }

@@ -5,8 +5,9 @@ use super::setup::Setup;
 use crate::doctor::diagnosis::Severity::*;
 use crate::doctor::diagnosis::{Cause, Finding};
 use crate::doctor::facts::{Facts, Os};
-use crate::doctor::fix::{Package, quoted_path};
+use crate::doctor::fix::quoted_path;
 use crate::doctor::linker::file_name;
+use crate::doctor::packages::Package;
 use crate::probe::drivers::Entry;
 use crate::probe::trial::Stage;
 

@@ -5,18 +5,25 @@ mod chain;
 mod clashes;
 mod devices;
 mod drivers;
+mod duplicates;
 mod entries;
 mod hardware;
 mod kernels;
 mod loader;
+mod repair;
+mod rusticl;
 mod setup;
+mod shadows;
+mod supply;
 mod surroundings;
 
 use super::diagnosis::{Cause, Diagnosis, Finding, Severity};
 use super::facts::Facts;
 use super::family::Family;
-use super::fix::Package;
-use crate::profile::Class;
+use super::packages::Package;
+use crate::catalog::Prop;
+use crate::catalog::names::CL_DEVICE_TYPE_CPU;
+use crate::profile::{Class, Device, Support};
 use crate::text::{counted, joined, printable};
 use setup::Setup;
 
@@ -26,6 +33,7 @@ pub fn judge(facts: &Facts) -> Diagnosis {
         hardware::findings,
         loader::findings,
         entries::findings,
+        duplicates::findings,
         drivers::findings,
         clashes::findings,
         devices::findings,
@@ -33,6 +41,7 @@ pub fn judge(facts: &Facts) -> Diagnosis {
         surroundings::findings,
     ];
     let mut findings: Vec<Finding> = rules.iter().flat_map(|rule| rule(&setup)).collect();
+    shadows::explain(&setup, &mut findings);
     if setup.usable == 0 && findings.iter().all(|finding| finding.severity != Severity::Broken) {
         // Enabling Rusticl on the processor is a last resort, so it is the main fault only if no other is
         // found.
@@ -46,7 +55,7 @@ pub fn judge(facts: &Facts) -> Diagnosis {
     let drivers = chain::rows(&setup, &findings);
     let system = [Some(facts.system.name.clone()), facts.system.architecture.map(|it| it.to_string())];
     let devices = setup.offers.iter().flat_map(|offer| offer.usable_devices());
-    let usable_gpus = devices.map(|device| Some(usize::from(device.class()? == Class::GPU))).sum();
+    let usable_gpus = devices.map(|device| is_gpu(device).map(usize::from)).sum();
     Diagnosis {
         verdict: verdict(setup.usable, usable_gpus, &findings),
         system: printable(&joined(system)).into(),
@@ -56,6 +65,13 @@ pub fn judge(facts: &Facts) -> Diagnosis {
         drivers,
         findings,
     }
+}
+
+/// A simulator such as Oclgrind claims to be of every type, and is no GPU.
+fn is_gpu(device: &Device) -> Option<bool> {
+    let is_processor =
+        device.properties.has_any_flag(Prop::CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU) == Support::Yes;
+    Some(device.class()? == Class::GPU && !is_processor)
 }
 
 fn verdict(usable: usize, gpus: Option<usize>, findings: &[Finding]) -> String {
@@ -79,7 +95,7 @@ fn no_device(facts: &Facts) -> Finding {
         .advise("Install the OpenCL driver for your hardware, or PoCL to use the processor.")
         .suggest(
             facts
-                .install(Package::Pocl)
+                .install(Package::Driver(Family::Pocl))
                 .filter(|_| !facts.drivers.iter().any(|it| it.family() == Some(Family::Pocl))),
         )
 }

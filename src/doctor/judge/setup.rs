@@ -1,14 +1,16 @@
 //! The machine's OpenCL setup as the rules see it: the facts, what each driver offers, and the GPUs that no
 //! driver lists. It is worked out once, since most rules need it.
 
+use std::path::Path;
+
 use super::kernels::has_outcome;
 use crate::catalog::Prop;
 use crate::doctor::diagnosis::Severity;
 use crate::doctor::facts::{Driver, Facts, Gpu};
-use crate::doctor::family::{DEVICE_FILTERS, Family};
+use crate::doctor::family::{DEVICE_FILTERS, DeviceFilter, Family, NVIDIA_CONTROL_NODE};
 use crate::doctor::linker::file_name;
 use crate::probe::drivers::Place;
-use crate::probe::trial::{Incident, Trial};
+use crate::probe::trial::{Incident, Stage, Trial};
 use crate::profile::measured::TestOutcome;
 use crate::profile::{Class, Device, Platform, Support};
 
@@ -92,11 +94,37 @@ impl<'a> Setup<'a> {
         self.offers.iter().any(|offer| offer.family() == Some(family))
     }
 
-    /// The variables in force that choose among this family's devices. An empty one hides them all.
-    pub fn filters(&self, family: Family) -> impl Iterator<Item = &'static str> {
-        let applies =
-            move |(name, of): &(&str, Family)| *of == family && self.facts.variables.contains_key(*name);
-        DEVICE_FILTERS.into_iter().filter(applies).map(|(name, _)| name)
+    /// Whether such a driver is installed, even if a variable or conda's loader hides it. Those cases have
+    /// findings of their own.
+    pub fn is_installed(&self, fits: impl Fn(Family) -> bool) -> bool {
+        let libraries = self.facts.system_entries.iter().flat_map(|entry| &entry.library);
+        let families = libraries.map(|library| Family::of_library(library));
+        families.chain(self.offers.iter().map(|offer| offer.family())).flatten().any(fits)
+    }
+
+    /// NVIDIA's OpenCL library, if there is a GPU for it and no entry names it.
+    pub fn nvidia_without_entry(&self) -> Option<&'a Path> {
+        let has_gpu = self.facts.node(NVIDIA_CONTROL_NODE).is_some()
+            || self.unlisted.iter().any(|gpu| Family::Nvidia.drives(gpu));
+        self.facts
+            .nvidia
+            .library
+            .as_deref()
+            .filter(|_| has_gpu && !self.is_installed(|it| it == Family::Nvidia))
+    }
+
+    pub fn filters_in_force(&self) -> impl Iterator<Item = DeviceFilter> {
+        DEVICE_FILTERS.into_iter().filter(|filter| {
+            self.facts
+                .variables
+                .get(filter.variable)
+                .is_some_and(|it| filter.empty_hides_all || !it.is_empty())
+        })
+    }
+
+    /// Those that choose among this family's devices.
+    pub fn filters(&self, family: Family) -> impl Iterator<Item = DeviceFilter> {
+        self.filters_in_force().filter(move |filter| filter.family == family)
     }
 }
 
@@ -139,6 +167,12 @@ impl<'a> Offer<'a> {
             platform.devices.iter().enumerate().map(move |(d, it)| ((p, d), it))
         };
         self.platforms.iter().flat_map(of)
+    }
+
+    /// Whether the driver listed its devices without error, and has none.
+    pub fn is_empty(&self) -> bool {
+        let failed = self.incidents().any(|it| it.stage == Stage::ListingDevices);
+        !self.platforms.is_empty() && self.devices().next().is_none() && !failed
     }
 
     /// This driver's incidents, leaving out those of other drivers in the same trial.

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::doctor::facts::{Architecture, LibraryFile};
+use crate::profile::Value;
 
 fn amd_without_device() -> Facts {
     let mut facts = amd_desktop();
@@ -17,32 +18,6 @@ fn nvidia_without_platform() -> Facts {
 fn intel_graphics(model: u16) -> Gpu {
     let (address, kernel_driver) = (Some("0000:00:02.0".into()), Some("i915".into()));
     Gpu { address, vendor: 0x8086, model, kernel_driver, ..Gpu::default() }
-}
-
-#[test]
-fn a_gpu_without_a_driver_gets_its_distributions_package() {
-    let (amd, nvidia) = (gpu(&mut amd_desktop()).clone(), gpu(&mut nvidia_server()).clone());
-    for (ids, gpu, command) in [
-        ("debian", &amd, Some("sudo apt install mesa-opencl-icd")),
-        ("debian", &nvidia, Some("sudo apt install nvidia-opencl-icd")),
-        ("pop ubuntu debian", &nvidia, Some("sudo apt install libnvidia-compute-550")),
-        ("fedora", &amd, Some("sudo dnf install rocm-opencl")),
-        ("manjaro arch", &intel_graphics(0x9A49), Some("sudo pacman -S intel-compute-runtime")),
-        ("arch", &intel_graphics(0x5917), Some("sudo pacman -S opencl-mesa")),
-        ("arch", &intel_graphics(0x0412), None),
-        (
-            "opensuse-tumbleweed opensuse suse",
-            &intel_graphics(0x9A49),
-            Some("sudo zypper install intel-opencl"),
-        ),
-        ("alpine", &amd, Some("doas apk add mesa-rusticl")),
-        ("gentoo", &amd, None),
-    ] {
-        let mut facts = Facts { gpus: Some(vec![gpu.clone()]), drivers: Vec::new(), ..nvidia_server() };
-        facts.nvidia.library = None;
-        facts.system.distribution = ids.split(' ').map(String::from).collect();
-        assert_eq!(found(&facts, Cause::GpuWithoutDriver).command.as_deref(), command, "{ids}");
-    }
 }
 
 #[test]
@@ -142,18 +117,67 @@ fn rusticl_is_enabled_for_the_gpu_at_hand() {
         worst(&facts, Cause::RusticlOff, Broken).command.unwrap(),
         "export RUSTICL_ENABLE=iris,radeonsi"
     );
+    for (value, mended) in
+        [("1", "radeonsi"), ("amdgpu, radeonsi", "radeonsi"), ("iris:0,2,on,3", "iris:0,2,radeonsi")]
+    {
+        set(&mut facts, "RUSTICL_ENABLE", value);
+        let command = worst(&facts, Cause::RusticlOff, Broken).command.unwrap();
+        assert_eq!(command, format!("export RUSTICL_ENABLE={mended}"));
+    }
     set(&mut facts, "RUSTICL_ENABLE", "radeonsi:0");
     worst(&facts, Cause::GpuNotOffered, Broken);
 }
 
 #[test]
-fn generations_that_a_driver_dropped_are_recognised() {
+fn a_generation_that_rocm_dropped_is_offered_its_old_switch_only_where_that_exists() {
     let mut facts = amd_without_device();
     gpu(&mut facts).model = 0x67DF;
-    assert_eq!(worst(&facts, Cause::GpuNotOffered, Broken).command.unwrap(), "export ROC_ENABLE_PRE_VEGA=1");
-    facts.gpus = Some(vec![intel_graphics(0x3E92)]);
+    for (version, command) in [
+        ("OpenCL 2.1 AMD-APP (3590.0)", "export ROC_ENABLE_PRE_VEGA=1"),
+        ("OpenCL 2.1 AMD-APP.dbg (3602.0)", "sudo dnf install mesa-libOpenCL"),
+        ("OpenCL 2.1", "sudo dnf install mesa-libOpenCL"),
+    ] {
+        let platform = &mut facts.drivers[0].alone.platforms[0];
+        platform.properties.insert(Prop::CL_PLATFORM_VERSION, Value::Text(version.into()));
+        assert_eq!(worst(&facts, Cause::GpuNotOffered, Broken).command.unwrap(), command);
+    }
+    // Hawaii, on the kernel driver that it gets by default, has no /dev/kfd and needs none.
+    (gpu(&mut facts).model, gpu(&mut facts).kernel_driver) = (0x67B0, Some("radeon".into()));
+    facts.nodes.pop();
+    assert!(worst(&facts, Cause::GpuNotOffered, Broken).advice.contains("RUSTICL_ENABLE=radeonsi"));
+}
+
+#[test]
+fn intels_runtime_is_said_to_have_dropped_a_generation_only_where_it_may_have() {
+    let mut facts = Facts { gpus: Some(vec![intel_graphics(0x3E92)]), ..amd_desktop() };
     facts.drivers = vec![idle_on_linux("/usr/lib64/intel-opencl/libigdrcl.so", Opening::Driver)];
     assert!(worst(&facts, Cause::GpuNotOffered, Broken).advice.contains("legacy1"));
+    move_to(&mut facts, "debian/bookworm");
+    assert!(!examine(&facts).to_text().contains("legacy1"));
+    gpu(&mut facts).model = 0x22B0;
+    let finding = worst(&facts, Cause::GpuNotOffered, Broken);
+    assert!(finding.advice.starts_with("Neither") && finding.command.is_none(), "{finding:?}");
+}
+
+#[test]
+fn debian_12s_rusticl_is_no_driver_for_an_amd_gpu() {
+    let mut facts = amd_desktop();
+    facts.drivers.remove(0);
+    move_to(&mut facts, "debian/bookworm");
+    assert!(worst(&facts, Cause::GpuWithoutDriver, Broken).advice.contains("Install ROCm"));
+    assert!(!examine(&facts).to_text().contains("radeonsi"));
+    move_to(&mut facts, "debian/trixie");
+    worst(&facts, Cause::RusticlOff, Broken);
+}
+
+#[test]
+fn an_empty_variable_hides_devices_only_from_drivers_that_read_it_so() {
+    let mut facts = amd_without_device();
+    set(&mut facts, "GPU_DEVICE_ORDINAL", "");
+    worst(&facts, Cause::GpuNotOffered, Broken);
+    assert!(!examine(&facts).to_text().contains("GPU_DEVICE_ORDINAL"));
+    set(&mut facts, "ROCR_VISIBLE_DEVICES", "");
+    worst(&facts, Cause::DevicesHidden, Broken);
 }
 
 #[test]

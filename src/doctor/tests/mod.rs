@@ -1,6 +1,7 @@
 //! Machines that are not at hand. Their facts are made up: each starts healthy, and a test breaks one thing.
 
 mod gpus;
+mod packages;
 mod systems;
 
 use super::diagnosis::Severity::*;
@@ -75,6 +76,14 @@ fn gpu(facts: &mut Facts) -> &mut Gpu {
 
 fn set(facts: &mut Facts, name: &str, value: &str) {
     facts.variables.insert(name.into(), value.into());
+}
+
+/// `system` is the IDs of os-release, and after a slash the release's code name.
+fn move_to(facts: &mut Facts, system: &str) {
+    let (ids, codename) =
+        system.split_once('/').map_or((system, None), |(ids, name)| (ids, Some(name.into())));
+    (facts.system.distribution, facts.system.codename) =
+        (ids.split(' ').map(String::from).collect(), codename);
 }
 
 /// Enters what came of running a kernel on the first driver's devices.

@@ -100,9 +100,21 @@ fn an_empty_device_list_leads_to_the_broken_link_and_its_fix() {
     let mut window = Window::on(Profile { origin, ..Profile::default() }, Vec::new());
     window.click("Find out why");
     assert!(window.has("Loader link: fine") && window.says(" link: broken"));
+    assert!(window.has("Runs a kernel link: not checked"));
     window.harness.get_all_by_label("Copy the fix").next().unwrap().click();
     window.settle();
     assert!(window.clipboard.contains("usermod"), "{}", window.clipboard);
     window.click("Copy for a bug report");
     assert!(window.clipboard.contains("kfd") || window.clipboard.contains("renderD128"));
+}
+
+#[test]
+fn a_dump_with_no_platform_gets_its_likely_causes_and_no_examination_of_this_machine() {
+    let mut window = Window::new();
+    fs::write(window.will_choose("none.txt"), "Number of platforms                               0\n")
+        .unwrap();
+    window.click("Open…");
+    assert!(window.has("Likely causes") && window.says("/dev/kfd") && !window.has("Find out why"));
+    window.click("Copy the command");
+    assert!(window.clipboard.starts_with("clscope doctor"), "{}", window.clipboard);
 }

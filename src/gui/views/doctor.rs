@@ -15,8 +15,10 @@ use crate::gui::commands::Command;
 use crate::gui::host::Gather;
 use crate::gui::requests::{Request, Requests};
 use crate::gui::task::{Failure, Task};
-use crate::gui::theme::{CONTROL_RADIUS, Palette, RADIUS, Tint, font};
-use crate::gui::widgets::{Chip, Widgets, columns, line_of_text, striped_row, surface, two_lines};
+use crate::gui::theme::{Palette, RADIUS, Tint, font};
+use crate::gui::widgets::{
+    Chip, Widgets, columns, command_to_copy, line_of_text, striped_row, surface, two_lines,
+};
 use crate::profile::Support;
 
 const LINK_HEIGHT: f32 = 78.0;
@@ -220,25 +222,12 @@ fn finding(ui: &mut Ui, finding: &Finding, requests: &mut Requests) {
             Label::new(RichText::new(finding.evidence.join("\n")).font(font::CHIP).weak()).selectable(true),
         );
     }
-    if !finding.advice.is_empty() {
-        ui.label(&finding.advice);
-    }
-    let Some(command) = &finding.command else { return };
-    let ground = Frame::NONE
-        .fill(Palette::of(ui).page)
-        .corner_radius(CONTROL_RADIUS)
-        .inner_margin(Margin::symmetric(10, 6));
-    ground.show(ui, |ui| {
-        let text =
-            |ui: &mut Ui| ui.add(Label::new(RichText::new(command).font(font::CODE)).wrap().selectable(true));
-        if egui::Sides::new()
-            .shrink_left()
-            .wrap()
-            .show(ui, text, |ui| ui.icon_button(Icon::Copy, "Copy the fix"))
-            .1
-            .clicked()
+    for (advice, command) in finding.steps() {
+        ui.label(advice);
+        if let Some(command) = command
+            && command_to_copy(ui, command, "Copy the fix")
         {
-            requests.push(Request::Copy("the command", command.clone()));
+            requests.push(Request::Copy("the command", command.into()));
         }
-    });
+    }
 }

@@ -3,6 +3,7 @@
 mod bars;
 mod card;
 mod chip;
+mod command;
 mod controls;
 mod direction;
 mod export_menu;
@@ -16,6 +17,7 @@ mod results;
 pub use bars::{BAR_ROW_HEIGHT, Bar, bars, sort_bars};
 pub use card::{Card, chart_panel, columns, striped_row, surface};
 pub use chip::Chip;
+pub use command::command_to_copy;
 pub use controls::{Widgets, field};
 pub use direction::in_drawing_order;
 pub use export_menu::export_menu;

@@ -8,11 +8,11 @@ use crate::gui::commands::Command;
 use crate::gui::export::Subject;
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::Palette;
-use crate::gui::widgets::{Widgets, export_menu, surface};
+use crate::gui::widgets::{Widgets, command_to_copy, export_menu, surface};
 use crate::gui::workspace::{LoadedSource, Place, Selection};
 use crate::profile::Platform;
 use crate::profile::naming::compact_marked_name;
-use crate::report::{overview, sections};
+use crate::report::{absence, overview, sections};
 use crate::text::{counted, printable, shortened};
 
 pub fn overview(ui: &mut Ui, source: &LoadedSource, anonymous: &mut bool, requests: &mut Requests) {
@@ -33,9 +33,12 @@ pub fn overview(ui: &mut Ui, source: &LoadedSource, anonymous: &mut bool, reques
         surface(ui, 16, |ui| {
             ui.small_heading("No OpenCL devices");
             ui.label(why);
+            if source.place != Place::Live {
+                return likely_causes(ui, source, requests);
+            }
             ui.weak("You can still open, drop or paste a dump from another machine, or look at the samples.");
             ui.horizontal(|ui| {
-                if source.place == Place::Live && ui.primary_button("Find out why").clicked() {
+                if ui.primary_button("Find out why").clicked() {
                     requests.push(Command::Examine);
                 }
                 requests.button(ui, Command::ShowSamples, Ui::action_button);
@@ -46,6 +49,22 @@ pub fn overview(ui: &mut Ui, source: &LoadedSource, anonymous: &mut bool, reques
     facts(ui, source, requests);
     for (index, platform) in profile.platforms.iter().enumerate().take(100) {
         ui.push_id(index, |ui| platform_and_devices(ui, source, index, platform, requests));
+    }
+}
+
+/// For a dump from another machine, which the Doctor here cannot examine.
+fn likely_causes(ui: &mut Ui, source: &LoadedSource, requests: &mut Requests) {
+    let causes = absence::likely_causes(&source.profile);
+    if causes.is_empty() {
+        return;
+    }
+    ui.add_space(4.0);
+    ui.small_heading(absence::HEADING);
+    ui.label(causes.iter().map(|cause| format!("•  {cause}")).collect::<Vec<_>>().join("\n"));
+    ui.add_space(4.0);
+    ui.label(absence::ASK_THE_DOCTOR);
+    if command_to_copy(ui, absence::DOCTOR_COMMAND, "Copy the command") {
+        requests.push(Request::Copy("the command", absence::DOCTOR_COMMAND.into()));
     }
 }
 
@@ -125,10 +144,13 @@ pub fn empty_platform(ui: &mut Ui, source: &LoadedSource, index: usize, requests
     let Some(platform) = source.profile.platforms.get(index) else { return };
     ui.title(&printable(platform.name()));
     ui.banner(Palette::of(ui).caution, overview::why_platform_is_empty(platform), |ui| {
-        if ui.text_button("Find out why").clicked() {
+        if source.place == Place::Live && ui.text_button("Find out why").clicked() {
             requests.push(Command::Examine);
         }
     });
+    if source.place != Place::Live && source.profile.devices().next().is_none() {
+        surface(ui, 16, |ui| likely_causes(ui, source, requests));
+    }
     let record = &platform.properties;
     let mut rows: Vec<Row> = record.iter().filter_map(|(prop, _)| Row::of(record, prop)).collect();
     rows.extend(
