@@ -11,6 +11,7 @@ mod measure;
 mod nothing_lost;
 mod overrides;
 mod panics;
+mod settings;
 mod tailor;
 
 use std::path::PathBuf;

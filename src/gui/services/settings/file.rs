@@ -1,4 +1,5 @@
-//! The settings file, which `docs/formats.md` describes. Keys that this version does not know are kept.
+//! The settings file, which `docs/formats.md` describes. Keys and words that this version does not know
+//! are kept.
 
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
@@ -6,9 +7,11 @@ use std::path::{Path, PathBuf};
 
 use egui::ThemePreference;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::bookmarks::Bookmark;
-use crate::catalog::Panel;
+use super::typed::{self, Word};
+use crate::catalog::{Panel, Prop};
 use crate::gui::commands::View;
 use crate::gui::views::compare;
 use crate::json::{self, Document, Extra};
@@ -66,6 +69,18 @@ pub struct Settings {
     pub anonymous_reports: bool,
     #[serde(flatten)]
     pub extra: Extra,
+    #[serde(skip)]
+    pub unknown_words: Vec<UnknownWord>,
+}
+
+/// A misspelt word, or a later release's. It is written back until the user changes that setting.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnknownWord {
+    /// A JSON pointer.
+    place: String,
+    typed: Value,
+    used_instead: Value,
+    pub complaint: json::Error,
 }
 
 impl Default for Settings {
@@ -85,6 +100,7 @@ impl Default for Settings {
             compare: compare::Options::default(),
             anonymous_reports: false,
             extra: Extra::new(),
+            unknown_words: Vec::new(),
         }
     }
 }
@@ -107,15 +123,57 @@ impl Settings {
         let document = Document::parse(text)?;
         let mut fields = document.root().fields()?;
         fields.header(FORMAT, VERSION)?;
-        let members: Vec<_> =
-            fields.remaining().map(|(key, node)| ((key.to_owned(), node.to_value()), node)).collect();
+        let mut words = Vec::new();
+        let tidy = typed::members(&Vec::from_iter(fields.remaining()), &Self::model(), "", &mut words)?;
         // Each member is first read on its own, so that an error can name its line.
-        for (member, node) in &members {
-            serde_json::from_value::<Self>([member.clone()].into_iter().collect())
-                .map_err(|error| node.error(error.to_string()))?;
+        for (key, value) in &tidy {
+            let node = document.root().member(key).unwrap_or(document.root());
+            Self::deserialize(json!({ key: value })).map_err(|error| node.error(error.to_string()))?;
         }
-        let all = members.into_iter().map(|(member, _)| member).collect();
-        serde_json::from_value(all).map_err(|error| document.root().error(error.to_string()))
+        let tidy = Value::Object(tidy);
+        let mut settings =
+            Self::deserialize(&tidy).map_err(|error| document.root().error(error.to_string()))?;
+        let understood = json!(settings);
+        for Word { place, node } in words {
+            if let Some(used) = understood.pointer(&place).filter(|used| Some(*used) != tidy.pointer(&place))
+            {
+                let (typed, used_instead) = (node.to_value(), used.clone());
+                let complaint = node.error(format!("{typed} is not known, so {used} is used"));
+                settings.unknown_words.push(UnknownWord { place, typed, used_instead, complaint });
+            }
+        }
+        settings.respell_names();
+        Ok(settings)
+    }
+
+    /// Has every key, each with a value of its type.
+    fn model() -> Value {
+        let mut model = json!(Self::default());
+        let bookmark = json!({ "file": null, "platform": null, "device": null, "position": null });
+        (model["ticked"], model["selected"], model["baseline"]) =
+            (json!([bookmark]), bookmark.clone(), bookmark);
+        model
+    }
+
+    fn respell_names(&mut self) {
+        let title = |typed: &String| {
+            let mut titles = Panel::ALL.into_iter().map(Panel::title);
+            titles.find(|title| title.eq_ignore_ascii_case(typed.trim())).unwrap_or(typed).to_owned()
+        };
+        for titles in [&mut self.open_panels, &mut self.compare.closed_groups] {
+            *titles = titles.iter().map(title).collect();
+        }
+        for name in &mut self.compare.charted {
+            *name = Prop::typed(name).map_or(name.clone(), |prop| prop.name.into());
+        }
+    }
+
+    /// Lets go of the unknown words of settings that the user has changed since.
+    pub fn forget_replaced_words(&mut self) {
+        if !self.unknown_words.is_empty() {
+            let now = json!(self);
+            self.unknown_words.retain(|word| now.pointer(&word.place) == Some(&word.used_instead));
+        }
     }
 
     pub fn to_json(&self) -> String {
@@ -126,6 +184,12 @@ impl Settings {
             #[serde(flatten)]
             settings: &'a Settings,
         }
-        json::to_text(&File { format: FORMAT, version: VERSION, settings: self })
+        let mut file = json!(File { format: FORMAT, version: VERSION, settings: self });
+        for word in &self.unknown_words {
+            if let Some(value) = file.pointer_mut(&word.place).filter(|value| **value == word.used_instead) {
+                *value = word.typed.clone();
+            }
+        }
+        json::to_text(&file)
     }
 }

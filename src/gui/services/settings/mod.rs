@@ -5,6 +5,7 @@
 
 mod bookmarks;
 mod file;
+mod typed;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -27,7 +28,7 @@ const LEAST_PAUSE: Duration = Duration::from_secs(1);
 pub struct SettingsStore {
     /// `None` if there is no data folder, or the file there must be left alone.
     file: Option<SettingsFile>,
-    /// Why the file could not be read, until the user has been told.
+    /// What could not be read in the file, until the user has been told.
     load_error: Option<String>,
     saved: Settings,
     written_at: Option<Instant>,
@@ -62,8 +63,12 @@ impl SettingsStore {
         let Some(path) = data_folder.map(file::path_within) else { return Self::default() };
         match Settings::load(&path) {
             Ok(saved) => {
+                let complaints: Vec<_> =
+                    saved.unknown_words.iter().map(|it| it.complaint.to_string()).collect();
+                let load_error = (!complaints.is_empty())
+                    .then(|| format!("In {}, {}.", path.display(), complaints.join("; ")));
                 let file = Some(SettingsFile { path, newest: Arc::default() });
-                Self { file, saved, restoring: true, ..Self::default() }
+                Self { file, load_error, saved, restoring: true, ..Self::default() }
             }
             Err(why) => {
                 let message =
@@ -130,7 +135,7 @@ impl SettingsStore {
     }
 
     /// Writes the settings soon after each change, so that a crash or a power cut loses little.
-    pub fn save(&mut self, ctx: &Context, settings: Settings, requests: &mut Requests) {
+    pub fn save(&mut self, ctx: &Context, mut settings: Settings, requests: &mut Requests) {
         if let Some(message) = self.load_error.take() {
             requests.fail(message);
         }
@@ -139,6 +144,7 @@ impl SettingsStore {
             self.file.take_if(|_| matches!(failure, Failure::Error(_)));
             requests.fail(failure);
         }
+        settings.forget_replaced_words();
         let is_due = settings != self.saved && !self.writing.is_pending();
         let Some(file) = self.file.clone().filter(|_| is_due) else { return };
         if let Some(wait) = self.written_at.and_then(|at| LEAST_PAUSE.checked_sub(at.elapsed())) {
