@@ -12,6 +12,10 @@ pub fn name(code: i32) -> &'static str {
     ALL.iter().find(|(known, _)| *known == code).map_or("UNKNOWN_ERROR", |(_, name)| name)
 }
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    ALL.iter().map(|(_, name)| *name)
+}
+
 errors! {
     CL_SUCCESS = 0,
     CL_DEVICE_NOT_FOUND = -1,

@@ -10,7 +10,7 @@ use super::tailoring::{Run, Tailor};
 use crate::catalog::Prop;
 use crate::profile::{Position, Profile};
 use crate::report::Format;
-use crate::source::{self, Source};
+use crate::source::Source;
 
 /// Inspect OpenCL devices, in a window or in the terminal.
 #[derive(Parser)]
@@ -165,7 +165,7 @@ pub struct ReportOutput {
     /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
-    /// Leave out UUIDs, serial numbers, host names, users' paths and the names of files
+    /// Keep only what is safe to post: no names of users, hosts or files, and no UUIDs
     #[arg(long)]
     pub anonymous: bool,
     #[command(flatten)]
@@ -175,7 +175,7 @@ pub struct ReportOutput {
 impl ReportOutput {
     /// As much of the profile as may be printed.
     pub fn shown(&self, profile: Profile) -> Profile {
-        if self.anonymous { source::anonymous(&profile) } else { profile }
+        if self.anonymous { profile.anonymous() } else { profile }
     }
 }
 

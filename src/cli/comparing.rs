@@ -20,11 +20,11 @@ fn load(sources: &[Source], timeout: Duration, output: &ReportOutput) -> Result<
     let mut loaded = Loaded::new();
     for source in sources {
         for (name, profile) in load_all(source, Options { timeout, contexts: true })? {
+            // Dumps are mostly named after their hosts.
+            let name = if output.anonymous { format!("source {}", loaded.len() + 1) } else { name };
             if let Some(why) = overview::why_no_devices(&profile) {
                 tell(&format!("{name}: {why}"));
             }
-            // Dumps are mostly named after their hosts.
-            let name = if output.anonymous { format!("source {}", loaded.len() + 1) } else { name };
             loaded.push((name, output.shown(profile)));
         }
     }

@@ -1,6 +1,6 @@
 //! Loads a command's sources, and tells their warnings on standard error.
 
-use super::{Error, tell};
+use super::{Error, warn};
 use crate::probe::Options;
 use crate::profile::Profile;
 use crate::source::{self, Input, Source};
@@ -8,7 +8,7 @@ use crate::tailor::TailoringSet;
 
 pub fn load(source: &Source, options: Options) -> Result<Profile, Error> {
     let profile = source.profile(options)?;
-    profile.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+    profile.warnings.iter().for_each(|warning| warn(None, warning));
     Ok(profile)
 }
 
@@ -18,7 +18,7 @@ pub fn load_all(source: &Source, options: Options) -> Result<Vec<(String, Profil
         None => vec![(source.name(), source.profile(options)?)],
         Some(dumps) => {
             for (path, cause) in dumps.skipped {
-                tell(&format!("warning: {}", source::Error { name: path.display().to_string(), cause }));
+                warn(None, &source::Error { name: path.display().to_string(), cause }.to_string());
             }
             dumps.read.into_iter().map(|(path, profile)| (path.display().to_string(), profile)).collect()
         }
@@ -27,7 +27,7 @@ pub fn load_all(source: &Source, options: Options) -> Result<Vec<(String, Profil
         return Err(Error::Usage(format!("the folder {} holds no dump that can be read", source.name())));
     }
     for (name, profile) in &loaded {
-        profile.warnings.iter().for_each(|warning| tell(&format!("warning: {name}: {warning}")));
+        profile.warnings.iter().for_each(|warning| warn(Some(name), warning));
     }
     Ok(loaded)
 }

@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 
 use super::args::ReportOutput;
 use super::commands::{device_at, has_devices};
-use super::{Answer, Error, tell};
+use super::{Answer, Error, tell, warn};
 use crate::catalog::{Metric, SelfTest};
 use crate::measure::{Effort, Plan, Step};
 use crate::probe::Options;
@@ -60,7 +60,7 @@ impl Arguments {
         // The text has only the measurements, so it need not wait for image formats.
         let options = Options { timeout, contexts: self.output.format != Format::Text };
         let mut machine = Machine::probe(options, |_| {});
-        machine.profile().warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+        machine.profile().warnings.iter().for_each(|warning| warn(None, warning));
         self.devices.iter().try_for_each(|position| device_at(machine.profile(), *position).map(drop))?;
         let chosen: Vec<(Position, String)> = (machine.profile().devices())
             .filter(|at| self.devices.is_empty() || self.devices.contains(&at.position))

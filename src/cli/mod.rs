@@ -16,13 +16,18 @@ mod values;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
+use crate::profile::anonymous::Anonymiser;
 use crate::source::{self, Source};
 use crate::text::printable;
 use crate::{activity, store};
 use args::{Arguments, Command, Destination};
+
+/// Whether the command was given `--anonymous`.
+static IS_ANONYMOUS: AtomicBool = AtomicBool::new(false);
 
 /// What a command has to say. A negative answer still comes with complete output.
 struct Answer {
@@ -46,7 +51,11 @@ enum Error {
 }
 
 pub fn run() -> ExitCode {
-    match execute(Arguments::parse()) {
+    let matches = Arguments::command().get_matches();
+    let is_anonymous =
+        matches.subcommand().is_some_and(|(_, it)| matches!(it.try_get_one("anonymous"), Ok(Some(true))));
+    IS_ANONYMOUS.store(is_anonymous, Ordering::Relaxed);
+    match execute(Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(error) => {
@@ -110,6 +119,17 @@ fn deliver(text: &str, output: &Destination) -> Result<(), Error> {
         return Ok(store::save(path, text.as_bytes())?);
     }
     store::write_stream(io::stdout().lock(), text.as_bytes()).map_err(Error::Output)
+}
+
+/// In a terminal a warning stands right above the report and is copied with it, so it is as anonymous.
+fn warn(source: Option<&str>, warning: &str) {
+    let mut warning = warning.to_owned();
+    match source {
+        _ if IS_ANONYMOUS.load(Ordering::Relaxed) => Anonymiser::default().message(&mut warning),
+        Some(source) => warning = format!("{source}: {warning}"),
+        None => {}
+    }
+    tell(&format!("warning: {warning}"));
 }
 
 fn tell(message: &str) {

@@ -56,7 +56,7 @@ impl Subject {
                 seen.push(source.id);
             }
             source.title = format!("source {}", 1 + seen.iter().take_while(|id| **id != source.id).count());
-            source.profile = Arc::new(crate::source::anonymous(&source.profile));
+            source.profile = Arc::new(source.profile.anonymous());
         }
     }
 

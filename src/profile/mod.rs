@@ -4,7 +4,7 @@
 //! What a value means is decided here and nowhere else: how far a rounded number may be off, when 0 is
 //! no answer, and how a version text is read. Nothing here touches a file, the clock or OpenCL.
 
-mod anonymous;
+pub mod anonymous;
 pub mod badges;
 mod class;
 pub mod display;

@@ -125,7 +125,7 @@ mod tests {
     #[test]
     fn an_anonymous_copy_drops_the_names_that_it_cannot_vouch_for() {
         let profile = Profile::from_json(&file(&from_a_later_release())).unwrap();
-        assert!(!profile.anonymous(None).to_json().to_lowercase().contains("later"));
+        assert!(!profile.anonymous().to_json().to_lowercase().contains("later"));
     }
 
     #[test]

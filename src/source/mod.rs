@@ -73,12 +73,6 @@ pub fn live(options: probe::Options, on_update: impl FnMut(Profile)) -> Profile 
     Machine::probe(options, on_update).into_profile()
 }
 
-/// A copy of the profile that can be posted in public from this machine.
-pub fn anonymous(profile: &Profile) -> Profile {
-    let host = gethostname::gethostname();
-    profile.anonymous(host.to_string_lossy().split('.').next().filter(|name| !name.is_empty()))
-}
-
 impl Source {
     pub const STDIN: Self = Self::Input(Input::Stdin);
 

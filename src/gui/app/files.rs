@@ -94,7 +94,7 @@ impl App {
                 }));
             }
             Destination::Clipboard => self.start("Writing the report", move || {
-                let what = if anonymous { "Markdown, without UUIDs and host names" } else { "Markdown" };
+                let what = if anonymous { "Markdown, without names and UUIDs" } else { "Markdown" };
                 Ok(Request::Copy(what, subject.report(Format::Markdown, anonymous)))
             }),
         }

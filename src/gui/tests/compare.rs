@@ -138,7 +138,7 @@ fn a_bug_report_can_leave_out_identifiers() {
     window.click("Copy for a bug report");
     assert!(window.clipboard.starts_with('#') && window.clipboard.contains("aabbccddeeff"));
     window.click("Export…");
-    window.click("Leave out UUIDs and host names");
+    window.click("Leave out names and UUIDs");
     window.click("Copy as Markdown");
     assert!(window.clipboard.contains("Falcon 900") && !window.clipboard.contains("aabbccddeeff"));
 }

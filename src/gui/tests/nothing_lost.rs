@@ -6,6 +6,7 @@ use egui::{Event, Key, Modifiers};
 
 use super::tailor::tailoring;
 use super::{Window, fixture, test_machine};
+use crate::gui::commands::Command;
 use crate::source::Input;
 
 #[test]
@@ -89,4 +90,28 @@ fn a_value_in_doubt_is_not_offered_as_a_sure_override() {
     window.right_click("CL_DEVICE_GLOBAL_MEM_SIZE");
     window.click("Override…");
     assert!(window.has("0 applied"));
+}
+
+#[test]
+fn nothing_is_saved_over_an_open_dump_or_another_open_set() {
+    let mut window = tailoring();
+    let set = window.will_choose("set.json");
+    window.click("Save set");
+    let dump = window.will_choose("dump.txt");
+    fs::write(&dump, "CL_DEVICE_NAME: Osprey 7\nCL_DEVICE_VENDOR: Acme\nCL_DEVICE_MAX_COMPUTE_UNITS: 8\n")
+        .unwrap();
+    window.click("Open…");
+    let contents = || [&set, &dump].map(|path| fs::read(path).unwrap());
+    let before = contents();
+    for name in ["dump.txt", "set.json"] {
+        window.will_choose(name);
+        window.click("Export…");
+        window.click("JSON file…");
+        assert!(window.says(&format!("{name}: it is open in clscope")));
+    }
+    window.harness.state_mut().act(Command::AddSet);
+    window.will_choose("set.json");
+    window.harness.state_mut().act(Command::SaveSet);
+    window.settle();
+    assert_eq!(contents(), before);
 }

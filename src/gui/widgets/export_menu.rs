@@ -29,7 +29,7 @@ pub fn export_menu(
                 offer(ui, &format!("{} file…", format.label()), Destination::File(format));
             }
             ui.separator();
-            ui.check(anonymous, "Leave out UUIDs and host names");
+            ui.check(anonymous, "Leave out names and UUIDs");
         },
     );
 }

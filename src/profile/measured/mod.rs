@@ -144,29 +144,40 @@ impl Measured {
     }
 
     /// Drops what this version cannot read, and lets `scrub` rewrite every free text.
-    pub(super) fn scrub(&mut self, scrub: impl Fn(&mut String)) {
-        self.foreign_tests.clear();
-        self.foreign_figures.clear();
-        for test in self.tests.values_mut() {
-            test.extra.clear();
-            test.detail.iter_mut().for_each(&scrub);
+    /// Every struct is taken apart in full, so that a new field cannot pass unseen.
+    pub(super) fn scrub(&mut self, mut scrub: impl FnMut(&mut String)) {
+        let Self { tests, figures, run, foreign_tests, foreign_figures } = self;
+        (*foreign_tests, *foreign_figures) = Default::default();
+        for TestResult { outcome: _, detail, faults: _, extra } in tests.values_mut() {
+            extra.clear();
+            detail.iter_mut().for_each(&mut scrub);
         }
-        for figure in self.figures.values_mut() {
+        for figure in figures.values_mut() {
             match figure {
-                Figure::Measured(rate) => {
-                    rate.extra.clear();
-                    let tried = rate.tried.iter_mut().map(|tried| &mut tried.shape);
-                    tried.chain(&mut rate.shape).chain(&mut rate.detail).for_each(&scrub);
+                Figure::Measured(Rate {
+                    value: _,
+                    spread: _,
+                    samples: _,
+                    busy: _,
+                    curve: _,
+                    shape,
+                    detail,
+                    tried,
+                    extra,
+                }) => {
+                    extra.clear();
+                    let tried = tried.iter_mut().map(|TriedShape { shape, value: _ }| shape);
+                    tried.chain(shape).chain(detail).for_each(&mut scrub);
                 }
-                Figure::Failed(reason) | Figure::Skipped(reason) => {
-                    reason.extra.clear();
-                    scrub(&mut reason.detail);
+                Figure::Failed(Reason { detail, extra }) | Figure::Skipped(Reason { detail, extra }) => {
+                    extra.clear();
+                    scrub(detail);
                 }
             }
         }
-        if let Some(run) = &mut self.run {
-            run.extra.clear();
-            run.program.iter_mut().for_each(&scrub);
+        if let Some(Run { time: _, seconds: _, full: _, tailored: _, program, extra }) = run {
+            extra.clear();
+            program.iter_mut().for_each(scrub);
         }
     }
 }

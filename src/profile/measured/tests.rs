@@ -37,7 +37,7 @@ fn an_impossible_value_is_refused_with_its_place() {
 
 #[test]
 fn an_anonymous_copy_keeps_the_figures_but_no_path() {
-    let saved = Profile::from_json(FROZEN_MEASURED).unwrap().anonymous(None).to_json();
+    let saved = Profile::from_json(FROZEN_MEASURED).unwrap().anonymous().to_json();
     assert!(saved.contains("12600.5") && !saved.contains("/home") && !saved.contains("x-later"), "{saved}");
 }
 
