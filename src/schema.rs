@@ -147,6 +147,7 @@ fn measurements() -> Value {
 }
 
 fn device() -> Value {
+    let estimate = json!({ "value": amount(), "unit": text(), "formula": text() });
     let run = json!({
         "time": { "type": "string", "format": "date-time" }, "seconds": amount(), "program": text(),
         "full": value(Kind::Bool), "tailored": value(Kind::Bool),
@@ -165,6 +166,7 @@ fn device() -> Value {
         "measured": object(&[], run),
         "self_test": self_tests(),
         "measurements": measurements(),
+        (profile::ESTIMATES): object(&[], json!({ "fp32": object(&["value", "unit"], estimate) })),
         "unread_lines": list(object(&["line", "text"], json!({ "line": count(), "text": text() }))),
     });
     record(false, own)

@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::args::{Compare, ReportOutput};
 use super::loading::{load_all, one_standard_input};
 use super::{Answer, Error, tell};
-use crate::compare::{self, Changes, Comparison, Labelled};
+use crate::compare::{self, Changes, Column, Comparison, Fate, Labelled};
 use crate::probe::Options;
 use crate::profile::{Bound, Profile};
-use crate::report::{self, overview};
+use crate::report::{self, Format, overview};
 use crate::source::Source;
 use crate::text::{contains_ignoring_case, counted};
 
@@ -44,8 +44,10 @@ pub fn compare(arguments: &Compare, timeout: Duration) -> Result<Answer, Error> 
     let baseline = arguments.baseline.as_deref().map(|wanted| baseline(&devices, wanted)).transpose()?;
     let comparison = match arguments.group {
         true => Comparison::of_clusters(&devices, baseline),
-        false => Comparison::new(&devices, baseline.unwrap_or(0)),
+        false => compare::check_size(&devices).map(|()| Comparison::new(&devices, baseline.unwrap_or(0))),
     };
+    let comparison = comparison.map_err(|too_large| Error::Usage(too_large.to_string()))?;
+    check_receipts(comparison.columns.iter(), arguments.output.format)?;
     // A source that has lost all its devices is not the same as one that has some.
     let differs =
         comparison.differs() || loaded.iter().any(|(_, profile)| profile.devices().next().is_none());
@@ -54,6 +56,20 @@ pub fn compare(arguments: &Compare, timeout: Duration) -> Result<Answer, Error> 
         text: report::comparison(&shown, arguments.output.format),
         positive: !(devices.is_empty() || arguments.exit_code && differs),
     })
+}
+
+/// JSON repeats a profile's receipts for each of its tailored devices.
+fn check_receipts<'a>(columns: impl Iterator<Item = &'a Column>, format: Format) -> Result<(), Error> {
+    const MOST_LINES: usize = 1_000_000;
+    let lines: usize =
+        columns.flat_map(|column| &*column.receipts).map(|receipt| receipt.changes.len()).sum();
+    match format == Format::Json && lines > MOST_LINES {
+        true => Err(Error::Usage(format!(
+            "as JSON these devices would repeat {lines} lines of receipts, and the limit is {MOST_LINES}; \
+             compare fewer devices, or choose another format"
+        ))),
+        false => Ok(()),
+    }
 }
 
 fn baseline(devices: &[Labelled], wanted: &str) -> Result<usize, Error> {
@@ -88,6 +104,11 @@ fn changes(arguments: &Compare, timeout: Duration) -> Result<Answer, Error> {
     let [(old_name, old), (new_name, new)] = &loaded[..] else { return Err(wrong()) };
     let mut changes = Changes::new((old_name, old), (new_name, new));
     changes.devices.retain(|device| device.is_changed() || !arguments.diff);
+    let columns = changes.devices.iter().flat_map(|change| {
+        let old = if let Fate::Kept { old, .. } = &change.fate { Some(&**old) } else { None };
+        old.into_iter().chain([&change.device])
+    });
+    check_receipts(columns, arguments.output.format)?;
     Ok(Answer {
         text: report::changes(&changes, arguments.output.format),
         positive: !(arguments.exit_code && changes.any()),

@@ -57,8 +57,9 @@ impl Arguments {
     }
 
     pub(super) fn answer(&self, timeout: Duration) -> Result<Answer, Error> {
-        // The text has only the measurements, so it need not wait for image formats.
-        let options = Options { timeout, contexts: self.output.format != Format::Text };
+        // Reports for people have only the measurements, so they need not wait for image formats.
+        let contexts = matches!(self.output.format, Format::Csv | Format::Json | Format::Rdf);
+        let options = Options { timeout, contexts };
         let mut machine = Machine::probe(options, |_| {});
         machine.profile().warnings.iter().for_each(|warning| warn(None, warning));
         self.devices.iter().try_for_each(|position| device_at(machine.profile(), *position).map(drop))?;
@@ -78,10 +79,7 @@ impl Arguments {
             failed |= measured.ok().flatten().is_none_or(|measured| measured.has_failure());
         }
         let profile = self.output.shown(machine.into_profile());
-        let text = match self.output.format {
-            Format::Text => report::measured::text(&profile),
-            format => report::machine(&profile, format),
-        };
+        let text = report::measurements(&profile, self.output.format);
         Ok(Answer { text, positive: has_devices(&profile) && !failed })
     }
 }

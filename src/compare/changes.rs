@@ -1,11 +1,11 @@
 //! What changed on a machine between two profiles of it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::difference::Aspect;
-use super::identity::are_twins;
-use super::{Column, Difference, PairedBy};
-use crate::profile::{Located, Position, Profile};
+use super::identity::Hardware;
+use super::pairing::{Pair, pair};
+use super::{Column, ColumnMaker, Difference, PairedBy};
+use crate::profile::{Position, Profile};
 use crate::text::printable;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,26 +80,25 @@ impl Status {
 impl Changes {
     /// Each profile comes with the name of its source.
     pub fn new((old_source, old): (&str, &Profile), (new_source, new): (&str, &Profile)) -> Self {
-        let entry = |source, at: Located, fate| {
-            let twins = at.profile.devices().filter(|other| are_twins(at, *other));
-            let twins = twins.map(|twin| Column::new((source, twin))).collect();
-            DeviceChange { device: Column::new((source, at)), fate, twins }
-        };
         let mut pairs = pair(old, new);
         let kept: BTreeSet<Position> = pairs.values().map(|pair| pair.old.position).collect();
-        let present = new.devices().map(|at| {
-            let fate =
-                pairs.remove(&at.position).map_or(Fate::Added, |Pair { old, paired_by, differences }| {
-                    Fate::Kept { old: Box::new(Column::new((old_source, old))), paired_by, differences }
-                });
-            entry(new_source, at, fate)
-        });
-        let removed = old.devices().filter(|at| !kept.contains(&at.position));
-        Self {
-            old_source: printable(old_source).into(),
-            new_source: printable(new_source).into(),
-            devices: present.chain(removed.map(|at| entry(old_source, at, Fate::Removed))).collect(),
+        let (mut maker, mut devices) = (ColumnMaker::default(), Vec::new());
+        for (source, profile, is_new) in [(new_source, new, true), (old_source, old, false)] {
+            let hardware = Hardware::of(profile);
+            for at in profile.devices().filter(|at| is_new || !kept.contains(&at.position)) {
+                let fate = match pairs.remove(&at.position) {
+                    Some(Pair { old, paired_by, differences }) => {
+                        Fate::Kept { old: Box::new(maker.column((old_source, old))), paired_by, differences }
+                    }
+                    None if is_new => Fate::Added,
+                    None => Fate::Removed,
+                };
+                let twins =
+                    hardware.twins_of(at).into_iter().map(|twin| Column::new((source, twin))).collect();
+                devices.push(DeviceChange { device: maker.column((source, at)), fate, twins });
+            }
         }
+        Self { old_source: printable(old_source).into(), new_source: printable(new_source).into(), devices }
     }
 
     pub fn any(&self) -> bool {
@@ -121,39 +120,4 @@ impl Changes {
             false => "Nothing changed".into(),
         }
     }
-}
-
-struct Pair<'a> {
-    old: Located<'a>,
-    paired_by: PairedBy,
-    differences: Vec<Difference>,
-}
-
-/// Finds the old device for each new one, keyed by the position in `new`. A GPU behind two drivers has one
-/// address under both, so each identifier is tried within a driver before it is tried across drivers.
-fn pair<'a>(old: &'a Profile, new: &Profile) -> BTreeMap<Position, Pair<'a>> {
-    use PairedBy::{Name, Pci, Uuid};
-    let rounds = [(Uuid, true), (Pci, true), (Uuid, false), (Pci, false), (Name, true), (Name, false)];
-    let (mut pairs, mut taken) = (BTreeMap::new(), BTreeSet::new());
-    for (paired_by, within_driver) in rounds {
-        let mut candidates = Vec::new();
-        for after in new.devices().filter(|at| !pairs.contains_key(&at.position)) {
-            for before in old.devices().filter(|at| !taken.contains(&at.position)) {
-                let driver_fits = !within_driver || before.platform.name() == after.platform.name();
-                if driver_fits && paired_by.pairs(before.device, after.device) {
-                    let differences =
-                        Aspect::all().flat_map(|aspect| aspect.differences(before, after)).collect();
-                    candidates.push((after.position, Pair { old: before, paired_by, differences }));
-                }
-            }
-        }
-        // Where several devices have the same identifier, pair the most alike, whatever their order.
-        candidates.sort_by_key(|(_, pair)| pair.differences.len());
-        for (position, pair) in candidates {
-            if !pairs.contains_key(&position) && taken.insert(pair.old.position) {
-                pairs.insert(position, pair);
-            }
-        }
-    }
-    pairs
 }

@@ -2,20 +2,22 @@
 //! group of the same model.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::difference::Aspect;
+use super::alike::{alike, aspects, is_compared};
+use super::bands::{Band, bands, oddities};
 use super::identity::model;
-use super::known::Known;
-use super::{Column, Comparison, Difference, Labelled};
-use crate::catalog::{Better, Kind, Prop};
-use crate::profile::Located;
+use super::{Column, Comparison, Difference, Labelled, Results, TooLarge, check_size};
+use crate::profile::{Located, Measured, Profile};
 
-/// Devices of one model, no two of which are known to differ.
+/// Devices of one model. No two are known to differ in what they report, and none measures differently from
+/// their median.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cluster {
     /// Indexes into the devices given, rising.
     pub members: Vec<usize>,
+    /// The members' median figures, and the results of their self-tests.
+    pub typical: Measured,
     pub odd: Option<Oddity>,
 }
 
@@ -35,22 +37,29 @@ pub struct ClusterSummary {
     pub members: Vec<String>,
     /// How they differ from a larger group of the same model; empty unless they are odd.
     pub oddities: Vec<String>,
+    /// How many of them were measured, if any was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measured: Option<usize>,
 }
 
 impl ClusterSummary {
-    pub(super) fn remark(&self, column: &Column) -> Option<String> {
+    pub(super) fn remarks(&self, column: &Column) -> Vec<String> {
         const SHOWN: usize = 5;
         let shown = self.oddities[..self.oddities.len().min(SHOWN)].join("; ");
         let end = if self.oddities.len() > SHOWN { "; …" } else { "." };
-        (!shown.is_empty())
-            .then(|| format!("Odd: {} in {}. {shown}{end}", column.marked_name(), column.place()))
+        let name = format!("{} in {}", column.marked_name(), column.place());
+        let odd = (!shown.is_empty()).then(|| format!("Odd: {name}. {shown}{end}"));
+        let medians = self.measured.filter(|_| self.members.len() > 1).map(|measured| {
+            format!("{name}: {measured} of {} measured. The figures are their medians.", self.members.len())
+        });
+        odd.into_iter().chain(medians).collect()
     }
 }
 
 impl Comparison {
     /// One column for each of the [`clusters`], and no rows for what tells units apart. `baseline` is an
     /// index into `devices`, and picks the group that holds that device.
-    pub fn of_clusters(devices: &[Labelled], baseline: Option<usize>) -> Self {
+    pub fn of_clusters(devices: &[Labelled], baseline: Option<usize>) -> Result<Self, TooLarge> {
         let found = clusters(&devices.iter().map(|(_, at)| *at).collect::<Vec<_>>());
         let best_known = |cluster: &Cluster| {
             let members = cluster.members.iter().rev().map(|index| devices[*index]);
@@ -58,9 +67,15 @@ impl Comparison {
         };
         let baseline = baseline.and_then(|index| found.iter().position(|it| it.members.contains(&index)));
         let examples: Vec<Labelled> = found.iter().filter_map(best_known).collect();
-        let mut comparison = Self::new(&examples, baseline.unwrap_or(0));
+        check_size(&examples)?;
+        let results: Vec<Results> = (examples.iter().zip(&found))
+            .map(|((_, at), cluster)| Results { device: at.device, measured: &cluster.typical })
+            .collect();
+        let mut comparison = Self::with_results(&examples, &results, baseline.unwrap_or(0));
         for (column, cluster) in comparison.columns.iter_mut().zip(&found) {
+            let measured = cluster.members.iter().filter(|it| !devices[**it].1.device.measured.is_empty());
             column.cluster = Some(ClusterSummary {
+                measured: Some(measured.count()).filter(|count| *count > 0),
                 members: cluster.members.iter().map(|index| Column::new(devices[*index]).place()).collect(),
                 oddities: cluster
                     .odd
@@ -74,101 +89,71 @@ impl Comparison {
             group.rows.retain(|row| row.prop.is_none_or(is_compared));
         }
         comparison.groups.retain(|group| !group.rows.is_empty());
-        comparison
+        Ok(comparison)
     }
-}
-
-fn is_compared(prop: Prop) -> bool {
-    !prop.is_per_unit() && prop.better != Better::Varies
-}
-
-/// Capabilities follow from the properties, so they would add nothing.
-fn aspects() -> impl Iterator<Item = Aspect> {
-    Aspect::all().filter(|aspect| match aspect {
-        Aspect::Property(prop) => is_compared(*prop),
-        other => *other != Aspect::Capabilities,
-    })
 }
 
 /// Largest first. Identifiers of the unit, and values that vary from run to run, are ignored. Marked
 /// devices, such as tailored ones, are never grouped with real ones.
 pub fn clusters(devices: &[Located]) -> Vec<Cluster> {
-    let mut groups = compatible_groups(devices, equal_sets(devices));
-    groups.sort_by_key(|sets| Reverse(sets.iter().map(Vec::len).sum::<usize>()));
-    let sizes: Vec<usize> = groups.iter().map(|sets| sets.iter().map(Vec::len).sum()).collect();
-    let examples = |group: usize| groups[group].iter().map(|set| devices[set[0]]);
-    let oddity = |group: usize| {
-        let own = examples(group).next()?;
-        let mut larger = (0..group).take_while(|other| sizes[*other] > sizes[group]);
-        let usual =
-            larger.find(|other| examples(*other).next().is_some_and(|usual| should_match(own, usual)))?;
-        // Where some sources say less than others, only some pairs show the difference.
-        let mut pairs = examples(usual).flat_map(|usual| examples(group).map(move |odd| (usual, odd)));
-        pairs.find_map(|(before, after)| {
-            let differences: Vec<_> =
-                aspects().flat_map(|aspect| aspect.differences(before, after)).collect();
-            (!differences.is_empty()).then_some(Oddity { usual, differences })
-        })
-    };
-    let cluster = |group: usize| {
-        let mut members = groups[group].concat();
+    let alike = alike(devices);
+    let mut groups: Vec<(&[usize], Band)> = Vec::new();
+    for group in &alike {
+        let mut members = group.members.clone();
         members.sort_unstable();
-        Cluster { members, odd: oddity(group) }
-    };
-    (0..groups.len()).map(cluster).collect()
-}
-
-/// Whether `own` is expected to equal `usual`. It must be the same model; and under another driver, it is not
-/// odd if its machine also has that model under the usual driver.
-fn should_match(own: Located, usual: Located) -> bool {
-    let stands_in =
-        |at: Located| at.platform.name() == usual.platform.name() && model(at.device) == model(usual.device);
-    model(own.device).is_some()
-        && model(own.device) == model(usual.device)
-        && (stands_in(own) || !own.profile.devices().any(stands_in))
-}
-
-/// The devices with the very same readings, largest set first.
-fn equal_sets(devices: &[Located]) -> Vec<Vec<usize>> {
-    let mut sets: HashMap<_, Vec<usize>> = HashMap::new();
-    for (index, at) in devices.iter().enumerate() {
-        let readings = at.device.properties.iter().chain(at.platform.properties.iter());
-        let readings: Vec<_> = readings.filter(|(prop, _)| is_compared(*prop)).collect();
-        sets.entry((readings, at.device.class(), &at.device.image_formats, at.marks()))
-            .or_default()
-            .push(index);
+        groups.extend(bands(devices, members).into_iter().map(|band| (&group.examples[..], band)));
     }
-    let mut sets: Vec<Vec<usize>> = sets.into_values().collect();
-    sets.sort_by_key(|set| (Reverse(set.len()), set[0]));
-    sets
+    groups.sort_by_key(|(_, band)| Reverse(band.members.len()));
+    let firsts: Vec<Located> = groups.iter().map(|(examples, _)| devices[examples[0]]).collect();
+    let oddity = |(group, usual): (usize, Option<usize>)| {
+        let (examples, band) = &groups[group];
+        let usual = usual.filter(|usual| groups[*usual].1.members.len() > band.members.len())?;
+        let (usual_examples, usual_band) = &groups[usual];
+        // Where some sources say less than others, only some pairs show the difference.
+        let pairs = usual_examples.iter().flat_map(|usual| examples.iter().map(move |odd| (*usual, *odd)));
+        let reported = |(usual, odd): (usize, usize)| -> Vec<Difference> {
+            aspects().flat_map(|aspect| aspect.differences(devices[usual], devices[odd])).collect()
+        };
+        let mut differences = pairs
+            .filter(|_| examples != usual_examples)
+            .map(reported)
+            .find(|it| !it.is_empty())
+            .unwrap_or_default();
+        differences.extend(oddities(
+            Results { device: firsts[usual].device, measured: &usual_band.typical },
+            Results { device: firsts[group].device, measured: &band.typical },
+        ));
+        (!differences.is_empty()).then_some(Oddity { usual, differences })
+    };
+    let odd: Vec<Option<Oddity>> = usual_groups(&firsts).into_iter().enumerate().map(oddity).collect();
+    let cluster = |((_, Band { members, typical }), odd)| Cluster { members, typical, odd };
+    groups.into_iter().zip(odd).map(cluster).collect()
 }
 
-/// Joins the sets that differ only in how much their sources say, or in the order of lists.
-fn compatible_groups(devices: &[Located], sets: Vec<Vec<usize>>) -> Vec<Vec<Vec<usize>>> {
-    let mut groups: Vec<Vec<Vec<usize>>> = Vec::new();
-    let mut by_model: HashMap<_, Vec<usize>> = HashMap::new();
-    // For speed, first try the aspect in which the last pair differed: it is likely to differ again.
-    let mut telling = Aspect::Class;
-    let mut differ = |a: Located, b: Located| {
-        let tells = |aspect: &Aspect| match *aspect {
-            Aspect::Property(prop) if matches!(prop.kind, Kind::Int(_) | Kind::Text(_)) => {
-                Known::of(a, prop).conflicts(Known::of(b, prop), prop)
-            }
-            other => !other.differences(a, b).is_empty(),
-        };
-        std::iter::once(telling).chain(aspects()).find(tells).map(|aspect| telling = aspect).is_some()
-    };
-    for set in sets {
-        let own = devices[set[0]];
-        let peers = by_model.entry((model(own.device), own.marks())).or_default();
-        let fits = |group: &&usize| groups[**group].iter().all(|other| !differ(devices[other[0]], own));
-        match peers.iter().filter(|_| model(own.device).is_some()).find(fits) {
-            Some(group) => groups[*group].push(set),
-            None => {
-                peers.push(groups.len());
-                groups.push(vec![set]);
-            }
+/// Given one device of each group, the first group that each is expected to equal. It is of the same model;
+/// but a device under another driver is not odd if its machine also has that model under the usual driver.
+fn usual_groups(groups: &[Located]) -> Vec<Option<usize>> {
+    let (mut first_under, mut drivers) = (HashMap::new(), HashMap::<_, Vec<usize>>::new());
+    for (group, at) in groups.iter().enumerate() {
+        if *first_under.entry(model_and_driver(*at)).or_insert(group) == group {
+            drivers.entry(model(at.device)).or_default().push(group);
         }
     }
-    groups
+    let mut present: HashMap<*const Profile, HashSet<_>> = HashMap::new();
+    let mut first_absent = HashMap::new();
+    let mut usual = |own: usize| {
+        let at = groups[own];
+        let (name, machine) = (model(at.device)?, std::ptr::from_ref(at.profile));
+        let present =
+            present.entry(machine).or_insert_with(|| at.profile.devices().map(model_and_driver).collect());
+        let absent = *first_absent.entry((machine, name)).or_insert_with(|| {
+            drivers[&Some(name)].iter().copied().find(|it| !present.contains(&model_and_driver(groups[*it])))
+        });
+        absent.into_iter().chain([first_under[&model_and_driver(at)]]).min()
+    };
+    (0..groups.len()).map(&mut usual).collect()
+}
+
+fn model_and_driver(at: Located<'_>) -> (Option<&str>, &str) {
+    (model(at.device), at.platform.name())
 }

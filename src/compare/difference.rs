@@ -1,8 +1,10 @@
 //! The rows in which two devices differ, without the cost of laying out the rest.
 
+use super::known::Known;
+use super::performance::{Results, figure_rows, test_rows};
 use super::rows::Table;
 use super::{Cell, Row, Topic};
-use crate::catalog::{Panel, Prop};
+use crate::catalog::{Kind, Panel, Prop};
 use crate::profile::Located;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +38,17 @@ impl Difference {
     }
 }
 
-/// Something that two devices can differ in.
+/// The measured figures and self-tests whose rows count.
+pub fn measured_differences(
+    before: Results,
+    after: Results,
+    counts: impl Fn(&Row) -> bool,
+) -> Vec<Difference> {
+    let rows = [figure_rows(&[before, after], 0), test_rows(&[before, after])].into_iter().flatten();
+    rows.filter(counts).filter_map(|row| Some(Difference { topic: row.gauge?.topic(), row })).collect()
+}
+
+/// Something that two devices can differ in, of what they report.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Aspect {
     Capabilities,
@@ -55,6 +67,16 @@ impl Aspect {
             .chain([Self::Extensions, Self::ImageFormats])
     }
 
+    pub fn differs(self, a: Located, b: Located) -> bool {
+        match self {
+            // Most properties are like this, and need no rows to tell.
+            Self::Property(prop) if matches!(prop.kind, Kind::Int(_) | Kind::Text(_)) => {
+                Known::of(a, prop).conflicts(Known::of(b, prop), prop)
+            }
+            _ => !self.differences(a, b).is_empty(),
+        }
+    }
+
     pub fn differences(self, before: Located, after: Located) -> Vec<Difference> {
         let table = Table { devices: &[before, after], baseline: 0 };
         let same = |prop| before.record(prop).get(prop) == after.record(prop).get(prop);
@@ -64,7 +86,7 @@ impl Aspect {
             Self::ImageFormats if before.device.image_formats == after.device.image_formats => {
                 return Vec::new();
             }
-            Self::Capabilities => (Topic::Capabilities, table.topic(Topic::Capabilities)),
+            Self::Capabilities => (Topic::Capabilities, table.badges()),
             Self::Class => (Topic::Panel(Panel::Identity), table.class().into_iter().collect()),
             Self::Property(prop) => (Topic::Panel(prop.panel), table.property(prop)),
             Self::Extensions => (Topic::Panel(Panel::Extensions), table.extensions()),

@@ -1,9 +1,23 @@
 //! Which devices are the same hardware, or the same model.
 
+use std::collections::{HashMap, HashSet};
+
 use serde::Serialize;
 
 use crate::catalog::Prop;
-use crate::profile::{Device, Located, Position, Profile};
+use crate::profile::{Class, Device, Located, PciAddress, Position, Profile};
+
+/// A UUID or an address that more devices of one profile share does not name a piece of hardware.
+const MOST_SHARING: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Identifier<'a> {
+    Uuid(&'a str),
+    Pci(PciAddress),
+    Model(&'a str),
+    /// For a device without a name.
+    Class(Option<Class>),
+}
 
 /// What showed two devices to be one, from the surest to the least sure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -23,21 +37,25 @@ impl PairedBy {
         }
     }
 
-    pub(super) fn pairs(self, a: &Device, b: &Device) -> bool {
+    pub(super) fn identifier(self, device: &Device) -> Option<Identifier<'_>> {
         match self {
-            Self::Uuid => uuid(a).is_some() && uuid(a) == uuid(b),
-            // Another maker's card in the same slot is another device.
-            Self::Pci => {
-                let vendor = |device: &Device| {
-                    device.properties.int(Prop::CL_DEVICE_VENDOR_ID).filter(|_| !device.tailored)
-                };
-                let same_vendor = vendor(a).zip(vendor(b)).is_none_or(|(a, b)| a == b);
-                // The first address is the host bridge's; drivers give it for devices that are on no bus.
-                let address = a.pci_address().filter(|at| (at.domain, at.bus, at.device) != (0, 0, 0));
-                same_vendor && address.is_some() && address == b.pci_address()
-            }
-            Self::Name => model(a) == model(b) && (model(a).is_some() || a.class() == b.class()),
+            Self::Uuid => uuid(device).map(Identifier::Uuid),
+            // The first address is the host bridge's; drivers give it for devices that are on no bus.
+            Self::Pci => device
+                .pci_address()
+                .filter(|at| (at.domain, at.bus, at.device) != (0, 0, 0))
+                .map(Identifier::Pci),
+            Self::Name => Some(model(device).map_or(Identifier::Class(device.class()), Identifier::Model)),
         }
+    }
+
+    pub(super) fn pairs(self, a: &Device, b: &Device) -> bool {
+        // Another maker's card in the same slot is another device.
+        let vendor = |device: &Device| {
+            device.properties.int(Prop::CL_DEVICE_VENDOR_ID).filter(|_| self == Self::Pci && !device.tailored)
+        };
+        self.identifier(a).is_some_and(|own| Some(own) == self.identifier(b))
+            && vendor(a).zip(vendor(b)).is_none_or(|(a, b)| a == b)
     }
 }
 
@@ -57,25 +75,55 @@ pub(super) fn model(device: &Device) -> Option<&str> {
 }
 
 /// Whether these are one piece of hardware behind two drivers of one machine.
-pub(super) fn are_twins(a: Located, b: Located) -> bool {
+fn are_twins(a: Located, b: Located) -> bool {
     // Some drivers derive the UUID from the model, so differing addresses overrule it.
     let apart = a.device.pci_address().zip(b.device.pci_address()).is_some_and(|(a, b)| a != b);
     a.position.platform != b.position.platform
         && (PairedBy::Pci.pairs(a.device, b.device) || !apart && PairedBy::Uuid.pairs(a.device, b.device))
 }
 
+/// A profile's devices by what could show two of them to be twins.
+pub(super) struct Hardware<'a>(HashMap<Identifier<'a>, Vec<Located<'a>>>);
+
+impl<'a> Hardware<'a> {
+    pub fn of(profile: &'a Profile) -> Self {
+        let mut sharing: HashMap<_, Vec<_>> = HashMap::new();
+        for at in profile.devices() {
+            Self::identifiers(at).for_each(|identifier| sharing.entry(identifier).or_default().push(at));
+        }
+        sharing.retain(|_, devices| (2..=MOST_SHARING).contains(&devices.len()));
+        Self(sharing)
+    }
+
+    fn identifiers(at: Located<'a>) -> impl Iterator<Item = Identifier<'a>> {
+        [PairedBy::Pci, PairedBy::Uuid].into_iter().filter_map(move |by| by.identifier(at.device))
+    }
+
+    /// In the profile's order.
+    pub fn twins_of(&self, at: Located<'a>) -> Vec<Located<'a>> {
+        let sharing = Self::identifiers(at).filter_map(|identifier| self.0.get(&identifier)).flatten();
+        let mut twins: Vec<Located> = sharing.copied().filter(|other| are_twins(at, *other)).collect();
+        twins.sort_by_key(|twin| twin.position);
+        twins.dedup_by_key(|twin| twin.position);
+        twins
+    }
+}
+
 /// The sets of two or more devices that are one piece of hardware behind different drivers.
 pub fn twins(profile: &Profile) -> Vec<Vec<Position>> {
-    let mut sets: Vec<Vec<Located>> = Vec::new();
+    let hardware = Hardware::of(profile);
+    let mut sets: Vec<Vec<Position>> = Vec::new();
+    let (mut set_of, mut platforms) = (HashMap::<Position, usize>::new(), HashSet::new());
     for at in profile.devices() {
-        let takes = |set: &&mut Vec<Located>| {
-            set.iter().any(|other| are_twins(*other, at))
-                && set.iter().all(|other| other.position.platform != at.position.platform)
-        };
-        match sets.iter_mut().find(takes) {
-            Some(set) => set.push(at),
-            None => sets.push(vec![at]),
-        }
+        let joinable = (hardware.twins_of(at).into_iter())
+            .filter_map(|twin| set_of.get(&twin.position).copied())
+            .filter(|set| !platforms.contains(&(*set, at.position.platform)));
+        let set = joinable.min().unwrap_or(sets.len());
+        sets.resize_with(sets.len().max(set + 1), Vec::new);
+        sets[set].push(at.position);
+        set_of.insert(at.position, set);
+        platforms.insert((set, at.position.platform));
     }
-    sets.iter().filter(|set| set.len() > 1).map(|set| set.iter().map(|at| at.position).collect()).collect()
+    sets.retain(|set| set.len() > 1);
+    sets
 }

@@ -1,9 +1,11 @@
 //! What is known of one property of one device, and when two such findings conflict.
 
+use std::collections::HashSet;
+
 use crate::catalog::{Better, Prop, Unit};
 use crate::profile::{Certainty, Failure, Located, Reading, Support, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Known<'a> {
     Value(&'a Value, Certainty),
     /// The driver's way of saying that it does not know.
@@ -66,16 +68,27 @@ pub fn is_nothing(value: &Value) -> bool {
 
 /// Agreement is not transitive, as two sizes can round to the same third, so every pair counts.
 pub fn any_conflict(prop: Prop, findings: &[Known]) -> bool {
-    let mut distinct: Vec<Known> = Vec::new();
-    for finding in findings {
-        if !distinct.contains(finding) {
-            if distinct.iter().any(|earlier| earlier.conflicts(*finding, prop)) {
-                return true;
-            }
-            distinct.push(*finding);
-        }
+    if prop.better == Better::Varies {
+        return false;
     }
-    false
+    let says_something = |known: &&Known| matches!(known, Known::Value(..) | Known::NotApplicable);
+    let mut seen = HashSet::new();
+    let mut distinct: Vec<Known> =
+        findings.iter().filter(says_something).copied().filter(|it| seen.insert(*it)).collect();
+    // If any two ranges do not meet, the one that starts last and the one that ends first do not.
+    let range = |known: &Known| match known {
+        Known::Value(_, certainty) => Some(certainty.range(known.number()?, prop.unit)),
+        _ => None,
+    };
+    let ranges = || distinct.iter().filter_map(range);
+    if ranges().map(|it| *it.start()).max() > ranges().map(|it| *it.end()).min() {
+        return true;
+    }
+    distinct.sort_by_key(|known| known.number().is_some());
+    let others = distinct.iter().enumerate().take_while(|(_, known)| known.number().is_none());
+    others
+        .into_iter()
+        .any(|(index, known)| distinct[index + 1..].iter().any(|later| known.conflicts(*later, prop)))
 }
 
 fn agree(prop: Prop, (a, how_a): (&Value, Certainty), (b, how_b): (&Value, Certainty)) -> bool {

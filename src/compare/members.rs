@@ -1,7 +1,7 @@
 //! Treats flag sets and lists alike, as sets. A member that is not listed is absent only if the reading says
 //! so; otherwise it is unknown.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::known::Known;
 use crate::catalog::{Better, Kind, Prop};
@@ -43,7 +43,8 @@ impl Member<'_> {
 pub struct Members<'a> {
     known: Known<'a>,
     listed: Vec<Member<'a>>,
-    lookup: HashSet<Member<'a>>,
+    /// Each member once, with the first version that is listed for it.
+    lookup: HashMap<Member<'a>, Option<Version>>,
 }
 
 impl<'a> Members<'a> {
@@ -70,7 +71,22 @@ impl<'a> Members<'a> {
         ) {
             listed.pop();
         }
-        Self { known, lookup: listed.iter().copied().collect(), listed }
+        let items = if let Some(Value::Versioned(items)) = known.value() { &items[..] } else { &[] };
+        let mut lookup = HashMap::with_capacity(listed.len());
+        for (index, member) in listed.iter().enumerate() {
+            let item = items.get(index).filter(|_| matches!(member, Member::Name(_)));
+            lookup.entry(*member).or_insert(item.map(|item| item.version));
+        }
+        Self { known, listed, lookup }
+    }
+
+    /// Each member once, in no order.
+    pub fn with_versions(&self) -> impl ExactSizeIterator<Item = (Member<'a>, Option<Version>)> {
+        self.lookup.iter().map(|(member, version)| (*member, *version))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Member<'a>> {
+        self.listed.iter().copied()
     }
 
     pub fn is_whole(&self) -> bool {
@@ -79,7 +95,7 @@ impl<'a> Members<'a> {
 
     pub fn has(&self, member: Member) -> Support {
         match (self.known, member) {
-            _ if self.lookup.contains(&member) => Support::Yes,
+            _ if self.lookup.contains_key(&member) => Support::Yes,
             (Known::Value(_, Certainty::Exact) | Known::NotApplicable, _) => Support::No,
             (Known::Value(_, Certainty::Partial { absent }), Member::Flag(bit)) if absent & bit != 0 => {
                 Support::No
@@ -88,16 +104,48 @@ impl<'a> Members<'a> {
         }
     }
 
-    pub fn version(&self, member: Member) -> Option<Version> {
-        let (Some(Value::Versioned(items)), Member::Name(name)) = (self.known.value(), member) else {
-            return None;
-        };
-        items.iter().take(self.listed.len()).find(|item| item.name == name).map(|item| item.version)
+    pub fn version(&self, member: Member<'a>) -> Option<Version> {
+        *self.lookup.get(&member)?
     }
 }
 
 /// Each member that any of the sets has, once, in the order first seen.
 pub fn all_members<'a>(sets: &[Members<'a>]) -> Vec<Member<'a>> {
     let mut seen = HashSet::new();
-    sets.iter().flat_map(|set| &set.listed).copied().filter(|member| seen.insert(*member)).collect()
+    sets.iter().flat_map(Members::iter).filter(|member| seen.insert(*member)).collect()
+}
+
+/// What many sets say of each member, without asking each set about each one.
+pub struct Census<'a, 'b> {
+    sets: Vec<&'b Members<'a>>,
+    whole: usize,
+    /// How many of the sets list the member, and how many of those are whole.
+    listings: HashMap<Member<'a>, (usize, usize)>,
+}
+
+impl<'a, 'b> Census<'a, 'b> {
+    /// Leaves out the sets whose query does not apply.
+    pub fn new(sets: &'b [Members<'a>]) -> Self {
+        let sets: Vec<&Members> = sets.iter().filter(|set| set.known != Known::NotApplicable).collect();
+        let mut listings: HashMap<Member, (usize, usize)> = HashMap::new();
+        for set in &sets {
+            for (member, _) in set.with_versions() {
+                let (all, whole) = listings.entry(member).or_default();
+                (*all, *whole) = (*all + 1, *whole + usize::from(set.is_whole()));
+            }
+        }
+        Self { whole: sets.iter().filter(|set| set.is_whole()).count(), sets, listings }
+    }
+
+    /// The answers that at least one of the sets gives.
+    pub fn answers(&self, member: Member<'a>) -> impl Iterator<Item = Support> {
+        let (yes, of_whole) = self.listings.get(&member).copied().unwrap_or_default();
+        let no = match member {
+            // A set that is known in part can still rule out a flag. There are few of those.
+            Member::Flag(_) => self.sets.iter().filter(|set| set.has(member) == Support::No).count(),
+            _ => self.whole - of_whole,
+        };
+        let counts = [(Support::Yes, yes), (Support::No, no), (Support::Unknown, self.sets.len() - yes - no)];
+        counts.into_iter().filter(|(_, count)| *count > 0).map(|(answer, _)| answer)
+    }
 }

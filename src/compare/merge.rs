@@ -1,16 +1,19 @@
 //! The common floor and the union of some devices, as a profile with one made-up device.
+//!
+//! Nothing was ever run on that device, so it has no measurements.
+
+use std::collections::{HashMap, HashSet};
 
 use super::Labelled;
 use super::known::{Known, is_nothing};
-use super::members::{Member, Members, all_members, is_set};
-use super::rows::image_access;
+use super::members::{Census, Member, Members, all_members, is_set};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::{Better, Kind, Scope, Unit};
 use crate::json::Extra;
 use crate::profile::badges::BADGES;
 use crate::profile::{
     Bound, Certainty, Device, ImageFormats, Limit, Limits, Located, Mark, Merged, MergedDevice, NamedVersion,
-    Origin, Platform, Profile, Provenance, Reading, Support, Value, VersionPair,
+    Origin, Platform, Profile, Provenance, Reading, Support, Value, Version, VersionPair,
 };
 use crate::text::counted;
 
@@ -28,7 +31,9 @@ pub fn merge(devices: &[Labelled], bound: Bound) -> Profile {
     let (mut platform, mut device, mut limits) = (Platform::default(), Device::default(), Limits::default());
     let is_merged =
         |prop: &Prop| !prop.is_per_unit() && prop.better != Better::Varies && *prop != CL_DEVICE_NAME;
-    for prop in Prop::all().filter(is_merged) {
+    let records = located.iter().flat_map(|at| [&at.device.properties, &at.platform.properties]);
+    let answered: HashSet<Prop> = records.flat_map(|record| record.iter().map(|(prop, _)| prop)).collect();
+    for prop in Prop::all().filter(is_merged).filter(|prop| answered.contains(prop)) {
         let findings: Vec<Known> = located.iter().map(|at| Known::of(*at, prop)).collect();
         let (reading, limit) = Merger { prop, bound, findings: &findings }.merge();
         let record =
@@ -86,20 +91,25 @@ fn withdraw_promises_of_version_2(floor: &mut Device, devices: &[Located], limit
 
 /// A list of formats cannot be partial, so one unknown list leaves the result unknown.
 fn image_formats(devices: &[Located], bound: Bound) -> Option<ImageFormats> {
-    let mut all = ImageFormats::default();
-    let lists: Vec<&ImageFormats> =
-        devices.iter().filter_map(|at| at.device.image_formats.as_ref()).collect();
-    lists.iter().flat_map(|list| list.iter()).for_each(|(format, access)| all.add(format, access));
-    let mut merged = ImageFormats::default();
-    for (format, any) in all.iter() {
-        let mut accesses = devices.iter().map(|at| image_access(at.device, format));
-        let access = match bound {
-            Bound::Floor => accesses.try_fold(any, |common, access| Some(common & access?))?,
-            Bound::Union => accesses.try_fold(0, |offered, access| Some(offered | access?))?,
-        };
-        merged.add(format, access);
+    let none = ImageFormats::default();
+    let lists = || devices.iter().filter_map(|at| at.device.image_formats.as_ref());
+    if lists().all(|list| list.iter().next().is_none()) {
+        return (lists().count() == devices.len()).then_some(none);
     }
-    (all != ImageFormats::default() || lists.len() == devices.len()).then_some(merged)
+    let offers = devices.iter().map(|at| match at.device.properties.is_on(CL_DEVICE_IMAGE_SUPPORT) {
+        Support::No => Some(&none),
+        _ => at.device.image_formats.as_ref(),
+    });
+    let offers: Vec<&ImageFormats> = offers.collect::<Option<_>>()?;
+    let join = |so_far: ImageFormats, list: &&ImageFormats| {
+        let (mut joined, mask) =
+            if bound == Bound::Floor { (none.clone(), Some(so_far)) } else { (so_far, None) };
+        for (format, access) in list.iter() {
+            joined.add(format, mask.as_ref().map_or(access, |mask| access & mask.access(format)));
+        }
+        joined
+    };
+    Some(offers.iter().fold(if bound == Bound::Floor { offers[0].clone() } else { none.clone() }, join))
 }
 
 struct Merger<'a> {
@@ -108,7 +118,7 @@ struct Merger<'a> {
     findings: &'a [Known<'a>],
 }
 
-impl Merger<'_> {
+impl<'a> Merger<'a> {
     fn merge(&self) -> (Option<Reading>, Limit) {
         if self.findings.iter().all(|known| known.value().is_none()) {
             return (None, Limit::default());
@@ -209,12 +219,19 @@ impl Merger<'_> {
             return (None, Limit { unknown_for, ..Limit::default() });
         }
         let all: Vec<&Vec<u64>> = (0..self.findings.len()).filter_map(sizes).collect();
-        let along = |dimension: usize| all.iter().filter_map(move |sizes| sizes.get(dimension).copied());
-        let dimensions = self.pick(all.iter().map(|sizes| sizes.len())).unwrap_or(0);
-        let merged: Vec<u64> = (0..dimensions).filter_map(|dimension| self.pick(along(dimension))).collect();
+        // The least and the most along each dimension.
+        let mut spans: Vec<[u64; 2]> = Vec::new();
+        for (dimension, size) in all.iter().flat_map(|sizes| sizes.iter().copied().enumerate()) {
+            match spans.get_mut(dimension) {
+                Some([least, most]) => (*least, *most) = (size.min(*least), size.max(*most)),
+                None => spans.push([size; 2]),
+            }
+        }
+        spans.truncate(self.pick(all.iter().map(|sizes| sizes.len())).unwrap_or(0));
+        let merged: Vec<u64> = spans.iter().filter_map(|span| self.pick(span.iter().copied())).collect();
         let set_by = self.indexes(|index| {
-            let mut pairs = all[index].iter().zip(&merged).enumerate();
-            pairs.any(|(dimension, (own, limit))| own == limit && along(dimension).any(|size| size != *limit))
+            let mut dimensions = all[index].iter().zip(&merged).zip(&spans);
+            dimensions.any(|((own, limit), [least, most])| own == limit && least != most)
         });
         (Some(Value::Ints(merged).into()), Limit { set_by, ..Limit::default() })
     }
@@ -227,7 +244,8 @@ impl Merger<'_> {
                 .filter(|(_, known)| **known != Known::NotApplicable)
                 .map(|(set, _)| set)
         };
-        let verdict = |member| self.pick(answering().map(|set| set.has(member))).unwrap_or(Support::Unknown);
+        let census = Census::new(&sets);
+        let verdict = |member| self.pick(census.answers(member)).unwrap_or(Support::Unknown);
         let candidates = all_members(&sets);
         let kept: Vec<Member> =
             candidates.iter().copied().filter(|member| verdict(*member) == Support::Yes).collect();
@@ -246,15 +264,23 @@ impl Merger<'_> {
         let bits = flags.into_iter().flat_map(|names| names.0).map(|named| named.value);
         let absent =
             bits.filter(|bit| verdict(Member::Flag(*bit)) == Support::No).fold(0, |all, bit| all | bit);
-        let (own, others) = if self.bound == Bound::Floor {
-            (Support::No, Support::Yes)
-        } else {
-            (Support::Yes, Support::No)
+        // A device sets the floor by lacking what another has, and the union by having what another lacks.
+        let some_lack_all = self.findings.contains(&Known::NotApplicable);
+        let is_lacked =
+            |member: &Member<'a>| some_lack_all || census.answers(*member).any(|it| it == Support::No);
+        let lacked: HashSet<Member> = candidates.iter().copied().filter(is_lacked).collect();
+        let sets_limit = |index: usize| match (self.bound, &sets[index]) {
+            (Bound::Union, set) => set.iter().any(|member| lacked.contains(&member)),
+            // A whole list is soon found to lack one. Of the others, only flags can be known to be absent.
+            (Bound::Floor, set)
+                if set.is_whole() || flags.is_some() || self.findings[index] == Known::NotApplicable =>
+            {
+                candidates.iter().any(|member| set.has(*member) == Support::No)
+            }
+            (Bound::Floor, _) => false,
         };
-        let contested: Vec<Member> =
-            candidates.into_iter().filter(|it| sets.iter().any(|set| set.has(*it) == others)).collect();
         let limit = Limit {
-            set_by: self.indexes(|index| contested.iter().any(|member| sets[index].has(*member) == own)),
+            set_by: self.indexes(sets_limit),
             unknown_for: self.indexes(|index| {
                 !whole && !sets[index].is_whole() && self.findings[index] != Known::NotApplicable
             }),
@@ -264,15 +290,18 @@ impl Merger<'_> {
         (Some(Reading::Known(self.value_of(&kept, &sets), certainty)), limit)
     }
 
-    fn value_of(&self, members: &[Member], sets: &[Members]) -> Value {
+    fn value_of(&self, members: &[Member<'a>], sets: &[Members<'a>]) -> Value {
         let numbers = members.iter().filter_map(|member| match member {
             Member::Flag(number) | Member::Number(number) => Some(*number),
             _ => None,
         });
+        let mut versions: HashMap<Member, Option<Version>> = HashMap::new();
+        for (member, version) in sets.iter().flat_map(Members::with_versions) {
+            let picked = versions.entry(member).or_default();
+            *picked = self.pick(picked.iter().copied().chain(version));
+        }
         let named = members.iter().filter_map(|member| match *member {
-            Member::Name(name) => {
-                Some((name.to_owned(), self.pick(sets.iter().filter_map(|set| set.version(*member)))))
-            }
+            Member::Name(name) => Some((name.to_owned(), versions[member])),
             Member::Release(name, version) => Some((name.to_owned(), Some(version))),
             _ => None,
         });

@@ -3,8 +3,11 @@
 //! [`Comparison`] lays devices side by side as rows of cells. [`merge`] makes one device of what all of them
 //! offer (their floor) or of what any offers (their union). [`Changes`] lists what differs between two
 //! profiles of one machine, and [`clusters`] groups the identical devices of many machines. An unknown value
-//! never counts as a difference. `docs/comparing.md` gives the rules.
+//! never counts as a difference, and nor does noise in a measurement. `docs/comparing.md` gives the rules.
 
+mod alike;
+mod bands;
+mod cell;
 mod changes;
 mod cluster;
 mod difference;
@@ -12,21 +15,31 @@ mod identity;
 mod known;
 mod members;
 mod merge;
+mod pairing;
+mod performance;
 mod rows;
+mod size;
 mod summary;
 
-use serde::Serialize;
+use std::collections::HashMap;
+use std::sync::Arc;
 
+use serde::{Serialize, Serializer};
+
+pub use cell::{Cell, Number, Quantity, ratio_text, spread_text};
 pub use changes::{Changes, DeviceChange, Fate, Status};
 pub use cluster::{Cluster, ClusterSummary, clusters};
 pub use difference::Difference;
 pub use identity::{PairedBy, twins};
 pub use merge::merge;
+use performance::Results;
+pub use performance::{Gauge, Measurement, estimate_text, results_of};
+pub use size::{TooLarge, check_size};
 pub use summary::Summary;
 
-use crate::catalog::{Panel, Prop};
+use crate::catalog::{Better, Panel, Prop};
 use crate::profile::naming::opencl_version;
-use crate::profile::{Class, Located, Mark, Position, Receipt, Support, bracketed};
+use crate::profile::{Class, Located, Mark, Position, Profile, Receipt, bracketed};
 use crate::text::{Search, joined, printable};
 
 /// A device, and the name of the source that it came from.
@@ -53,9 +66,12 @@ pub struct Column {
     /// Platform, driver and OpenCL version.
     pub subline: String,
     pub marks: Vec<Mark>,
-    /// How a tailored device came to be so.
+    /// How a tailored device came to be so. The columns of one profile share them.
+    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "as_list")]
+    pub receipts: Arc<[Receipt]>,
+    /// In a comparison, the self-tests and figures whose work was wrong.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub receipts: Vec<Receipt>,
+    pub failures: Vec<String>,
     /// In a comparison of clusters, the devices that the column stands for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<ClusterSummary>,
@@ -70,6 +86,9 @@ pub struct Group {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
     Capabilities,
+    /// The estimated peak, and measured figures.
+    Performance,
+    SelfTests,
     Panel(Panel),
     ImageFormats,
 }
@@ -80,7 +99,9 @@ pub struct Row {
     pub label: String,
     /// The query behind the row; badges, the class and image formats have none.
     pub prop: Option<Prop>,
-    /// Which flag, list member, dimension or image format the row is for, by registry name.
+    /// Set where the row is estimated or measured, and not reported.
+    pub gauge: Option<Gauge>,
+    /// Which flag, list member, dimension or image format the row is for, by registry name; or its gauge's key.
     pub member: Option<String>,
     /// May be empty.
     pub help: &'static str,
@@ -90,61 +111,59 @@ pub struct Row {
     pub cells: Vec<Cell>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
-    /// With an extension's version or an image format's access, where known.
-    Yes(Option<String>),
-    No,
-    Number(Number),
-    Text(String),
-    Unknown,
-    /// The driver's error.
-    Failed(String),
-    NotApplicable,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Number {
-    /// In the unit of the row's property.
-    pub value: u64,
-    pub text: String,
-    /// The source gave only a rounded figure.
-    pub approximate: bool,
-    /// The length of the cell's bar: the value as a fraction of the row's largest.
-    pub bar: f32,
-    /// The value divided by the baseline's, where both are above zero and differ. [`ratio_text`] spells it.
-    pub ratio: Option<f64>,
-    /// Whether this is the row's best value, by the property's `better`. Never set where all are equal.
-    pub best: bool,
-}
-
 impl Comparison {
-    /// A `baseline` beyond the devices stands for the first.
+    /// A `baseline` beyond the devices stands for the first. Ask [`check_size`] first.
     pub fn new(devices: &[Labelled], baseline: usize) -> Self {
+        let results: Vec<Results> = devices.iter().map(|(_, at)| Results::of(at.device)).collect();
+        Self::with_results(devices, &results, baseline)
+    }
+
+    fn with_results(devices: &[Labelled], results: &[Results], baseline: usize) -> Self {
         let baseline = if baseline < devices.len() { baseline } else { 0 };
         let located: Vec<Located> = devices.iter().map(|(_, at)| *at).collect();
         let table = rows::Table { devices: &located, baseline };
+        let rows = |topic| match topic {
+            Topic::Capabilities => table.badges(),
+            Topic::Performance => {
+                let figures = performance::figure_rows(results, baseline);
+                performance::estimate_row(results, baseline).into_iter().chain(figures).collect()
+            }
+            Topic::SelfTests => performance::test_rows(results),
+            Topic::Panel(panel) => table.panel(panel),
+            Topic::ImageFormats => table.image_formats(),
+        };
         let groups: Vec<Group> = Topic::all()
-            .map(|topic| Group { topic, rows: table.topic(topic) })
+            .map(|topic| Group { topic, rows: rows(topic) })
             .filter(|group| !group.rows.is_empty())
             .collect();
         let summary = (devices.len() == 2).then(|| Summary::new(&groups));
-        Self {
-            columns: devices.iter().map(|device| Column::new(*device)).collect(),
-            baseline,
-            groups,
-            summary,
-        }
+        let mut maker = ColumnMaker::default();
+        let column = |(device, results): (&Labelled, &Results)| Column {
+            failures: results.measured.failures(),
+            ..maker.column(*device)
+        };
+        Self { columns: devices.iter().zip(results).map(column).collect(), baseline, groups, summary }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.groups.iter().flat_map(|group| &group.rows)
     }
 
-    /// The sentences that go above the table: the odd ones of a cluster, and the summary of two.
+    /// The sentences that go above the table: the odd ones of a cluster, failed tests, and the summary of two.
     pub fn remarks(&self) -> Vec<String> {
-        let odd = self.columns.iter().filter_map(|column| column.cluster.as_ref()?.remark(column));
-        odd.chain(self.summary.iter().flat_map(|summary| summary.lines(&self.columns))).collect()
+        let own = self.columns.iter().flat_map(|column| {
+            let failures = (!column.failures.is_empty()).then(|| {
+                format!(
+                    "{} in {} failed: {}.",
+                    column.marked_name(),
+                    column.place(),
+                    column.failures.join(", ")
+                )
+            });
+            let of_cluster = column.cluster.iter().flat_map(|cluster| cluster.remarks(column));
+            of_cluster.chain(failures)
+        });
+        own.chain(self.summary.iter().flat_map(|summary| summary.lines(&self.columns))).collect()
     }
 
     pub fn differs(&self) -> bool {
@@ -177,7 +196,27 @@ impl Comparison {
     }
 }
 
+fn as_list<S: Serializer>(receipts: &[Receipt], serializer: S) -> Result<S::Ok, S::Error> {
+    receipts.serialize(serializer)
+}
+
+/// Makes columns with their receipts, and copies those once for each profile.
+#[derive(Default)]
+struct ColumnMaker(HashMap<*const Profile, Arc<[Receipt]>>);
+
+impl ColumnMaker {
+    fn column(&mut self, (source, at): Labelled) -> Column {
+        let mut column = Column::new((source, at));
+        if at.device.tailored {
+            column.receipts =
+                self.0.entry(at.profile).or_insert_with(|| at.profile.receipts[..].into()).clone();
+        }
+        column
+    }
+}
+
 impl Column {
+    /// Only what names the device: no receipts and no failures.
     pub fn new((source, at): Labelled) -> Self {
         let text = |prop| at.record(prop).text(prop).filter(|text| !text.is_empty()).map(printable);
         let driver = match (text(Prop::CL_PLATFORM_NAME), text(Prop::CL_DRIVER_VERSION)) {
@@ -193,7 +232,8 @@ impl Column {
             class: at.device.class(),
             subline: joined([driver, opencl_version(at.device)]),
             marks: at.marks(),
-            receipts: if at.device.tailored { at.profile.receipts.clone() } else { Vec::new() },
+            receipts: Arc::default(),
+            failures: Vec::new(),
             cluster: None,
         }
     }
@@ -214,12 +254,17 @@ impl Column {
 impl Topic {
     /// In display order.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Capabilities].into_iter().chain(Panel::ALL.map(Self::Panel)).chain([Self::ImageFormats])
+        [Self::Capabilities, Self::Performance, Self::SelfTests]
+            .into_iter()
+            .chain(Panel::ALL.map(Self::Panel))
+            .chain([Self::ImageFormats])
     }
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Capabilities => "Capabilities",
+            Self::Performance => "Performance",
+            Self::SelfTests => "Self-tests",
             Self::Panel(panel) => panel.title(),
             Self::ImageFormats => "Image formats",
         }
@@ -227,6 +272,19 @@ impl Topic {
 }
 
 impl Row {
+    /// `reported`, `estimated` or `measured`.
+    pub fn basis(&self) -> &'static str {
+        self.gauge.map_or("reported", Gauge::basis)
+    }
+
+    pub fn better(&self) -> Better {
+        match self.gauge {
+            Some(Gauge::Estimate) => Better::More,
+            Some(Gauge::Figure(metric)) => metric.better(),
+            _ => self.prop.map_or(Better::Neither, |prop| prop.better),
+        }
+    }
+
     fn fits(&self, topic: Topic, search: &Search) -> bool {
         if search.is_blank() {
             return true;
@@ -237,54 +295,15 @@ impl Row {
             self.prop.as_ref().map(|prop| prop.name),
             self.member.as_deref(),
         ];
-        let values =
-            self.cells.iter().filter(|cell| matches!(cell, Cell::Text(_) | Cell::Number(_))).map(Cell::text);
-        search.fits(&names.into_iter().flatten().chain(values).collect::<Vec<_>>())
+        // A test's result is searched, so that `failed` finds it. A query's yes or no would find too much.
+        let is_searched =
+            |cell: &&Cell| self.gauge.is_some() || matches!(cell, Cell::Text(_) | Cell::Number(_));
+        let values = self.cells.iter().filter(is_searched).map(Cell::text);
+        let marks = self.cells.iter().filter_map(Cell::number).flat_map(Number::marks);
+        let mut words: Vec<&str> = names.into_iter().flatten().chain(values).collect();
+        words.extend(marks.map(|mark| mark as &str));
+        search.fits(&words)
     }
-}
-
-impl Cell {
-    /// The cell's main words, without a note, ratio or error.
-    pub fn text(&self) -> &str {
-        match self {
-            Self::Yes(_) => "yes",
-            Self::No => "no",
-            Self::Number(Number { text, .. }) | Self::Text(text) => text,
-            Self::Unknown => "unknown",
-            Self::Failed(_) => "failed",
-            Self::NotApplicable => "does not apply",
-        }
-    }
-
-    /// The main words with the note or error, as in `yes (r w)`.
-    pub fn describe(&self) -> String {
-        match self {
-            Self::Yes(Some(note)) | Self::Failed(note) => format!("{} ({note})", self.text()),
-            _ => self.text().into(),
-        }
-    }
-}
-
-impl From<Support> for Cell {
-    fn from(support: Support) -> Self {
-        match support {
-            Support::Yes => Self::Yes(None),
-            Support::No => Self::No,
-            Support::Unknown => Self::Unknown,
-        }
-    }
-}
-
-/// `16×`, `2.7×` or `0.031×`, with more digits where fewer would round to 1.
-pub fn ratio_text(ratio: f64) -> String {
-    let places = match (ratio - 1.0).abs() {
-        0.0..0.0005 => return "≈ 1×".into(),
-        0.0005..0.005 => 3,
-        0.005..0.05 => 2,
-        _ => (1.0 - ratio.log10().floor()).clamp(0.0, 20.0) as usize,
-    };
-    let figure = format!("{ratio:.places$}");
-    format!("{}×", if places == 0 { &figure } else { figure.trim_end_matches('0').trim_end_matches('.') })
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::known::{Known, any_conflict};
 use super::members::{Member, Members, all_members, is_set};
-use super::{Cell, Number, Row, Topic};
+use super::{Cell, Number, Quantity, Row};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::{Better, Panel, Scope, Unit, extensions};
 use crate::profile::badges::{BADGES, Badge, OPTIONAL_IN_3};
@@ -17,19 +17,15 @@ pub struct Table<'a> {
 }
 
 impl Table<'_> {
-    pub fn topic(&self, topic: Topic) -> Vec<Row> {
-        match topic {
-            Topic::Capabilities => self.badges(),
-            Topic::ImageFormats => self.image_formats(),
-            Topic::Panel(Panel::Extensions) => self.extensions(),
-            Topic::Panel(panel) => {
-                let class = (panel == Panel::Identity).then(|| self.class()).flatten();
-                class.into_iter().chain(panel.props().flat_map(|prop| self.property(prop))).collect()
-            }
+    pub fn panel(&self, panel: Panel) -> Vec<Row> {
+        if panel == Panel::Extensions {
+            return self.extensions();
         }
+        let class = (panel == Panel::Identity).then(|| self.class()).flatten();
+        class.into_iter().chain(panel.props().flat_map(|prop| self.property(prop))).collect()
     }
 
-    fn badges(&self) -> Vec<Row> {
+    pub fn badges(&self) -> Vec<Row> {
         let row = |badge: &Badge| {
             let cells = self.devices.iter().map(|at| badge.verdict(&at.device.properties).support.into());
             matrix_row(badge.label.into(), badge.meaning, cells.collect())
@@ -53,6 +49,7 @@ impl Table<'_> {
         Some(Row {
             label: "Class".into(),
             prop: None,
+            gauge: None,
             member: None,
             help: "The kind of processing unit.",
             differs: classes.iter().flatten().any(|class| class != first),
@@ -94,7 +91,7 @@ impl Table<'_> {
         let baseline = readings[self.baseline];
         let cell = |known: &Known| match (plain_cell(prop, *known), known.number()) {
             (Cell::Text(text), Some(value)) if measures => Cell::Number(Number {
-                value,
+                value: Quantity::Reported(value),
                 text,
                 approximate: matches!(known, Known::Value(_, Certainty::Approximate)),
                 bar: (value as f64 / largest.map_or(1, |(largest, _)| largest.max(1)) as f64) as f32,
@@ -108,7 +105,15 @@ impl Table<'_> {
         };
         let mut cells: Vec<Cell> = readings.iter().map(cell).collect();
         spell_out_lookalikes(prop, readings, &mut cells);
-        Row { label: prop.label.into(), prop: Some(prop), member: None, help: prop.help, differs, cells }
+        Row {
+            label: prop.label.into(),
+            prop: Some(prop),
+            gauge: None,
+            member: None,
+            help: prop.help,
+            differs,
+            cells,
+        }
     }
 
     fn dimensions(&self, prop: Prop, readings: &[Known]) -> Vec<Row> {
@@ -192,7 +197,7 @@ impl Table<'_> {
 }
 
 /// `None` where the source does not list the device's formats.
-pub fn image_access(device: &Device, format: ImageFormat) -> Option<u64> {
+fn image_access(device: &Device, format: ImageFormat) -> Option<u64> {
     match &device.image_formats {
         _ if device.properties.is_on(CL_DEVICE_IMAGE_SUPPORT) == Support::No => Some(0),
         formats => formats.as_ref().map(|formats| formats.access(format)),
@@ -215,10 +220,11 @@ fn plain_cell(prop: Prop, known: Known) -> Cell {
 
 /// Two sizes a few bytes apart read the same in GiB, and the row would differ for no visible reason.
 fn spell_out_lookalikes(prop: Prop, readings: &[Known], cells: &mut [Cell]) {
-    let mut values_by_text: HashMap<String, (u64, bool)> = HashMap::new();
+    let mut values_by_text: HashMap<String, (Quantity, bool)> = HashMap::new();
     for cell in cells.iter() {
         if let Cell::Number(number) = cell {
-            let (first, mixed) = values_by_text.entry(number.text.clone()).or_insert((number.value, false));
+            let (first, mixed) =
+                values_by_text.entry(number.text.clone()).or_insert((number.value.clone(), false));
             *mixed |= *first != number.value;
         }
     }
@@ -264,5 +270,5 @@ fn matrix_row(label: String, help: &'static str, cells: Vec<Cell>) -> Row {
     let mut notes =
         cells.iter().filter_map(|cell| if let Cell::Yes(note) = cell { note.as_ref() } else { None });
     let other_terms = notes.next().is_some_and(|first| notes.any(|note| note != first));
-    Row { label, prop: None, member: None, help, differs: has && lacks || other_terms, cells }
+    Row { label, prop: None, gauge: None, member: None, help, differs: has && lacks || other_terms, cells }
 }

@@ -1,8 +1,8 @@
 //! Sums up a comparison of two devices in a few sentences: what each has that the other lacks, and where it
 //! leads.
 
-use super::{Cell, Column, Group, Topic, ratio_text};
-use crate::catalog::{Better, HEADLINE, Panel};
+use super::{Cell, Column, Gauge, Group, Number, Row, Topic, ratio_text};
+use crate::catalog::{Better, HEADLINE, Metric, Panel};
 use crate::profile::naming::compact_name;
 use crate::text::counted;
 
@@ -22,6 +22,12 @@ pub struct Advantages {
     pub extensions: Vec<String>,
     /// The headline figures where it leads come first, then the others; each by falling ratio.
     pub leads: Vec<Lead>,
+    /// The first measured figures where it leads by more than noise.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub measured_leads: Vec<Lead>,
+    /// Its lead in estimated FP32, unless that was measured on both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimated_lead: Option<Lead>,
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -31,6 +37,30 @@ pub struct Lead {
     pub ratio: f64,
     pub own: String,
     pub other: String,
+}
+
+impl Lead {
+    /// `None` unless both have a number, and `own` is well ahead.
+    fn new(row: &Row, own: usize) -> Option<Self> {
+        let (own, other) = (row.cells[own].number()?, row.cells[1 - own].number()?);
+        let (ahead, behind) = match row.better() {
+            Better::More => (own, other),
+            Better::Less if row.gauge.is_some() => (other, own),
+            _ => return None,
+        };
+        let ratio = ahead.value.as_f64() / behind.value.as_f64();
+        let [own, other] = [own, other].map(Number::marked_text);
+        (ratio.is_finite() && ratio >= LEAST_RATIO).then(|| Self {
+            label: row.label.clone(),
+            ratio,
+            own,
+            other,
+        })
+    }
+
+    fn describe(&self) -> String {
+        format!("{} {} ({} to {})", self.label, ratio_text(self.ratio), self.own, self.other)
+    }
 }
 
 impl Summary {
@@ -63,12 +93,9 @@ impl Advantages {
                     (Topic::Panel(Panel::Extensions), Cell::Yes(_), Cell::No, _) => {
                         side.extensions.push(row.label.clone())
                     }
-                    (_, Cell::Number(own), Cell::Number(other), Some(prop))
-                        if prop.better == Better::More && other.value > 0 =>
-                    {
-                        let (label, ratio) = (row.label.clone(), own.value as f64 / other.value as f64);
-                        let lead = Lead { label, ratio, own: own.text.clone(), other: other.text.clone() };
-                        leads.extend((ratio >= LEAST_RATIO).then_some((HEADLINE.contains(&prop), lead)));
+                    (Topic::Performance, ..) => side.measured_leads.extend(Lead::new(row, own)),
+                    (.., Some(prop)) => {
+                        leads.extend(Lead::new(row, own).map(|lead| (HEADLINE.contains(&prop), lead)))
                     }
                     _ => {}
                 }
@@ -76,6 +103,13 @@ impl Advantages {
         }
         leads.sort_by(|(a_first, a), (b_first, b)| b_first.cmp(a_first).then(b.ratio.total_cmp(&a.ratio)));
         side.leads = leads.into_iter().take(MOST_LEADS).map(|(_, lead)| lead).collect();
+        side.measured_leads.truncate(MOST_LEADS);
+        let on_both = |gauge| {
+            let row = groups.iter().flat_map(|group| &group.rows).find(|row| row.gauge == Some(gauge));
+            row.filter(|row| row.cells.iter().all(|cell| cell.number().is_some()))
+        };
+        let estimates = on_both(Gauge::Estimate).filter(|_| on_both(Gauge::Figure(Metric::Fp32)).is_none());
+        side.estimated_lead = estimates.and_then(|row| Lead::new(row, own));
         side
     }
 
@@ -90,14 +124,11 @@ impl Advantages {
             let count = counted(self.extensions.len(), "extension");
             lines.push(format!("{name} has {count} that the other lacks: {shown}{end}"));
         }
-        if !self.leads.is_empty() {
-            let lead = |lead: &Lead| {
-                format!("{} {} ({} to {})", lead.label, ratio_text(lead.ratio), lead.own, lead.other)
-            };
-            lines.push(format!(
-                "{name} leads in {}.",
-                self.leads.iter().map(lead).collect::<Vec<_>>().join(", ")
-            ));
+        for leads in [&self.measured_leads[..], self.estimated_lead.as_slice(), &self.leads] {
+            if !leads.is_empty() {
+                let leads: Vec<String> = leads.iter().map(Lead::describe).collect();
+                lines.push(format!("{name} leads in {}.", leads.join(", ")));
+            }
         }
         lines
     }

@@ -15,6 +15,8 @@ use crate::catalog::names::Names;
 use crate::catalog::{Prop, Scope};
 use crate::json::{self, Document, Extra, Fields, Node};
 
+/// A key that reports add to a device. It follows from the properties, so it is never read back.
+pub const ESTIMATES: &str = "estimates";
 pub const FORMAT: &str = "clscope-profile";
 pub const VERSION: u64 = 1;
 
@@ -92,6 +94,7 @@ fn read_device(node: Node) -> json::Result<Device> {
         Ok(UnreadLine { line, text: fields.required("text", Node::string)?, extra: fields.extra() })
     };
     let mut fields = node.fields()?;
+    fields.take(ESTIMATES)?;
     let class = fields.optional("class", |node| node.parsed(str::parse))?;
     let mut device = Device {
         class: None,

@@ -1,6 +1,6 @@
 //! What a common floor or a union was made from, and which device sets each limit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
@@ -64,6 +64,13 @@ pub struct Limit {
     pub extra: Extra,
 }
 
+impl MergedDevice {
+    fn title(&self, index: usize, has_namesake: bool) -> String {
+        let name = crate::text::printable(&self.name);
+        if has_namesake { format!("{name} #{}", index + 1) } else { name.into() }
+    }
+}
+
 impl Merged {
     /// `set by Heron 8-core; unknown for Falcon 900`, where there is anything to say.
     pub fn explain(&self, prop: Prop) -> Option<String> {
@@ -77,14 +84,18 @@ impl Merged {
         )
     }
 
-    /// A device's name, with its number where another has the same name.
-    pub fn name(&self, index: usize) -> String {
+    /// Each device's name, with its number where another has the same name.
+    pub fn device_names(&self) -> Vec<String> {
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        self.devices.iter().for_each(|device| *counts.entry(&device.name).or_default() += 1);
+        let name = |(index, device): (usize, &MergedDevice)| device.title(index, counts[&*device.name] > 1);
+        self.devices.iter().enumerate().map(name).collect()
+    }
+
+    /// One of [`Self::device_names`].
+    fn name(&self, index: usize) -> String {
         let Some(device) = self.devices.get(index) else { return format!("#{}", index + 1) };
-        let name = crate::text::printable(&device.name);
-        match self.devices.iter().filter(|other| other.name == device.name).nth(1) {
-            Some(_) => format!("{name} #{}", index + 1),
-            None => name.into(),
-        }
+        device.title(index, self.devices.iter().filter(|other| other.name == device.name).nth(1).is_some())
     }
 
     fn names(&self, indexes: &[usize]) -> String {

@@ -30,7 +30,7 @@ use serde::Serialize;
 
 pub use class::Class;
 pub use estimate::Estimate;
-pub use file::{CAVEAT_NAMES, FORMAT, VERSION};
+pub use file::{CAVEAT_NAMES, ESTIMATES, FORMAT, VERSION};
 pub use images::{ImageFormat, ImageFormats, access_words};
 pub use mark::{Mark, bracketed};
 pub use measured::Measured;

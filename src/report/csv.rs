@@ -4,12 +4,14 @@ use serde_json::json;
 
 use super::Selection;
 use super::check::FINDINGS_TITLE;
-use super::data::{bare, items, reading_state};
+use super::data::{bare, digits, items, reading_state, reported_first};
+use super::measured::{curve, detail};
 use super::receipt::{field_label, receipt_title, remark, status_and_detail, unmatched_rules};
-use crate::catalog::{Prop, Unit};
-use crate::compare::{Cell, Changes, Column, Comparison, Fate, Row, Topic};
-use crate::profile::{Mark, Reading, Receipt, Support, access_words};
-use crate::text::printable;
+use crate::catalog::{Metric, MetricUnit, Prop, Unit};
+use crate::compare::{Cell, Changes, Column, Comparison, Fate, Gauge, Quantity, Row, Topic};
+use crate::profile::display::bytes;
+use crate::profile::{Located, Mark, Reading, Receipt, Support, access_words, bracketed};
+use crate::text::{joined, printable};
 
 fn write(records: Vec<Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -88,10 +90,45 @@ pub fn selection(selection: Selection) -> String {
                 "",
             ]);
         }
+        records.extend(selection.results(at.device).iter().flat_map(|row| result(at, row)));
     }
     records
         .extend(selection.profile.receipts.iter().filter(|_| selection.props.is_empty()).flat_map(receipt));
     write(records)
+}
+
+/// The record of an estimate, a figure or a self-test, and one for each point of a figure's curve.
+fn result(at: Located, row: &Row) -> Vec<Vec<String>> {
+    let (Some(gauge), cell) = (row.gauge, &row.cells[0]) else { return Vec::new() };
+    let (position, number) = (at.position.to_string(), cell.number());
+    let mut marks = Mark::words(&at.marks());
+    let own: Vec<_> = number.iter().flat_map(|it| it.marks()).filter(|mark| !marks.contains(mark)).collect();
+    marks.extend(own);
+    let (marks, unit) = (marks.join("; "), gauge.unit().map_or("", MetricUnit::symbol));
+    let state = if number.is_some() { gauge.basis() } else { cell.text() };
+    let line = |label: &str, key: &str, value: &str, note: &str| {
+        record([
+            &position,
+            at.device.name(),
+            &marks,
+            gauge.topic().title(),
+            label,
+            key,
+            state,
+            value,
+            unit,
+            note,
+        ])
+    };
+    let spread = number.filter(|_| gauge != Gauge::Estimate).and_then(|number| number.aside());
+    let note = joined([spread, Some(detail(at.device, gauge)).filter(|detail| !detail.is_empty())]);
+    let value = number.map(|number| digits(&number.value)).unwrap_or_default();
+    let points = curve(&at.device.measured).iter().filter(|_| gauge == Gauge::Figure(Metric::MemoryLatency));
+    let points = points.map(|point| {
+        let (label, key) = (format!("{}: {}", row.label, bytes(point.bytes)), gauge.key());
+        line(&label, &format!("{key}.{}", point.bytes), &point.value.to_string(), "")
+    });
+    [line(&row.label, &gauge.key(), &value, &note)].into_iter().chain(points).collect()
 }
 
 /// A receipt's rows. They leave position and property empty, so that a script which filters by those skips
@@ -110,13 +147,22 @@ const ROW_COLUMNS: [&str; 5] = ["group", "label", "property", "member", "unit"];
 
 fn row_fields(topic: Topic, row: &Row) -> Vec<String> {
     let (name, unit) = row.prop.map(|prop| (prop.name, unit(prop))).unwrap_or_default();
-    record([topic.title(), &row.label, name, row.member.as_deref().unwrap_or_default(), &unit])
+    let unit = row.gauge.and_then(Gauge::unit).map_or(unit.as_str(), |unit| unit.symbol());
+    record([topic.title(), &row.label, name, row.member.as_deref().unwrap_or_default(), unit])
 }
 
 fn cell(cell: &Cell) -> String {
     match cell {
-        Cell::Number(number) if number.approximate => format!("≈ {}", number.value),
-        Cell::Number(number) => number.value.to_string(),
+        Cell::Number(number) => {
+            // An estimate's whole row says what it is, so it stays a number that a spreadsheet can use.
+            let is_rounded = number.approximate && matches!(number.value, Quantity::Reported(_));
+            format!(
+                "{}{}{}",
+                if is_rounded { "≈ " } else { "" },
+                digits(&number.value),
+                bracketed(&number.marks())
+            )
+        }
         other => other.describe(),
     }
 }
@@ -127,17 +173,9 @@ pub fn comparison(comparison: &Comparison) -> String {
         .iter()
         .map(|column: &Column| format!("{} ({})", column.marked_name(), column.place()));
     let mut records = vec![[record(ROW_COLUMNS), record(["differs"]), titles.collect()].concat()];
-    for group in &comparison.groups {
-        for row in &group.rows {
-            records.push(
-                [
-                    row_fields(group.topic, row),
-                    vec![row.differs.to_string()],
-                    row.cells.iter().map(cell).collect(),
-                ]
-                .concat(),
-            );
-        }
+    for (topic, row) in reported_first(comparison) {
+        let cells = row.cells.iter().map(cell).collect();
+        records.push([row_fields(topic, row), vec![row.differs.to_string()], cells].concat());
     }
     write(records)
 }

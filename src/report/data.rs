@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::catalog::Prop;
-use crate::compare::{Cell, Changes, Comparison, DeviceChange, Difference, Fate, Group, Row, Topic};
+use crate::catalog::{MetricUnit, Prop};
+use crate::compare::{Cell, Changes, Comparison, DeviceChange, Difference, Fate, Quantity, Row, Topic};
 use crate::profile::{self, CAVEAT_NAMES, Certainty, Reading};
 
 pub fn cell_state(cell: &Cell) -> &'static str {
@@ -12,7 +12,9 @@ pub fn cell_state(cell: &Cell) -> &'static str {
         Cell::No => "no",
         Cell::Number(_) => "number",
         Cell::Text(_) => "text",
-        Cell::Unknown => "unknown",
+        Cell::Unknown | Cell::NotMeasured => "unknown",
+        Cell::Passed => "passed",
+        Cell::Skipped(_) => "skipped",
         Cell::Failed(_) => "failed",
         Cell::NotApplicable => "not_applicable",
     }
@@ -48,28 +50,56 @@ fn cell(cell: &Cell) -> Value {
         Cell::Yes(Some(note)) => json!({ "state": state, "note": note }),
         Cell::Text(text) => json!({ "state": state, "text": text }),
         Cell::Failed(error) => json!({ "state": state, "error": error }),
-        Cell::Number(it) => json!({
-            "state": state, "value": it.value, "text": it.text, "approximate": it.approximate,
-            "ratio": it.ratio, "best": it.best,
-        }),
+        Cell::Skipped(note) => json!({ "state": state, "note": note }),
+        Cell::Number(it) => {
+            let mut entry = json!({
+                "state": state, "value": it.value.as_f64(), "text": it.text, "approximate": it.approximate,
+                "ratio": it.ratio, "best": it.best,
+            });
+            match &it.value {
+                Quantity::Reported(value) => entry["value"] = json!(value),
+                Quantity::Estimated(estimate) => entry["formula"] = json!(estimate.formula),
+                Quantity::Measured(measurement) => {
+                    entry["spread"] = json!(measurement.spread);
+                    entry["marks"] = json!(measurement.marks());
+                }
+            }
+            entry
+        }
         _ => json!({ "state": state }),
     }
 }
 
+/// A number as programs read it, in its row's unit.
+pub fn digits(quantity: &Quantity) -> String {
+    if let Quantity::Reported(value) = quantity { value.to_string() } else { quantity.as_f64().to_string() }
+}
+
+/// For programs, the estimated and measured rows come last, so that they never move a reported one.
+pub fn reported_first(comparison: &Comparison) -> Vec<(Topic, &Row)> {
+    let groups = comparison.groups.iter();
+    let mut rows: Vec<_> = groups.flat_map(|group| group.rows.iter().map(|row| (group.topic, row))).collect();
+    rows.sort_by_key(|(_, row)| row.gauge.is_some());
+    rows
+}
+
 fn row_head(topic: Topic, row: &Row) -> Value {
-    let unit = row.prop.map(|prop| prop.unit);
-    json!({ "group": topic.title(), "label": row.label, "property": row.prop, "member": row.member, "unit": unit })
+    let unit = match row.gauge {
+        Some(gauge) => json!(gauge.unit().map(MetricUnit::symbol)),
+        None => json!(row.prop.map(|prop| prop.unit)),
+    };
+    json!({
+        "group": topic.title(), "label": row.label, "property": row.prop, "member": row.member, "unit": unit,
+        "basis": row.basis(),
+    })
 }
 
 pub fn comparison(comparison: &Comparison) -> Value {
-    let rows = |group: &Group| -> Vec<Value> {
-        let row = |row: &Row| {
-            let mut entry = row_head(group.topic, row);
-            entry["differs"] = row.differs.into();
-            entry["cells"] = row.cells.iter().map(cell).collect();
-            entry
-        };
-        group.rows.iter().map(row).collect()
+    let row = |(topic, row): (Topic, &Row)| {
+        let mut entry = row_head(topic, row);
+        entry["differs"] = row.differs.into();
+        entry["cells"] = row.cells.iter().map(cell).collect();
+        entry
     };
     json!({
         "format": "clscope-comparison",
@@ -78,7 +108,7 @@ pub fn comparison(comparison: &Comparison) -> Value {
         "baseline": comparison.baseline,
         "devices": comparison.columns,
         "summary": comparison.summary.as_ref().map(|summary| &summary.0),
-        "rows": comparison.groups.iter().flat_map(rows).collect::<Value>(),
+        "rows": reported_first(comparison).into_iter().map(row).collect::<Value>(),
     })
 }
 

@@ -4,7 +4,7 @@ use html_escape::encode_quoted_attribute as escape;
 
 use super::page::{Block, Page, QUERY, Table, Tag, column_place};
 use crate::catalog::Panel;
-use crate::compare::{Cell, Comparison, Group, Number, Row, Status, Topic, ratio_text};
+use crate::compare::{Cell, Comparison, Group, Number, Quantity, Row, Status, Topic, ratio_text};
 use crate::profile::{Class, Support};
 use crate::text::counted;
 
@@ -108,6 +108,10 @@ fn table(table: &Table) -> String {
             ("Value", "No") | ("Before" | "After", "no") => {
                 format!("<td>{}</td>", pill(Support::No, "no", ""))
             }
+            ("Result" | "Before" | "After", "passed") => {
+                format!("<td>{}</td>", pill(Support::Yes, "passed", ""))
+            }
+            ("Result", "failed") => "<td><span class=\"pill mark\">failed</span></td>".into(),
             (_, text) => format!("<td>{}</td>", escape(text)),
         };
         format!("<tr>{}</tr>\n", row.iter().zip(table.header).map(cell).collect::<String>())
@@ -184,16 +188,27 @@ fn cell(cell: &Cell) -> String {
         Cell::No => pill(Support::No, "no", ""),
         Cell::Unknown => pill(Support::Unknown, "unknown", ""),
         Cell::Failed(why) => format!("<span class=\"pill mark\"{}>failed</span>", hint_attribute(why)),
-        Cell::NotApplicable => format!("<span class=\"dim\">{}</span>", cell.text()),
+        Cell::Passed => pill(Support::Yes, "passed", ""),
+        Cell::Skipped(why) => format!("<span class=\"dim\"{}>skipped</span>", hint_attribute(why)),
+        Cell::NotApplicable | Cell::NotMeasured => format!("<span class=\"dim\">{}</span>", cell.text()),
         Cell::Text(text) => escape(text).into(),
-        Cell::Number(Number { text, bar, ratio, best, .. }) => {
+        Cell::Number(number @ Number { value, text, bar, ratio, best, .. }) => {
             let class = if *best { "best" } else { "rest" };
             let ratio =
                 ratio.map(|ratio| format!(" <span class=\"ratio {class}\">{}</span>", ratio_text(ratio)));
             let width = bar * 100.0;
+            let text = match number.aside() {
+                Some(aside) => format!("<span{}>{}</span>", hint_attribute(&aside), escape(text)),
+                None => escape(text).into(),
+            };
+            let marks: String = number
+                .marks()
+                .iter()
+                .map(|mark| format!(" <span class=\"pill mark\">{mark}</span>"))
+                .collect();
+            let class = if let Quantity::Estimated(_) = value { "estimated" } else { class };
             format!(
-                "{}{}<span class=\"bar {class}\" style=\"width:{width:.1}%\"></span>",
-                escape(text),
+                "{text}{}{marks}<span class=\"bar {class}\" style=\"width:{width:.1}%\"></span>",
                 ratio.unwrap_or_default()
             )
         }

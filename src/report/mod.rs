@@ -75,6 +75,16 @@ pub fn machine(profile: &Profile, format: Format) -> String {
     Selection { profile, devices: &[], props: &[] }.report(format)
 }
 
+/// For people, only what was measured. For programs, the whole profile.
+pub fn measurements(profile: &Profile, format: Format) -> String {
+    match format {
+        Format::Text => measured::text(profile),
+        Format::Markdown => markdown::render(&Page::of_measurements(profile)),
+        Format::Html => html::render(&Page::of_measurements(profile)),
+        Format::Csv | Format::Json | Format::Rdf => machine(profile, format),
+    }
+}
+
 /// For fewer rows, pass [`Comparison::filtered`].
 pub fn comparison(comparison: &Comparison, format: Format) -> String {
     match format {

@@ -2,7 +2,7 @@
 
 use crate::catalog::Prop::*;
 use crate::profile::naming::opencl_version;
-use crate::profile::{Bound, Loader, Located, Merged, Platform, Profile};
+use crate::profile::{Bound, Loader, Located, Merged, MergedDevice, Platform, Profile};
 use crate::text::{joined, printable};
 
 const RUSTICL_IS_OFF: &str = "\
@@ -15,13 +15,13 @@ pub fn merged_lines(merged: &Merged) -> Vec<String> {
         Bound::Floor => "No real device: what all of these are known to offer.",
         Bound::Union => "No real device: what at least one of these is known to offer.",
     };
-    let line = |index: usize| {
-        joined([
-            Some(merged.name(index)),
-            merged.devices[index].source.as_deref().map(|it| printable(it).into()),
-        ])
+    let line = |(name, device): (String, &MergedDevice)| {
+        joined([Some(name), device.source.as_deref().map(|it| printable(it).into())])
     };
-    [opening.into()].into_iter().chain((0..merged.devices.len()).map(line)).collect()
+    [opening.into()]
+        .into_iter()
+        .chain(merged.device_names().into_iter().zip(&merged.devices).map(line))
+        .collect()
 }
 
 /// Vendor, version, driver and platform, as far as they are known.

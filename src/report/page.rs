@@ -1,5 +1,7 @@
 //! A report as headings, lists and tables of printable text, which each format then renders in its own way.
 
+use std::collections::HashMap;
+
 use super::overview;
 use super::receipt::{CHANGE_COLUMNS, change_rows, receipt_title, unmatched_rules};
 use super::{Selection, sections, text};
@@ -32,6 +34,13 @@ pub enum Block<'a> {
     Tiles(Vec<(&'static str, String)>),
     Table(Table),
     Matrix(&'a Comparison),
+}
+
+impl Block<'_> {
+    pub(super) fn heading(at: Located, subline: String) -> Self {
+        let name = printable(at.device.name()).into();
+        Self::Heading { name, class: at.device.class(), tags: Tag::of(&at.marks()), subline }
+    }
 }
 
 /// A word or two after a heading's name.
@@ -80,7 +89,7 @@ impl Table {
         Self { title: title.into(), summary: String::new(), header, rows, folded: false }
     }
 
-    fn folded(self) -> Self {
+    pub(super) fn folded(self) -> Self {
         Self { folded: true, ..self }
     }
 }
@@ -175,24 +184,14 @@ impl<'a> Page<'a> {
         page.lines(super::absence::HEADING, super::absence::lines(profile));
         page.lines("Warnings", profile.warnings.iter().map(|warning| printable(warning).into()).collect());
         let twins = twins(profile);
+        let sets: HashMap<_, _> = twins.iter().flat_map(|set| set.iter().map(move |it| (*it, set))).collect();
         for at in selection.chosen() {
-            let others = twins
-                .iter()
-                .filter(|set| set.contains(&at.position))
-                .flatten()
-                .filter(|it| **it != at.position);
+            let others =
+                sets.get(&at.position).copied().into_iter().flatten().filter(|it| **it != at.position);
             let same = others.map(|position| format!("the same hardware as {position}"));
             let parts = [at.position.to_string(), overview::byline(at)].into_iter().chain(same);
-            let (name, subline) = (
-                printable(at.device.name()).into(),
-                joined(parts.map(|it| Some(it).filter(|it| !it.is_empty()))),
-            );
-            page.blocks.push(Block::Heading {
-                name,
-                class: at.device.class(),
-                tags: Tag::of(&at.marks()),
-                subline,
-            });
+            page.blocks
+                .push(Block::heading(at, joined(parts.map(|it| Some(it).filter(|it| !it.is_empty())))));
             page.lines("", at.device.merged.iter().flat_map(overview::merged_lines).collect());
             match selection.props {
                 [] => page.device(at, selection.badges()),
@@ -241,6 +240,7 @@ impl<'a> Page<'a> {
             self.blocks.push(Block::Badges("Optional in OpenCL 3", verdicts(OPTIONAL_IN_3)));
         }
         self.table(super::check::finding_table(&crate::check::findings(at)));
+        self.results(at.device);
         Panel::ALL.into_iter().for_each(|panel| self.panel(at, panel));
         for (types, lines) in at.device.image_formats.iter().flat_map(sections::image_formats) {
             let rows = lines.into_iter().map(Vec::from).collect();
@@ -312,7 +312,9 @@ pub fn column_place(comparison: &Comparison, index: usize) -> String {
 /// A cell in words, a number with its ratio.
 pub fn cell_words(cell: &Cell) -> String {
     match cell {
-        Cell::Number(Number { text, ratio: Some(ratio), .. }) => format!("{text} ({})", ratio_text(*ratio)),
+        Cell::Number(Number { ratio: Some(ratio), .. }) => {
+            format!("{} ({})", cell.describe(), ratio_text(*ratio))
+        }
         other => other.describe(),
     }
 }

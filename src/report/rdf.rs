@@ -2,13 +2,17 @@
 //!
 //! This module decides what a report says, as a tree of nodes. `rdf_xml` writes the tree.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 
 use super::Selection;
-use super::data::{bare, cell_state, items, reading_state};
+use super::data::{bare, cell_state, digits, items, reading_state};
+use super::measured::{curve, detail};
 use super::rdf_xml::Node;
 use super::receipt::caution_remark;
-use crate::compare::{Cell, Changes, Column, Comparison, Fate, Row, Topic};
+use crate::catalog::{Metric, MetricUnit};
+use crate::compare::{Cell, Changes, Column, Comparison, Fate, Gauge, Quantity, Row, Topic};
 use crate::profile::{Change, Located, Mark, Outcome, Reading, Receipt, Value, access_words};
 
 #[derive(Default)]
@@ -18,6 +22,8 @@ struct Report<'a> {
     sensed: Node,
     reasoned: Node,
     receipts: Vec<&'a Receipt>,
+    /// The lists of receipts that were looked at. Columns of one profile share one.
+    seen: HashSet<*const [Receipt]>,
 }
 
 impl<'a> Report<'a> {
@@ -37,13 +43,18 @@ impl<'a> Report<'a> {
 
     /// Adds a device with its receipts. Devices of one profile share those, so each is kept once.
     fn column(&mut self, column: &'a Column) -> usize {
-        let fresh: Vec<&Receipt> =
-            column.receipts.iter().filter(|receipt| !self.receipts.contains(receipt)).collect();
-        self.receipts.extend(fresh);
+        if self.seen.insert(&raw const *column.receipts) {
+            let fresh: Vec<&Receipt> =
+                column.receipts.iter().filter(|receipt| !self.receipts.contains(receipt)).collect();
+            self.receipts.extend(fresh);
+        }
         self.device(column)
     }
 
     fn cell(&mut self, device: usize, topic: Topic, row: &Row, cell: &Cell) {
+        if let Some(gauge) = row.gauge {
+            return self.result(gauge, cell, Node::about(device));
+        }
         if topic == Topic::Capabilities {
             return self.reasoned.add(
                 "badge",
@@ -54,12 +65,38 @@ impl<'a> Report<'a> {
         let node =
             row_node(Node::about(device), row).text("state", cell_state(cell)).text("text", &cell.describe());
         let node = match cell {
-            Cell::Number(it) => {
-                node.typed("value", "integer", it.value).typed("approximate", "boolean", it.approximate)
-            }
+            Cell::Number(it) => node.typed("value", "integer", digits(&it.value)).typed(
+                "approximate",
+                "boolean",
+                it.approximate,
+            ),
             _ => node,
         };
         self.sensed.add("reading", "Reading", node);
+    }
+
+    /// Figures and self-tests were sensed, though no driver reported them. An estimate was reasoned.
+    fn result(&mut self, gauge: Gauge, cell: &Cell, node: Node) {
+        if matches!(cell, Cell::Unknown | Cell::NotMeasured) {
+            return;
+        }
+        let node = (node.text("member", &gauge.key()).text("label", &gauge.label()))
+            .text("state", cell_state(cell))
+            .text("text", &cell.describe())
+            .texts("unit", gauge.unit().map(MetricUnit::symbol));
+        let quantity = cell.number().map(|number| &number.value);
+        let node = quantity.iter().fold(node, |node, it| node.typed("value", "double", digits(it)));
+        match (gauge, quantity) {
+            (Gauge::Test(_), _) => self.sensed.add("selfTest", "SelfTest", node),
+            (_, Some(Quantity::Estimated(estimate))) => {
+                self.reasoned.add("estimate", "Estimate", node.text("formula", &estimate.formula))
+            }
+            (_, Some(Quantity::Measured(it))) => {
+                let node = it.spread.iter().fold(node, |node, spread| node.typed("spread", "double", spread));
+                self.sensed.add("measurement", "Measurement", node.texts("mark", it.marks()))
+            }
+            _ => self.sensed.add("measurement", "Measurement", node),
+        }
     }
 
     fn finding(&mut self, kind: &str, node: Node) {
@@ -115,6 +152,11 @@ pub fn selection(selection: Selection) -> String {
     for at in selection.chosen() {
         let device = report.device(&Column::new(("", at)));
         sense(&mut report.sensed, selection, at, device);
+        for row in selection.results(at.device) {
+            row.gauge
+                .into_iter()
+                .for_each(|it| report.result(it, &row.cells[0], circumstances(at, it, device)));
+        }
         for badge in selection.badges() {
             let verdict = badge.verdict(&at.device.properties);
             let node = Node::about(device).text("label", badge.label).text("verdict", verdict.support.word());
@@ -128,9 +170,10 @@ pub fn selection(selection: Selection) -> String {
             report.finding(it.severity.word(), node);
         }
         let Some(merged) = &at.device.merged else { continue };
+        let all_names = merged.device_names();
         for (prop, limit) in &merged.limits.known {
             let names =
-                |indexes: &[usize]| indexes.iter().map(|index| merged.name(*index)).collect::<Vec<_>>();
+                |indexes: &[usize]| indexes.iter().filter_map(|it| all_names.get(*it)).collect::<Vec<_>>();
             let node = Node::about(device).text("property", prop.name).texts("setBy", names(&limit.set_by));
             report.finding("limit", node.texts("unknownFor", names(&limit.unknown_for)));
         }
@@ -139,6 +182,25 @@ pub fn selection(selection: Selection) -> String {
         report.finding("warning", Node::default().text("text", warning));
     }
     report.finish("profile")
+}
+
+/// What a profile knows of a result beyond its cell.
+fn circumstances(at: Located, gauge: Gauge, device: usize) -> Node {
+    let measured = &at.device.measured;
+    let mut node = Node::about(device);
+    if gauge == Gauge::Estimate {
+        return node;
+    }
+    for point in curve(measured).iter().filter(|_| gauge == Gauge::Figure(Metric::MemoryLatency)) {
+        let point =
+            Node::default().typed("bytes", "integer", point.bytes).typed("value", "double", point.value);
+        node.add("point", "Point", point);
+    }
+    let run = measured.run.as_ref();
+    let node =
+        run.and_then(|run| run.time).iter().fold(node, |node, time| node.typed("time", "dateTime", time));
+    node.texts("program", run.and_then(|run| run.program.as_ref()))
+        .texts("detail", Some(detail(at.device, gauge)).filter(|detail| !detail.is_empty()))
 }
 
 fn sense<'a>(sensed: &mut Node, selection: Selection<'a>, at: Located<'a>, device: usize) {

@@ -1,6 +1,6 @@
 //! A device as panels of rows, each panel with a summary of itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::overview::describe_loader;
 use crate::catalog::Prop::{self, *};
@@ -11,7 +11,8 @@ use crate::catalog::names::{
 };
 use crate::catalog::{Panel, Scope};
 use crate::profile::{
-    ImageFormats, Located, Platform, Profile, Reading, Record, Support, Value, Version, access_words,
+    Certainty, ImageFormats, Located, Platform, Profile, Reading, Record, Support, Value, Version,
+    access_words,
 };
 use crate::text::{counted, joined, printable};
 
@@ -79,14 +80,16 @@ pub struct Extension<'a> {
 
 /// By group and then by name. The plain list decides; the versioned one adds versions.
 pub fn device_extensions(record: &Record) -> Vec<Extension<'_>> {
-    let versions = record.versioned(CL_DEVICE_EXTENSIONS_WITH_VERSION);
-    let names = record.words(CL_DEVICE_EXTENSIONS).chain(record.words(CL_DEVICE_EXTENSIONS_WITH_VERSION));
-    let mut list: Vec<Extension> = names
-        .filter(|name| record.has_extension(Scope::Device, name) == Support::Yes)
+    let mut versions = HashMap::new();
+    for item in record.versioned(CL_DEVICE_EXTENSIONS_WITH_VERSION) {
+        versions.entry(item.name.as_str()).or_insert(item.version);
+    }
+    let is_whole = record.certainty(CL_DEVICE_EXTENSIONS) == Some(Certainty::Exact);
+    let more = record.words(CL_DEVICE_EXTENSIONS_WITH_VERSION).filter(|_| !is_whole);
+    let mut list: Vec<Extension> = (record.words(CL_DEVICE_EXTENSIONS).chain(more))
         .map(|name| {
             let (group, note) = extensions::describe(name);
-            let version = versions.iter().find(|item| item.name == name).map(|item| item.version);
-            Extension { name, version, group, note }
+            Extension { name, version: versions.get(name).copied(), group, note }
         })
         .collect();
     list.sort_by_key(|extension| (extension.group, extension.name));

@@ -1,11 +1,16 @@
 //! The part of a profile that a report is about.
 
+use serde_json::json;
+
 use super::page::Page;
 use super::{Format, csv, html, markdown, rdf, text};
-use crate::catalog::Prop;
+use crate::catalog::{Metric, Prop};
 use crate::check::{self, Finding};
+use crate::compare::{Row, results_of};
 use crate::profile::badges::{BADGES, Badge};
-use crate::profile::{Device, ImageFormats, Located, Platform, Position, Profile, Reading, Record};
+use crate::profile::{
+    Device, ESTIMATES, ImageFormats, Located, Measured, Platform, Position, Profile, Reading, Record,
+};
 
 /// Some devices and properties of a profile. An empty list stands for all.
 #[derive(Clone, Copy)]
@@ -56,6 +61,10 @@ impl<'a> Selection<'a> {
         if self.props.is_empty() { check::findings(at) } else { Vec::new() }
     }
 
+    pub(super) fn results(self, device: &Device) -> Vec<Row> {
+        if self.props.is_empty() { results_of(device) } else { Vec::new() }
+    }
+
     pub(super) fn image_formats(self, device: &Device) -> Option<&ImageFormats> {
         device.image_formats.as_ref().filter(|_| self.props.is_empty())
     }
@@ -86,10 +95,19 @@ impl<'a> Selection<'a> {
                 let class = device.class();
                 (device.properties, device.image_formats) = (keep(&device.properties), None);
                 device.unread_lines.clear();
+                device.measured = Measured::default();
                 device.set_class(class);
                 if let Some(merged) = &mut device.merged {
                     merged.limits.known.retain(|prop, _| self.props.contains(prop));
                 }
+            }
+        }
+        let devices = profile.platforms.iter_mut().flat_map(|platform| &mut platform.devices);
+        for device in devices.filter(|_| self.props.is_empty()) {
+            if let Some(estimate) = device.estimated_fp32() {
+                let unit = Metric::Fp32.unit().symbol();
+                let figure = json!({ "value": estimate.gflops, "unit": unit, "formula": estimate.formula });
+                device.extra.insert(ESTIMATES.into(), json!({ Metric::Fp32.key: figure }));
             }
         }
         profile

@@ -61,10 +61,15 @@ pub fn list(profile: &Profile) -> String {
     table(&profile.devices().map(line).collect::<Vec<_>>(), "")
 }
 
+/// The two lines that say which device this is.
+pub(super) fn heading(at: Located) -> String {
+    format!("{}  {}  {}\n{}\n", at.position, class(at), marked_name(at), byline(at))
+}
+
 /// Everything about one device.
 pub fn device(at: Located) -> String {
     let record = &at.device.properties;
-    let mut text = format!("{}  {}  {}\n{}\n", at.position, class(at), marked_name(at), byline(at));
+    let mut text = heading(at);
     if let Some(merged) = &at.device.merged {
         text.extend(overview::merged_lines(merged).iter().map(|line| format!("  {line}\n")));
     }
@@ -76,6 +81,7 @@ pub fn device(at: Located) -> String {
     if !findings.is_empty() {
         text += &format!("\n{FINDINGS_TITLE}\n{findings}");
     }
+    text += &super::measured::sections(at.device);
     for body in Panel::ALL.iter().map(|which| panel(at, *which)).filter(|body| !body.is_empty()) {
         text += &format!("\n{body}");
     }

@@ -10,7 +10,8 @@ use super::{Action, Field, Override, Rule, TailoringSet};
 use crate::catalog::{Prop, Scope};
 use crate::json::Extra;
 use crate::profile::{
-    Change, Class, Device, Outcome, Platform, Position, Profile, Reading, Receipt, Record, Value,
+    Change, Class, Device, Located, Measured, Outcome, Platform, Position, Profile, Reading, Receipt, Record,
+    Value,
 };
 
 const PLANNED_PLATFORM: &str = "Planned devices";
@@ -145,6 +146,12 @@ fn put_back(tailored: &mut Profile, base: &Profile, subjects: Vec<Subject>) -> B
         // A change to a platform shows on all its devices.
         device.tailored |=
             base.platforms.get(index).is_some_and(|before| before.properties != platform.properties);
+        // What was measured on the hardware must not pass for that of the device that it now looks like.
+        let is_untouched =
+            |before: Located| before.platform.properties == platform.properties && *before.device == device;
+        if !device.measured.is_empty() && !position.and_then(|at| base.device(at)).is_some_and(is_untouched) {
+            device.measured = Measured::default();
+        }
         moves.extend(position.map(|old| (old, Position { platform: index, device: platform.devices.len() })));
         platform.devices.push(device);
     }

@@ -111,8 +111,8 @@ proptest! {
             for cell in &row.cells[1..] {
                 match (&row.cells[0], cell) {
                     (Cell::Yes(_), cell) => prop_assert!(matches!(cell, Cell::Yes(_)), "{row:?}"),
-                    (Cell::Number(floor), Cell::Number(own)) => prop_assert!(floor.value <= own.value, "{row:?}"),
-                    (Cell::Number(floor), _) => prop_assert_eq!(floor.value, 0, "{:?}", row),
+                    (Cell::Number(floor), Cell::Number(own)) => prop_assert!(floor.value.as_f64() <= own.value.as_f64(), "{row:?}"),
+                    (Cell::Number(floor), _) => prop_assert_eq!(floor.value.as_f64(), 0.0, "{:?}", row),
                     _ => {}
                 }
             }

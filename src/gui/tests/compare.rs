@@ -7,7 +7,9 @@ use egui::{Color32, ColorImage, Key, Modifiers, PointerButton, ViewportCommand, 
 use serde_json::Value as Json;
 
 use super::{Window, test_machine};
-use crate::catalog::Prop;
+use crate::catalog::{Metric, Prop};
+use crate::compare::tests::machine;
+use crate::compare::tests::measuring::{card, turing, with_rate};
 use crate::profile::{Profile, Value};
 use crate::report::Format;
 
@@ -161,4 +163,19 @@ fn a_saved_machine_shows_what_an_upgrade_changed() {
     window.click("Export…");
     window.click("Copy as Markdown");
     assert!(window.clipboard.contains("36"));
+}
+
+#[test]
+fn measured_and_estimated_figures_are_in_the_table_the_summary_and_the_chart() {
+    let falcon = with_rate(turing("40"), Metric::Fp32, 7000.0, true);
+    let mut window =
+        Window::on(machine([falcon, with_rate(card("Heron"), Metric::Fp32, 70.0, false)]), Vec::new());
+    for label in ["Compare Falcon", "Compare Heron", "Compare"] {
+        window.click(label);
+    }
+    assert!(window.has("FP32 (measured): 7.00 TFLOPS [busy], best | 70.0 GFLOPS, 0.01×"));
+    assert!(window.has("FP32 (estimated peak): ≈ 8.00 TFLOPS | unknown"));
+    assert!(window.says("Falcon leads in FP32 (measured) 100×"));
+    window.click("Chart");
+    assert!(window.has("Chart of FP32 (measured) log scale") && window.has("Chart of FP32 (estimated peak)"));
 }

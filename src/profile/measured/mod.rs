@@ -1,6 +1,7 @@
 //! What running kernels on a device showed, as against what its driver reports.
 
 mod file;
+mod noise;
 
 use std::collections::BTreeMap;
 
@@ -141,6 +142,14 @@ impl Measured {
     pub fn has_failure(&self) -> bool {
         self.tests.values().any(|test| test.outcome == TestOutcome::Failed)
             || self.figures.values().any(|figure| matches!(figure, Figure::Failed(_)))
+    }
+
+    /// What failed, as in `FP64 (self-test)` and `FP64 (timed run)`.
+    pub fn failures(&self) -> Vec<String> {
+        let tests = self.tests.iter().filter(|(_, result)| result.outcome == TestOutcome::Failed);
+        let figures = self.figures.iter().filter(|(_, figure)| matches!(figure, Figure::Failed(_)));
+        let tests = tests.map(|(test, _)| format!("{} (self-test)", test.label));
+        tests.chain(figures.map(|(metric, _)| format!("{} (timed run)", metric.label))).collect()
     }
 
     /// Drops what this version cannot read, and lets `scrub` rewrite every free text.

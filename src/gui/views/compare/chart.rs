@@ -7,33 +7,60 @@ use egui::{
 use egui_plot::{Bar, BarChart, GridInput, GridMark, Plot, PlotPoint, Text};
 
 use super::options::Options;
-use crate::catalog::{Better, Prop, Unit};
-use crate::compare::{Cell, Comparison, Row};
+use crate::catalog::{Better, MetricUnit, Unit};
+use crate::compare::{Cell, Comparison, Gauge, Row};
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::{GAP, Palette, RADIUS, font};
 use crate::gui::widgets::{Widgets, line_of_text, popup_menu};
-use crate::profile::display::quantity;
+use crate::profile::display::{amount, quantity};
 use crate::profile::naming::compact_name;
 use crate::text::shortened;
 
 const MOST_FIGURES: usize = 12;
 const MOST_IN_LEGEND: usize = 24;
 /// A log scale is used once the largest amount is this many times the smallest.
-const LOG_FROM_RATIO: u64 = 32;
+const LOG_FROM_RATIO: f64 = 32.0;
 const ROOM_FOR_A_VALUE: f32 = 54.0;
 
-/// The rows that are one amount for each device.
-fn figures(comparison: &Comparison) -> impl Iterator<Item = (Prop, &Row)> {
-    let has_numbers =
-        |row: &&Row| row.member.is_none() && row.cells.iter().any(|cell| matches!(cell, Cell::Number(_)));
-    let is_amount =
-        |prop: &Prop| prop.better != Better::Neither && ![Unit::Hex, Unit::Version].contains(&prop.unit);
-    comparison.rows().filter(has_numbers).filter_map(move |row| Some((row.prop.filter(is_amount)?, row)))
+/// A row that is one amount for each device.
+#[derive(Clone, Copy)]
+struct Figure<'a> {
+    /// In the settings.
+    name: &'a str,
+    unit: AxisUnit,
+    row: &'a Row,
+}
+
+#[derive(Clone, Copy)]
+enum AxisUnit {
+    /// Its values are whole numbers.
+    Reported(Unit),
+    Rate(MetricUnit),
+}
+
+impl<'a> Figure<'a> {
+    fn of(row: &'a Row) -> Option<Self> {
+        row.cells.iter().find_map(Cell::number)?;
+        let (name, unit) = match (row.gauge, row.prop, row.member.as_deref()) {
+            (Some(gauge), _, Some(key)) => (key, AxisUnit::Rate(gauge.unit()?)),
+            (_, Some(prop), None)
+                if prop.better != Better::Neither && ![Unit::Hex, Unit::Version].contains(&prop.unit) =>
+            {
+                (prop.name, AxisUnit::Reported(prop.unit))
+            }
+            _ => return None,
+        };
+        Some(Self { name, unit, row })
+    }
+}
+
+fn figures(comparison: &Comparison) -> impl Iterator<Item = Figure<'_>> {
+    comparison.rows().filter_map(Figure::of)
 }
 
 pub fn show(ui: &mut Ui, comparison: &Comparison, options: &mut Options, requests: &mut Requests) {
-    let chosen = |name: &String| figures(comparison).find(|(prop, _)| prop.name == name);
-    let charted: Vec<(Prop, &Row)> = options.charted.iter().filter_map(chosen).take(MOST_FIGURES).collect();
+    let chosen = |name: &String| figures(comparison).find(|figure| figure.name == name);
+    let charted: Vec<Figure> = options.charted.iter().filter_map(chosen).take(MOST_FIGURES).collect();
     let mut save = false;
     let choices = |ui: &mut Ui| {
         let menu = ui.action_button("Choose figures");
@@ -52,17 +79,17 @@ pub fn show(ui: &mut Ui, comparison: &Comparison, options: &mut Options, request
     legend(
         ui,
         comparison,
-        charted.iter().any(|(_, row)| {
-            row.cells.iter().any(|cell| !matches!(cell, Cell::Number(_) | Cell::NotApplicable))
+        charted.iter().any(|Figure { row, .. }| {
+            row.cells.iter().any(|cell| cell.number().is_none() && gap(row, cell) == "?")
         }),
     );
     let room = picture.with_min_y(ui.cursor().top());
     let across = ((charted.len() as f32).sqrt().ceil() as usize).min(charted.len());
     let size = (room.size() + vec2(GAP, GAP)) / vec2(across as f32, charted.len().div_ceil(across) as f32);
-    for (index, (prop, row)) in charted.into_iter().enumerate() {
+    for (index, figure) in charted.into_iter().enumerate() {
         let corner = room.min + size * vec2((index % across) as f32, (index / across) as f32);
         let panel = Rect::from_min_size(corner, size - vec2(GAP, GAP));
-        chart(ui, panel, comparison, prop, row, options.log_scale);
+        chart(ui, panel, comparison, figure, options.log_scale);
     }
     if save {
         requests.push(Request::SavePicture(picture.expand(GAP * 0.75)));
@@ -70,15 +97,15 @@ pub fn show(ui: &mut Ui, comparison: &Comparison, options: &mut Options, request
 }
 
 fn choose_figures(ui: &mut Ui, comparison: &Comparison, count: usize, options: &mut Options) {
-    for (prop, row) in figures(comparison) {
-        let mut chosen = options.charted.iter().any(|name| name == prop.name);
+    for Figure { name: own, row, .. } in figures(comparison) {
+        let mut chosen = options.charted.iter().any(|name| name == own);
         if ui
             .add_enabled_ui(chosen || count < MOST_FIGURES, |ui| ui.check(&mut chosen, &row.label))
             .inner
             .changed()
         {
-            options.charted.retain(|name| name != prop.name);
-            options.charted.extend(chosen.then(|| prop.name.into()));
+            options.charted.retain(|name| name != own);
+            options.charted.extend(chosen.then(|| own.into()));
         }
     }
 }
@@ -123,39 +150,50 @@ enum Scale {
 }
 
 impl Scale {
-    fn fitting(amounts: impl Iterator<Item = u64> + Clone, may_be_log: bool) -> Self {
-        match (amounts.clone().filter(|amount| *amount > 0).min(), amounts.max()) {
+    fn fitting(amounts: impl Iterator<Item = f64> + Clone, may_be_log: bool) -> Self {
+        match (amounts.clone().filter(|amount| *amount > 0.0).reduce(f64::min), amounts.reduce(f64::max)) {
             (Some(least), Some(most)) if may_be_log && most / least >= LOG_FROM_RATIO => {
-                Self::Log(f64::from(least.ilog2()) - 1.0)
+                Self::Log(least.log2().floor() - 1.0)
             }
             _ => Self::Linear,
         }
     }
 
-    fn height(self, amount: u64) -> f64 {
+    fn height(self, amount: f64) -> f64 {
         match self {
-            Self::Linear => amount as f64,
-            Self::Log(floor) => ((amount as f64).log2() - floor).max(0.0),
+            Self::Linear => amount,
+            Self::Log(floor) => (amount.log2() - floor).max(0.0),
         }
     }
 
-    fn label(self, height: f64, unit: Unit) -> String {
-        match self {
-            Self::Linear => quantity(height as u64, unit),
-            Self::Log(floor) if height + floor < 0.0 => String::new(),
-            Self::Log(floor) => quantity((height + floor).exp2() as u64, unit),
+    fn label(self, height: f64, unit: AxisUnit) -> String {
+        let value = if let Self::Log(floor) = self { (height + floor).exp2() } else { height };
+        match unit {
+            AxisUnit::Reported(_) if value > 0.0 && value < 1.0 => String::new(),
+            AxisUnit::Reported(unit) => quantity(value as u64, unit),
+            AxisUnit::Rate(_) if value == 0.0 => "0".into(),
+            AxisUnit::Rate(unit) => amount(value, unit),
         }
     }
 
     /// About four round steps up to `top`. Sizes are round in powers of two.
-    fn step(self, top: f64, unit: Unit) -> f64 {
-        let rough = (top / 4.0).max(1.0);
+    fn step(self, top: f64, unit: AxisUnit) -> f64 {
+        let rough = if let AxisUnit::Rate(_) = unit { top / 4.0 } else { (top / 4.0).max(1.0) };
         let decade = 10f64.powf(rough.log10().floor());
         match (self, unit) {
             (Self::Log(_), _) => rough.ceil(),
-            (_, Unit::Bytes | Unit::Kibibytes) => rough.log2().ceil().exp2(),
+            (_, AxisUnit::Reported(Unit::Bytes | Unit::Kibibytes)) => rough.log2().ceil().exp2(),
             _ => [1.0, 2.0, 5.0].into_iter().find(|it| it * decade >= rough).unwrap_or(10.0) * decade,
         }
+    }
+}
+
+/// What stands in place of a missing bar, which must not pass for zero.
+fn gap(row: &Row, cell: &Cell) -> &'static str {
+    match cell {
+        Cell::NotApplicable => "n/a",
+        Cell::Failed(_) if row.gauge.is_some() => "failed",
+        _ => "?",
     }
 }
 
@@ -165,13 +203,16 @@ fn marks(step: f64, input: GridInput) -> Vec<GridMark> {
     values.filter(|value| *value >= input.bounds.0).map(|value| GridMark { value, step_size: step }).collect()
 }
 
-fn chart(ui: &mut Ui, panel: Rect, comparison: &Comparison, prop: Prop, row: &Row, may_be_log: bool) {
+fn chart(ui: &mut Ui, panel: Rect, comparison: &Comparison, figure: Figure, may_be_log: bool) {
+    let Figure { name, unit, row } = figure;
     let palette = Palette::of(ui);
-    let amount = |cell: &Cell| if let Cell::Number(number) = cell { Some(number.value) } else { None };
+    let amount = |cell: &Cell| Some(cell.number()?.value.as_f64());
     let scale = Scale::fitting(row.cells.iter().filter_map(amount), may_be_log);
     let heights: Vec<Option<f64>> =
         row.cells.iter().map(|cell| amount(cell).map(|it| scale.height(it))).collect();
-    let (top, count) = (heights.iter().flatten().fold(1.0, |top, height| height.max(top)), heights.len());
+    let top =
+        heights.iter().flatten().copied().filter(|height| *height > 0.0).reduce(f64::max).unwrap_or(1.0);
+    let count = heights.len();
 
     ui.painter().rect_filled(panel, RADIUS, palette.surface);
     let room = panel.shrink2(vec2(12.0, 10.0));
@@ -188,13 +229,18 @@ fn chart(ui: &mut Ui, panel: Rect, comparison: &Comparison, prop: Prop, row: &Ro
     let room = room.with_min_y(room.top() + 28.0);
 
     let bar = |(index, height): (usize, &Option<f64>)| {
-        let name = format!("{}\n{}", comparison.columns[index].marked_name(), row.cells[index].text());
+        let name = format!("{}\n{}", comparison.columns[index].marked_name(), row.cells[index].describe());
         let bar = Bar::new(index as f64 + 1.0, (*height)?).width(0.7).name(name);
-        Some(bar.fill(palette.series(index)).stroke(Stroke::NONE))
+        let colour = palette.series(index);
+        // An estimate is only an outline.
+        Some(match row.gauge {
+            Some(Gauge::Estimate) => bar.fill(colour.gamma_multiply(0.15)).stroke(Stroke::new(1.5, colour)),
+            _ => bar.fill(colour).stroke(Stroke::NONE),
+        })
     };
     let bars = BarChart::new(&row.label, heights.iter().enumerate().filter_map(bar).collect());
-    let (step, every) = (scale.step(top, prop.unit), (count as f64 / 8.0).ceil());
-    let plot = Plot::new(prop.name)
+    let (step, every) = (scale.step(top, unit), (count as f64 / 8.0).ceil());
+    let plot = Plot::new(name)
         .allow_zoom(false)
         .allow_drag(false)
         .allow_scroll(false)
@@ -210,23 +256,22 @@ fn chart(ui: &mut Ui, panel: Rect, comparison: &Comparison, prop: Prop, row: &Ro
             axis(egui_plot::AxisHints::new_x(), palette).formatter(|mark, _| mark.value.to_string()),
         ])
         .custom_y_axes(vec![
-            axis(egui_plot::AxisHints::new_y(), palette)
-                .formatter(|mark, _| scale.label(mark.value, prop.unit)),
+            axis(egui_plot::AxisHints::new_y(), palette).formatter(|mark, _| scale.label(mark.value, unit)),
         ])
         .x_grid_spacer(|input| marks(every, input))
         .y_grid_spacer(|input| marks(step, input));
     let has_room_for_values = (room.width() - 60.0) / count as f32 > ROOM_FOR_A_VALUE;
-    let shown = plot.show(&mut ui.new_child(UiBuilder::new().id_salt(prop.name).max_rect(room)), |plot| {
+    let shown = plot.show(&mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(room)), |plot| {
         plot.set_plot_bounds_x(0.4..=count as f64 + 0.6);
-        plot.set_plot_bounds_y(0.0..=top * 1.2);
+        plot.set_plot_bounds_y(0.0..=top * if row.gauge.is_some() { 1.35 } else { 1.2 });
         plot.bar_chart(bars.element_formatter(Box::new(|bar, _| bar.name.clone())));
         for (index, (cell, height)) in row.cells.iter().zip(&heights).enumerate() {
-            // A missing bar must not pass for zero.
-            let words = match height {
-                Some(_) if has_room_for_values => cell.text(),
-                Some(_) => continue,
-                None if *cell == Cell::NotApplicable => "n/a",
-                None => "?",
+            let words = match cell.number() {
+                Some(number) => {
+                    let value = has_room_for_values.then_some(&*number.text);
+                    number.marks().into_iter().chain(value).collect::<Vec<&str>>().join("\n")
+                }
+                None => gap(row, cell).into(),
             };
             let place = PlotPoint::new(index as f64 + 1.0, height.unwrap_or(0.0) + top * 0.02);
             let text = Text::new("", place, RichText::new(words).font(font::SMALL).color(palette.text));

@@ -11,7 +11,6 @@ use std::sync::Arc;
 use egui::{Frame, Margin, Ui};
 use lucide_icons::Icon;
 
-use crate::compare::Comparison;
 use crate::gui::cached::CachedTask;
 use crate::gui::commands::Command;
 use crate::gui::export::Subject;
@@ -29,6 +28,8 @@ pub use options::Options;
 pub struct Compare {
     options: Options,
     compared: CachedTask<(u64, Vec<DeviceKey>, usize), Compared>,
+    /// The last comparison was too large, so an export of it would be too.
+    is_refused: bool,
     table: table::Table,
     changes: changes::ChangesView,
 }
@@ -67,8 +68,13 @@ impl Compare {
                     requests.button(ui, Command::TickAll, Ui::action_button);
                 });
             }
-            match (self.compared(ui, workspace), self.options.mode) {
+            let compared = self.compared(ui, workspace);
+            self.is_refused = compared.as_ref().is_some_and(|compared| compared.refusal.is_some());
+            match (compared, self.options.mode) {
                 (None, _) => {}
+                (Some(compared), _) if let Some(refusal) = compared.refusal => {
+                    ui.empty_state("Too much for one table", &format!("Not compared: {refusal}."), |_| {})
+                }
                 (Some(compared), Mode::Chart) => {
                     chart::show(ui, &compared.comparison, &mut self.options, requests)
                 }
@@ -84,7 +90,7 @@ impl Compare {
         let key = (workspace.revision(), workspace.ticked.clone(), baseline);
         self.compared.get(ui, "Comparing the devices", key, || {
             let (keys, devices) = (workspace.ticked.clone(), workspace.ticked_devices());
-            move || Compared { keys, comparison: Comparison::new(&devices.labelled(), baseline) }
+            move || Compared::new(keys, &devices.labelled(), baseline)
         })
     }
 
@@ -141,12 +147,14 @@ impl Compare {
             }
             requests.button(ui, Command::TickNone, |ui, label| ui.button(label));
         });
-        export_menu(ui, anonymous, requests, || Subject::Comparison {
-            devices: workspace.ticked_devices(),
-            baseline: baseline(workspace),
-            query: query.into(),
-            differences_only: self.options.differences_only,
-        });
+        if !self.is_refused {
+            export_menu(ui, anonymous, requests, || Subject::Comparison {
+                devices: workspace.ticked_devices(),
+                baseline: baseline(workspace),
+                query: query.into(),
+                differences_only: self.options.differences_only,
+            });
+        }
         if is_roomy && ui.action_button("Common floor").on_hover_text(FLOOR_HELP).clicked() {
             requests.push(Request::Merge(Bound::Floor));
         }

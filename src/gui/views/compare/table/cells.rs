@@ -1,24 +1,25 @@
 //! Paints one cell of the comparison table, and describes it for screen readers.
 
-use egui::{Align2, Rect, Ui, vec2};
+use egui::{Align2, Rect, Shape, Stroke, Ui, vec2};
 
 use crate::catalog::Better;
-use crate::compare::{Cell, Number, Row, ratio_text};
+use crate::compare::{Cell, Number, Quantity, Row, ratio_text};
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, line_of_text};
 use crate::profile::Support;
 use crate::text::shortened;
 
-/// Only rows of amounts that differ get bars. Equal amounts and identifiers do not.
+/// Of reported rows, only amounts that differ get bars. Equal amounts and identifiers do not.
 pub fn has_bars(row: &Row) -> bool {
-    let has_direction = row.prop.is_some_and(|prop| matches!(prop.better, Better::More | Better::Less));
-    row.differs && has_direction && row.cells.iter().any(|cell| matches!(cell, Cell::Number(_)))
+    let numbers = row.cells.iter().filter_map(Cell::number).take(2).count();
+    let is_worth_it = if row.gauge.is_some() { numbers > 1 } else { row.differs && numbers > 0 };
+    is_worth_it && matches!(row.better(), Better::More | Better::Less)
 }
 
 pub fn describe(cell: &Cell) -> String {
     let Cell::Number(number) = cell else { return cell.describe() };
     let ratio = number.ratio.map(|ratio| format!(", {}", ratio_text(ratio))).unwrap_or_default();
-    format!("{}{ratio}{}", number.text, if number.best { ", best" } else { "" })
+    format!("{}{ratio}{}", number.marked_text(), if number.best { ", best" } else { "" })
 }
 
 pub fn paint(ui: &Ui, room: Rect, row: &Row, cell: &Cell) {
@@ -42,7 +43,8 @@ pub fn paint(ui: &Ui, room: Rect, row: &Row, cell: &Cell) {
         Cell::No => chip(Chip::answer("no", Support::No)),
         Cell::Unknown => chip(Chip::answer("unknown", Support::Unknown)),
         Cell::Failed(_) => chip(Chip::bad("failed")),
-        Cell::NotApplicable => words(room, cell.text(), palette.weak),
+        Cell::Passed => chip(Chip::answer("passed", Support::Yes)),
+        Cell::NotApplicable | Cell::Skipped(_) | Cell::NotMeasured => words(room, cell.text(), palette.weak),
         Cell::Text(text) => words(room, text, palette.text),
         Cell::Number(number) if has_bars(row) => {
             bar(
@@ -62,12 +64,21 @@ fn figure(ui: &Ui, room: Rect, number: &Number) -> Rect {
     let (font, colour) =
         if number.best { (font::heading(), palette.good.text) } else { (font::BODY, palette.weak) };
     let place = line_of_text(ui, room, Align2::LEFT_CENTER, &number.text, font, palette.text);
+    // The marks come before the ratio, so that a narrow column loses the ratio first.
+    let after = |place: Rect| room.with_min_x(place.right() + 7.0);
+    let mark = |place, mark| Chip::caution(mark).paint_within(ui, after(place), Align2::LEFT_CENTER);
+    let place = number.marks().into_iter().fold(place, mark);
     let ratio = number.ratio.map(ratio_text).unwrap_or_default();
-    line_of_text(ui, room.with_min_x(place.right() + 7.0), Align2::LEFT_CENTER, &ratio, font::CHIP, colour)
+    line_of_text(ui, after(place), Align2::LEFT_CENTER, &ratio, font::CHIP, colour)
 }
 
 fn bar(ui: &Ui, track: Rect, number: &Number) {
     let palette = Palette::of(ui);
     let filled = track.with_max_x(track.left() + (track.width() * number.bar).max(2.0));
-    ui.painter().rect_filled(filled, 2, if number.best { palette.best } else { palette.bar });
+    if let Quantity::Estimated(_) = number.value {
+        let line = [filled.left_center(), filled.right_center()];
+        ui.painter().extend(Shape::dashed_line(&line, Stroke::new(filled.height(), palette.bar), 5.0, 3.0));
+    } else {
+        ui.painter().rect_filled(filled, 2, if number.best { palette.best } else { palette.bar });
+    }
 }

@@ -163,7 +163,7 @@ impl Table {
                     let (heading, advice) = match query.is_empty() {
                         true => (
                             "No differences",
-                            "Unknown values, and those that change from run to run, never count.",
+                            "Unknown values, noise, and values that change from run to run never count.",
                         ),
                         false => {
                             ("Nothing matches", "The search looks at labels, registry names and values.")
@@ -229,6 +229,9 @@ fn row_line(ui: &Ui, cells: &Ui, rect: Rect, grid: &Grid, row: &Row, striped: bo
     response.on_hover_ui_at_pointer(|ui| {
         ui.small_heading(&shortened(&row.label, 200));
         ui.label(shortened(&cell.map_or(row.help.into(), cells::describe), 600));
+        if let Some(aside) = cell.and_then(|cell| cell.number()?.aside()) {
+            ui.label(aside);
+        }
         if let Some(name) = row.member.as_deref().or(row.prop.as_ref().map(|prop| prop.name)) {
             ui.aside(&shortened(name, 200));
         }
