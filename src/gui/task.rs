@@ -7,6 +7,7 @@ use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use egui::{Context, Id};
 
@@ -53,6 +54,13 @@ pub struct Reporter<T, Part> {
 impl<T, Part> Reporter<T, Part> {
     pub fn send(&self, part: Part) {
         self.deliver(Update::Partial(part));
+    }
+
+    /// For work that painting would disturb. It costs one frame, after `delay` unless another comes sooner.
+    pub fn send_after(&self, delay: Duration, part: Part) {
+        let _ = self.updates.send(Update::Partial(part));
+        // For no delay at all, egui would draw two frames.
+        self.ctx.request_repaint_after(delay.max(Duration::from_millis(1)));
     }
 
     fn deliver(&self, update: Update<T, Part>) {
@@ -258,6 +266,6 @@ mod tests {
             }
             has_stopped.send(()).map_err(|error| error.to_string())
         }));
-        assert_eq!(stopped.recv_timeout(std::time::Duration::from_secs(60)), Ok(()));
+        assert_eq!(stopped.recv_timeout(Duration::from_secs(60)), Ok(()));
     }
 }

@@ -282,11 +282,15 @@ fn a_measured_card_is_held_against_its_estimate_and_its_reported_cache() {
 }
 
 #[test]
-fn seven_tabs_and_the_search_fit_the_smallest_window() {
+fn the_tabs_the_search_and_the_buttons_fit_the_smallest_window() {
     let mut window = Window::new();
     window.click("Compare Falcon 900");
     window.harness.set_size(crate::gui::SMALLEST);
     window.settle();
     let (last_tab, search) = (window.get("Library").rect(), window.get_input("Search properties").rect());
     assert!(last_tab.right() < search.left() && search.width() > 70.0, "{last_tab:?} {search:?}");
+    window.click("Measure");
+    window.click("More ways to measure");
+    window.click("Full run");
+    assert!(window.has(FP32));
 }

@@ -10,6 +10,7 @@ use crate::profile::{Mark, bracketed};
 
 pub const BAR_ROW_HEIGHT: f32 = 25.0;
 const THICKNESS: f32 = 13.0;
+const WIDEST_LABEL: f32 = 280.0;
 const SHORTEST: f32 = 3.0;
 
 /// Its texts must be printable already.
@@ -42,7 +43,7 @@ pub fn bars(ui: &mut Ui, mut bars: Vec<Bar>, better: Better) {
         let width = |bar| ui.painter().layout_no_wrap(text(bar), font::strong(12.5), palette.text).size().x;
         bars.iter().map(width).fold(0.0, f32::max).ceil()
     };
-    let labels = widest(|bar| bar.label.clone() + &bracketed(&bar.marks)).min(0.44 * width);
+    let labels = widest(|bar| bar.label.clone() + &bracketed(&bar.marks)).min(0.42 * width).min(WIDEST_LABEL);
     let longest = (width - labels - widest(|bar| bar.text.clone()) - 2.0 * GAP).max(SHORTEST);
     let most = bars.iter().filter_map(|bar| bar.value).fold(f64::MIN_POSITIVE, f64::max);
     let (all, _) = ui.allocate_exact_size(vec2(width, BAR_ROW_HEIGHT * bars.len() as f32), Sense::hover());

@@ -96,7 +96,11 @@ pub trait Widgets {
     fn still_progress_bar(&mut self, progress: f32, width: f32) {
         let ui = self.ui();
         let bar = ProgressBar::new(progress).desired_width(width).desired_height(6.0);
-        ui.add(bar.fill(Palette::of(ui).accent)).accessible_name("Progress");
+        ui.scope(|ui| {
+            // The track, which would otherwise have the page's colour.
+            ui.visuals_mut().extreme_bg_color = Palette::of(ui).line;
+            ui.add(bar.fill(Palette::of(ui).accent)).accessible_name("Progress");
+        });
     }
 
     /// A view's title at the left, and its buttons from the right.

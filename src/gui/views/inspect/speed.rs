@@ -19,17 +19,17 @@ pub fn show(ui: &mut Ui, device: &Device, is_live: bool, requests: &mut Requests
         return;
     }
     let figures = |ui: &mut Ui| {
-        ui.spacing_mut().item_spacing = vec2(6.0, 4.0);
         if let Some(failed) = failed(measured) {
-            ui.add(Chip::bad(&failed));
-            ui.add_space(10.0);
+            ui.horizontal(|ui| ui.add(Chip::bad(&failed)));
         }
         match estimate {
             Some(estimate) => {
                 let text = format!("≈ {}", amount(estimate.gflops, Metric::Fp32.unit()));
                 figure(ui, Metric::Fp32, &text, Chip::muted("estimated"), &estimate.formula);
             }
-            None if measured.rate(Metric::Fp32).is_none() => drop(ui.weak("FP32 has not been measured")),
+            None if measured.rate(Metric::Fp32).is_none() => {
+                ui.horizontal(|ui| ui.weak("No FP32 rate has been measured"));
+            }
             None => {}
         }
         let is_tailored = device.tailored || measured.run.as_ref().is_some_and(|run| run.tailored);
@@ -45,6 +45,11 @@ pub fn show(ui: &mut Ui, device: &Device, is_live: bool, requests: &mut Requests
             figure(ui, metric, &amount(rate.value, metric.unit()), mark, &format!("{}{why}", metric.help));
         }
     };
+    let is_roomy = ui.available_width() > if measured.has_failure() { 930.0 } else { 700.0 };
+    let figures = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing = vec2(20.0, 0.0);
+        if is_roomy { ui.horizontal(figures) } else { ui.vertical(figures) }
+    };
     let link = match (measured.is_empty(), is_live) {
         (true, true) => "Measure it",
         (true, false) => "Among others",
@@ -57,21 +62,19 @@ pub fn show(ui: &mut Ui, device: &Device, is_live: bool, requests: &mut Requests
     };
     surface(ui, Margin { left: 12, right: 6, top: 6, bottom: 6 }, |ui| {
         ui.spacing_mut().interact_size.y = CONTROL_HEIGHT;
-        Sides::new().shrink_left().wrap().show(ui, |ui| ui.horizontal_wrapped(figures), link);
+        Sides::new().shrink_left().truncate().show(ui, figures, link);
     });
 }
 
 fn figure(ui: &mut Ui, metric: Metric, text: &str, mark: Chip, hover: &str) {
-    // A figure goes to the next line as a whole.
-    if ui.available_size_before_wrap().x < 190.0 + 6.0 * metric.label.len() as f32 {
-        ui.end_row();
-    }
-    let label = ui.aside(metric.label);
-    let value = ui.label(RichText::new(text).font(font::strong(15.0)));
-    for response in [label, value, ui.add(mark)] {
-        response.on_hover_text(hover);
-    }
-    ui.add_space(14.0);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        let label = ui.aside(metric.label);
+        let value = ui.label(RichText::new(text).font(font::strong(15.0)));
+        for response in [label, value, ui.add(mark)] {
+            response.on_hover_text(hover);
+        }
+    });
 }
 
 fn failed(measured: &Measured) -> Option<String> {

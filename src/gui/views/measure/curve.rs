@@ -12,7 +12,7 @@ use crate::profile::display::{amount, bytes};
 use crate::profile::measured::{CurvePoint, Rate};
 
 /// Of the panel's content.
-pub const HEIGHT: f32 = 226.0;
+pub const HEIGHT: f32 = 256.0;
 const TITLE: &str = "Memory latency by working set";
 const ROOM_FOR_A_SIZE: f32 = 70.0;
 const MOST_GRID_LINES: usize = 7;

@@ -2,18 +2,21 @@
 
 use egui::{Label, RichText, Ui, vec2};
 use jiff::Zoned;
+use lucide_icons::Icon;
 
 use super::queue::Queue;
 use crate::catalog::{Metric, Prop};
 use crate::gui::commands::Command;
 use crate::gui::host::Workload;
 use crate::gui::requests::Requests;
-use crate::gui::widgets::{Chip, Widgets};
+use crate::gui::widgets::{Chip, Widgets, popup_menu};
 use crate::profile::naming::compact_name;
 use crate::profile::{Located, Measured};
 use crate::report::overview;
 use crate::text::{joined, printable, shortened};
 
+/// In a narrower view they would crowd out the name, and so go into a menu.
+const ROOM_FOR_ALL_BUTTONS: f32 = 720.0;
 const BUSY: &str = "\
     Other programs were using the machine, or the samples were far apart. The marked figures may be too \
     low, so measure again when it is quiet.";
@@ -38,17 +41,19 @@ impl Heading<'_> {
             }
             ui.title(&compact_name(&printable(self.at.device.name())));
         };
-        ui.title_bar(name, |ui| self.buttons(ui, requests));
-        ui.add_space(-6.0);
+        let is_roomy = ui.available_width() > ROOM_FOR_ALL_BUTTONS;
+        ui.title_bar(name, |ui| self.buttons(ui, is_roomy, requests));
+        ui.add_space(-4.0);
         ui.horizontal(|ui| {
             ui.set_min_size(vec2(0.0, 22.0));
             ui.spacing_mut().item_spacing.x = 6.0;
             let line = self.progress(ui).unwrap_or_else(|| self.byline(ui));
             ui.add(Label::new(RichText::new(shortened(&line, 300)).weak()).truncate());
         });
+        ui.add_space(2.0);
     }
 
-    fn buttons(&self, ui: &mut Ui, requests: &mut Requests) {
+    fn buttons(&self, ui: &mut Ui, is_roomy: bool, requests: &mut Requests) {
         if self.queue.current().is_some() {
             if ui.action_button("Cancel").clicked() {
                 requests.push(Command::CancelMeasuring);
@@ -65,15 +70,22 @@ impl Heading<'_> {
         if !self.at.device.measured.figures.is_empty() && ui.primary_button("Measure again").clicked() {
             requests.push(Command::Measure);
         }
-        requests.button(ui, Command::MeasureFully, |ui, label| {
-            ui.action_button(label).on_hover_text("Takes up to a minute, for steadier figures")
-        });
-        requests.button(ui, Command::TestMemory, Ui::action_button);
-        if self.live_devices > 1 {
-            requests.button(ui, Command::MeasureAll, |ui, label| {
-                let hint = format!("This machine's {} devices, one at a time", self.live_devices);
-                ui.action_button("Measure all").accessible_name(label).on_hover_text(hint)
+        let mut others = |ui: &mut Ui| {
+            requests.button(ui, Command::MeasureFully, |ui, label| {
+                ui.action_button(label).on_hover_text("Takes up to a minute, for steadier figures")
             });
+            requests.button(ui, Command::TestMemory, Ui::action_button);
+            if self.live_devices > 1 {
+                requests.button(ui, Command::MeasureAll, |ui, label| {
+                    let hint = format!("This machine's {} devices, one at a time", self.live_devices);
+                    ui.action_button("Measure all").accessible_name(label).on_hover_text(hint)
+                });
+            }
+        };
+        if is_roomy {
+            others(ui);
+        } else {
+            popup_menu(&ui.icon_button(Icon::Ellipsis, "More ways to measure")).show(others);
         }
     }
 

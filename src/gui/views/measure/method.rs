@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, measured: &Measured, open: &mut bool) {
 
 fn body(ui: &mut Ui, measured: &Measured) {
     let program = measured.run.as_ref().and_then(|run| run.program.as_deref());
-    let program = program.map(|program| format!(" Measured with {}.", brief(program))).unwrap_or_default();
+    let program = program.map(|program| format!("\nMeasured with {}.", brief(program))).unwrap_or_default();
     let margin = Margin { left: 10, right: 10, top: 0, bottom: 10 };
     Frame::NONE.inner_margin(margin).show(ui, |ui| ui.weak(format!("{METHOD}{program}")));
     for (index, (metric, figure)) in measured.figures.iter().enumerate() {

@@ -13,7 +13,7 @@ use crate::profile::naming::compact_name;
 use crate::profile::{Located, Measured};
 use crate::text::{counted, printable};
 
-const MOST_BARS: usize = 8;
+const MOST_BARS: usize = 9;
 
 #[derive(Default)]
 pub struct Others(CachedTask<(u64, DeviceKey), Vec<Bar>>);
@@ -35,7 +35,7 @@ impl Others {
             ui.set_min_height(height);
             bars(ui, shown, Better::More);
             if left_out > 0 {
-                ui.aside(&format!("These are its nearest. {} not shown.", counted(left_out, "other")));
+                ui.aside(&format!("And {}.", counted(left_out, "more device")));
             } else if others.is_empty() {
                 ui.add_space(BAR_ROW_HEIGHT / 2.0);
                 ui.aside("Open profiles or dumps, and their devices are ranked here too.");
@@ -100,7 +100,7 @@ mod tests {
     fn among_many_its_neighbours_are_shown() {
         let bar = |value: Option<u32>| Bar { value: value.map(f64::from), ..Bar::default() };
         let others: Vec<Bar> = (1..=20).rev().map(|tens| bar(Some(10 * tens))).chain([bar(None)]).collect();
-        for (own, fastest_other) in [(Some(999), 200), (Some(105), 130), (Some(1), 70), (None, 200)] {
+        for (own, fastest_other) in [(Some(999), 200), (Some(105), 140), (Some(1), 80), (None, 200)] {
             let shown = nearest(&others, bar(own));
             assert!(shown.len() == MOST_BARS && shown[0].highlighted);
             assert_eq!(shown[1], bar(Some(fastest_other)));

@@ -83,8 +83,11 @@ impl Queue {
                             || workload == Workload::MemoryTest && when.elapsed() > MEMORY_TEST_REDRAW
                     });
                     if is_news {
-                        shown = Some((update.step, Instant::now()));
-                        reporter.send((update.step, update.so_far.clone()));
+                        let before = shown.replace((update.step, Instant::now())).map(|(step, _)| step);
+                        reporter.send_after(
+                            redraw_delay(before, update.step),
+                            (update.step, update.so_far.clone()),
+                        );
                     }
                 })
             });
@@ -126,6 +129,16 @@ impl Job {
             }
         }
     }
+}
+
+/// Just before the first figure, the worker looks whether the machine is busy, and must not find the window
+/// drawing. So self-tests are drawn only if they are slow, and otherwise once the device is warming up.
+fn redraw_delay(before: Option<Step>, step: Step) -> Duration {
+    Duration::from_millis(match (before, step) {
+        (None, _) | (_, Step::Test(SelfTest::Memory)) | (Some(Step::Figure(_)), _) => 0,
+        (_, Step::Test(_)) => 1000,
+        (_, Step::Figure(_)) => 120,
+    })
 }
 
 /// A memory test leaves the figures alone, and new figures leave the memory test's result.

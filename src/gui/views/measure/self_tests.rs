@@ -76,13 +76,14 @@ pub fn failures(ui: &mut Ui, measured: &Measured) {
         ui,
         |ui| {
             ui.take_available_width();
+            let memory = measured.tests.get(&SelfTest::Memory).filter(|it| !it.faults.is_empty());
             for (names, why) in reasons {
                 ui.label(RichText::new(format!("{names} failed")).font(font::heading()).color(tint.text));
                 ui.add_space(-5.0);
                 ui.label(if why.is_empty() { "No reason was saved.".into() } else { brief(why) });
-            }
-            if let Some(result) = measured.tests.get(&SelfTest::Memory).filter(|it| !it.faults.is_empty()) {
-                memory_faults(ui, &result.faults);
+                if let Some(memory) = memory.filter(|it| it.detail.as_deref().unwrap_or_default() == why) {
+                    memory_faults(ui, &memory.faults);
+                }
             }
         },
     );

@@ -13,7 +13,7 @@ use crate::profile::{Device, Measured, Support};
 use crate::text::{counted, joined};
 
 const HEIGHT: f32 = 86.0;
-const NARROWEST: f32 = 160.0;
+const NARROWEST: f32 = 140.0;
 
 #[derive(Default)]
 struct Tile {
