@@ -10,6 +10,7 @@ mod bands;
 mod cell;
 mod changes;
 mod cluster;
+mod column;
 mod difference;
 mod identity;
 mod known;
@@ -21,14 +22,11 @@ mod rows;
 mod size;
 mod summary;
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use serde::{Serialize, Serializer};
-
 pub use cell::{Cell, Number, Quantity, ratio_text, spread_text};
 pub use changes::{Changes, DeviceChange, Fate, Status};
 pub use cluster::{Cluster, ClusterSummary, clusters};
+pub use column::Column;
+use column::ColumnMaker;
 pub use difference::Difference;
 pub use identity::{PairedBy, twins};
 pub use merge::merge;
@@ -38,9 +36,8 @@ pub use size::{TooLarge, check_size};
 pub use summary::Summary;
 
 use crate::catalog::{Better, Panel, Prop};
-use crate::profile::naming::opencl_version;
-use crate::profile::{Class, Located, Mark, Position, Profile, Receipt, bracketed};
-use crate::text::{Search, joined, printable};
+use crate::profile::Located;
+use crate::text::Search;
 
 /// A device, and the name of the source that it came from.
 pub type Labelled<'a> = (&'a str, Located<'a>);
@@ -57,26 +54,6 @@ pub struct Comparison {
     pub summary: Option<Summary>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Column {
-    pub name: String,
-    pub source: String,
-    pub position: Position,
-    pub class: Option<Class>,
-    /// Platform, driver and OpenCL version.
-    pub subline: String,
-    pub marks: Vec<Mark>,
-    /// How a tailored device came to be so. The columns of one profile share them.
-    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "as_list")]
-    pub receipts: Arc<[Receipt]>,
-    /// In a comparison, the self-tests and figures whose work was wrong.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub failures: Vec<String>,
-    /// In a comparison of clusters, the devices that the column stands for.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cluster: Option<ClusterSummary>,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     pub topic: Topic,
@@ -85,10 +62,10 @@ pub struct Group {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
-    Capabilities,
     /// The estimated peak, and measured figures.
     Performance,
     SelfTests,
+    Capabilities,
     Panel(Panel),
     ImageFormats,
 }
@@ -149,7 +126,8 @@ impl Comparison {
         self.groups.iter().flat_map(|group| &group.rows)
     }
 
-    /// The sentences that go above the table: the odd ones of a cluster, failed tests, and the summary of two.
+    /// The sentences that go above the table: the odd ones of a cluster, failed tests, the summary of two,
+    /// and what `busy` means.
     pub fn remarks(&self) -> Vec<String> {
         let own = self.columns.iter().flat_map(|column| {
             let failures = (!column.failures.is_empty()).then(|| {
@@ -163,7 +141,12 @@ impl Comparison {
             let of_cluster = column.cluster.iter().flat_map(|cluster| cluster.remarks(column));
             of_cluster.chain(failures)
         });
-        own.chain(self.summary.iter().flat_map(|summary| summary.lines(&self.columns))).collect()
+        let summary = self.summary.iter().flat_map(|summary| summary.lines(&self.columns));
+        let figures = self.rows().filter(|row| row.gauge.is_some()).flat_map(|row| &row.cells);
+        let is_busy = figures.filter_map(Cell::number).any(|number| number.marks().contains(&"busy"));
+        let busy =
+            "A busy figure was taken beside other work: the device is at least that good, and may be better.";
+        own.chain(summary).chain(is_busy.then(|| busy.into())).collect()
     }
 
     pub fn differs(&self) -> bool {
@@ -196,65 +179,10 @@ impl Comparison {
     }
 }
 
-fn as_list<S: Serializer>(receipts: &[Receipt], serializer: S) -> Result<S::Ok, S::Error> {
-    receipts.serialize(serializer)
-}
-
-/// Makes columns with their receipts, and copies those once for each profile.
-#[derive(Default)]
-struct ColumnMaker(HashMap<*const Profile, Arc<[Receipt]>>);
-
-impl ColumnMaker {
-    fn column(&mut self, (source, at): Labelled) -> Column {
-        let mut column = Column::new((source, at));
-        if at.device.tailored {
-            column.receipts =
-                self.0.entry(at.profile).or_insert_with(|| at.profile.receipts[..].into()).clone();
-        }
-        column
-    }
-}
-
-impl Column {
-    /// Only what names the device: no receipts and no failures.
-    pub fn new((source, at): Labelled) -> Self {
-        let text = |prop| at.record(prop).text(prop).filter(|text| !text.is_empty()).map(printable);
-        let driver = match (text(Prop::CL_PLATFORM_NAME), text(Prop::CL_DRIVER_VERSION)) {
-            (Some(platform), Some(version)) if !version.starts_with(&*platform) => {
-                Some(format!("{platform} {version}"))
-            }
-            (platform, version) => version.or(platform).map(String::from),
-        };
-        Self {
-            name: printable(at.device.name()).into(),
-            source: printable(source).into(),
-            position: at.position,
-            class: at.device.class(),
-            subline: joined([driver, opencl_version(at.device)]),
-            marks: at.marks(),
-            receipts: Arc::default(),
-            failures: Vec::new(),
-            cluster: None,
-        }
-    }
-
-    /// `Falcon 900 [tailored]`.
-    pub fn marked_name(&self) -> String {
-        self.name.clone() + &bracketed(&self.marks)
-    }
-
-    /// `rack.txt 0:1`, or `rack.txt 0:1 and 7 more` for a cluster.
-    pub fn place(&self) -> String {
-        let more = self.cluster.as_ref().map_or(0, |peers| peers.members.len().saturating_sub(1));
-        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-        format!("{} {}{more}", self.source, self.position).trim_start().into()
-    }
-}
-
 impl Topic {
     /// In display order.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Capabilities, Self::Performance, Self::SelfTests]
+        [Self::Performance, Self::SelfTests, Self::Capabilities]
             .into_iter()
             .chain(Panel::ALL.map(Self::Panel))
             .chain([Self::ImageFormats])

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::catalog::Prop::*;
 use crate::profile::tests::{FROZEN_V1, any_device_prop, any_value, record, seeded};
-use crate::profile::{Certainty, Device, Failure, Platform, Profile, Reading, Support};
+use crate::profile::{Certainty, Device, Failure, Platform, Position, Profile, Reading, Support};
 
 pub fn device(values: &[(Prop, &str)]) -> Device {
     Device::new(record(values))

@@ -55,7 +55,7 @@ fn noise_and_an_unmeasured_device_are_no_difference() {
     let fp32 = row(&comparison, FP32);
     assert_eq!(texts(fp32), ["100 GFLOPS", "110 GFLOPS", "not measured", "20.0 GFLOPS [busy]"]);
     assert!(numbers(fp32).iter().all(|(_, ratio, best)| ratio.is_none() && !best));
-    assert!(!comparison.differs() && comparison.remarks().is_empty());
+    assert!(!comparison.differs() && comparison.remarks().concat().starts_with("A busy figure"));
 }
 
 #[test]

@@ -140,8 +140,7 @@ impl Measured {
     }
 
     pub fn has_failure(&self) -> bool {
-        self.tests.values().any(|test| test.outcome == TestOutcome::Failed)
-            || self.figures.values().any(|figure| matches!(figure, Figure::Failed(_)))
+        !self.failures().is_empty()
     }
 
     /// What failed, as in `FP64 (self-test)` and `FP64 (timed run)`.

@@ -172,7 +172,7 @@ impl Scale {
             AxisUnit::Reported(_) if value > 0.0 && value < 1.0 => String::new(),
             AxisUnit::Reported(unit) => quantity(value as u64, unit),
             AxisUnit::Rate(_) if value == 0.0 => "0".into(),
-            AxisUnit::Rate(unit) => amount(value, unit),
+            AxisUnit::Rate(unit) => amount(value, unit).replace(".00 ", " ").replace(".0 ", " "),
         }
     }
 
@@ -263,12 +263,17 @@ fn chart(ui: &mut Ui, panel: Rect, comparison: &Comparison, figure: Figure, may_
     let has_room_for_values = (room.width() - 60.0) / count as f32 > ROOM_FOR_A_VALUE;
     let shown = plot.show(&mut ui.new_child(UiBuilder::new().id_salt(name).max_rect(room)), |plot| {
         plot.set_plot_bounds_x(0.4..=count as f64 + 0.6);
-        plot.set_plot_bounds_y(0.0..=top * if row.gauge.is_some() { 1.35 } else { 1.2 });
+        plot.set_plot_bounds_y(0.0..=top * if row.gauge.is_some() { 1.45 } else { 1.2 });
         plot.bar_chart(bars.element_formatter(Box::new(|bar, _| bar.name.clone())));
         for (index, (cell, height)) in row.cells.iter().zip(&heights).enumerate() {
             let words = match cell.number() {
                 Some(number) => {
-                    let value = has_room_for_values.then_some(&*number.text);
+                    // A rate's unit is long, so it goes under the number.
+                    let value = match number.text.rsplit_once(' ').filter(|_| row.gauge.is_some()) {
+                        Some((digits, unit)) => vec![digits, unit],
+                        None => vec![&*number.text],
+                    };
+                    let value = value.into_iter().filter(|_| has_room_for_values);
                     number.marks().into_iter().chain(value).collect::<Vec<&str>>().join("\n")
                 }
                 None => gap(row, cell).into(),
