@@ -228,6 +228,6 @@ fn the_window_s_check_follows_each_kind_of_import() {
     assert_eq!(found, ["use", "a::b::c", "a::b::d", "a::e", "f::g"]);
     let imports = gui_imports();
     assert!(imports["gui/app/actions"].contains("gui/app"), "through `super`");
-    assert!(imports["gui/app/actions"].contains("gui/views/tailor"), "through `crate`");
+    assert!(imports["gui/app/commands"].contains("gui/views/tailor"), "through `crate`");
     assert!(imports["gui/views/tailor"].contains("gui/views/tailor/sets"), "a child");
 }

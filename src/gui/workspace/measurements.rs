@@ -3,9 +3,11 @@
 //! Results stay with a device when the machine is read again, but never pass to other hardware or to another
 //! version of its driver.
 
+use std::sync::Arc;
+
+use super::identity::counterpart;
 use super::{DeviceKey, Place, Workspace};
-use crate::catalog::Prop::*;
-use crate::profile::{Located, Measured, Position, Profile};
+use crate::profile::{Measured, Position, Profile};
 
 const LIVE_TITLE: &str = "This machine";
 
@@ -22,7 +24,7 @@ impl Workspace {
     }
 
     pub fn change_measured(&mut self, key: DeviceKey, change: impl FnOnce(&mut Measured)) {
-        let profile = self.sources.get_mut(&key.source).map(|it| std::sync::Arc::make_mut(&mut it.profile));
+        let profile = self.sources.get_mut(&key.source).map(|it| Arc::make_mut(&mut it.profile));
         if let Some(measured) = profile.and_then(|profile| measured_mut(profile, key.position)) {
             change(measured);
             self.revision += 1;
@@ -32,20 +34,4 @@ impl Workspace {
 
 fn measured_mut(profile: &mut Profile, at: Position) -> Option<&mut Measured> {
     Some(&mut profile.platforms.get_mut(at.platform)?.devices.get_mut(at.device)?.measured)
-}
-
-/// Where the same device, behind the same driver, stands in another reading of its machine. Devices that
-/// nothing tells apart are taken in order, unless their number has changed.
-pub fn counterpart(at: Located, other: &Profile) -> Option<Position> {
-    let telling = [CL_PLATFORM_NAME, CL_PLATFORM_VERSION, CL_DEVICE_NAME, CL_DRIVER_VERSION, CL_DEVICE_UUID];
-    let alike = |profile: &Profile| -> Vec<Position> {
-        let is_alike = |it: &Located| {
-            telling.into_iter().all(|prop| it.record(prop).get(prop) == at.record(prop).get(prop))
-                && it.device.pci_address() == at.device.pci_address()
-        };
-        profile.devices().filter(is_alike).map(|it| it.position).collect()
-    };
-    let (here, there) = (alike(at.profile), alike(other));
-    let index = here.iter().position(|position| *position == at.position)?;
-    (here.len() == there.len()).then(|| there[index])
 }

@@ -3,6 +3,7 @@
 
 mod choices;
 mod folder;
+mod identity;
 mod keys;
 mod measurements;
 mod source;
@@ -16,8 +17,8 @@ use crate::profile::{Located, Profile};
 use crate::source::Dumps;
 use crate::text::printable;
 pub use folder::Folder;
+pub use identity::counterpart;
 pub use keys::{DeviceKey, FolderId, Selection, SourceId};
-pub use measurements::counterpart;
 pub use source::{Devices, LoadedSource, Place};
 
 #[derive(Default)]

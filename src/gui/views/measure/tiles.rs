@@ -65,7 +65,7 @@ impl Tile {
             Metric::LocalBandwidth => lacks(SelfTest::LocalMemory),
             _ => false,
         };
-        let because = |tile, why: &str| Self { relation: Some(brief(why)), detail: Some(brief(why)), ..tile };
+        let because = |tile, why: &str| Self { relation: Some(brief(why)), ..tile };
         match (measured.figures.get(&metric), job) {
             (Some(Figure::Measured(rate)), _) => Self::of_rate(metric, rate, device, measured),
             (Some(Figure::Failed(reason)), _) => because(words("failed", Look::Failed), &reason.detail),
@@ -126,7 +126,7 @@ impl Tile {
 
         let is_busy = rate.is_some_and(|rate| rate.busy);
         let spread = rate.and_then(|rate| rate.spread).map(|spread| format!("± {:.1} %", 100.0 * spread));
-        let mut trust = joined([is_busy.then(|| "busy".into()), spread]);
+        let trust = joined([is_busy.then(|| "busy".into()), spread]);
         let tint = if is_busy { palette.caution.text } else { palette.weak };
         // The share of the peak needs the whole of the last line.
         if let (Some(relation), Some(_)) = (&self.relation, self.share) {
@@ -148,11 +148,13 @@ impl Tile {
             }
         }
 
-        trust = joined([Some(self.text), Some(trust).filter(|it| !it.is_empty()), self.relation]);
+        let summary = joined([Some(self.text), Some(trust).filter(|it| !it.is_empty()), self.relation]);
+        let summary = format!("{}: {summary}", metric.label);
         let response = ui.interact(place, ui.auto_id_with(metric.key), Sense::hover());
-        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{}: {trust}", metric.label)));
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &summary));
         response.on_hover_ui(|ui| {
-            ui.label(metric.help);
+            ui.label(&summary);
+            ui.weak(metric.help);
             self.detail.iter().for_each(|detail| drop(ui.aside(detail)));
         });
     }
