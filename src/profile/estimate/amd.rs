@@ -57,8 +57,9 @@ pub fn architecture(device: &Reported) -> Option<Architecture> {
     if let Some(target) = device.words.split(' ').find_map(target) {
         return of_target(target);
     }
-    let is_first = |(chips, _): &&(&str, _)| chips.split(", ").any(|chip| chip == first_word);
-    match OLD_CHIPS.iter().chain(CHIPS).find(is_first) {
+    let before_brackets = device.name.split(['(', '[']).next()?.trim();
+    let is_the_name = |(chips, _): &&(&str, _)| chips.split(", ").any(|chip| chip == before_brackets);
+    match OLD_CHIPS.iter().chain(CHIPS).find(is_the_name) {
         Some((_, found)) => Some(*found),
         None => device.by_name(CHIPS).filter(|_| device.is_named("amd, radeon, radeonsi")),
     }

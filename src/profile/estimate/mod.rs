@@ -61,19 +61,21 @@ impl Architecture {
 /// A device's record, less the values that may have lost their end.
 struct Reported<'a> {
     record: &'a Record,
-    /// The device's name, or else its board's: in lower case, without trademark signs, and with one space
-    /// before and after each word.
+    /// The device's name, or else its board's, in lower case and without trademark signs.
+    name: String,
+    /// Its words, with one space before and after each.
     words: String,
 }
 
 impl<'a> Reported<'a> {
     fn new(record: &'a Record) -> Self {
-        let mut reported = Self { record, words: String::new() };
+        let mut reported = Self { record, name: String::new(), words: String::new() };
         let names = [Prop::CL_DEVICE_NAME, Prop::CL_DEVICE_BOARD_NAME_AMD].map(|prop| reported.text(prop));
         let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
         let name = name.replace("(r)", " ").replace("(tm)", " ");
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         reported.words = words.fold(" ".into(), |all, word| all + word + " ");
+        reported.name = name;
         reported
     }
 
