@@ -178,7 +178,7 @@ fn receipt() -> Value {
         json!({
             "rule": count(), "position": matching(POSITION), "device": text(), "field": text(),
             "status": { "enum": ["ACK", "NACK"] }, "old": true, "new": true, "reason": text(),
-            "follows": text(),
+            "abridged": { "type": "boolean" }, "follows": text(),
             "caution": object(&["kind"], json!({ "kind": text(), "hardware": true, "members": list(text()) })),
         }),
     );

@@ -28,6 +28,9 @@ pub struct Change {
     pub field: String,
     #[serde(flatten)]
     pub outcome: Outcome,
+    /// `old` and `new` hold only the members that were removed and added, and not the whole list.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub abridged: bool,
     /// Where no rule named this field: the one whose change it was brought in line with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub follows: Option<String>,
@@ -114,6 +117,7 @@ impl Change {
             device: fields.required("device", Node::string)?,
             field: fields.required("field", Node::string)?,
             outcome,
+            abridged: fields.optional("abridged", Node::boolean)?.unwrap_or(false),
             follows: fields.optional("follows", Node::string)?,
             caution: fields.optional("caution", Caution::from_json)?,
             extra: fields.extra(),

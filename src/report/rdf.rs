@@ -136,6 +136,7 @@ fn change_node(change: &Change) -> Node {
         .text("field", &change.field)
         .texts("follows", &change.follows)
         .texts("caution", caution_remark(change));
+    let node = if change.abridged { node.typed("abridged", "boolean", true) } else { node };
     let known = |value: &serde_json::Value| (!value.is_null()).then(|| bare(value));
     match &change.outcome {
         Outcome::Ack { old, new } => {

@@ -1,5 +1,7 @@
 //! The wording of a receipt: the list of what a tailoring set changed (ACK) or could not change (NACK).
 
+use std::collections::HashSet;
+
 use crate::catalog::Prop;
 use crate::json::Document;
 use crate::profile::{Caution, Change, Outcome, Receipt, Value};
@@ -83,6 +85,7 @@ pub fn before_and_after(change: &Change) -> Option<(String, String)> {
         return Some((shown(prop, old), shown(prop, new)));
     };
     let only_in = |list: &[String], other: &[String]| {
+        let other: HashSet<&String> = other.iter().collect();
         let words: Vec<&str> = list.iter().filter(|word| !other.contains(word)).map(String::as_str).collect();
         (!words.is_empty()).then(|| words.join(", "))
     };

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::json;
 
 use super::caution::caution;
+use super::editing::Lists;
 use super::follow::{Follower, follow};
-use super::{Action, Field, Override, Rule, TailoringSet};
+use super::subject::{Named, Subject};
+use super::{Action, Field, TailoringSet};
 use crate::catalog::{Prop, Scope};
-use crate::json::Extra;
 use crate::profile::{
-    Change, Class, Device, Located, Measured, Outcome, Platform, Position, Profile, Reading, Receipt, Record,
-    Value,
+    Change, Device, Located, Measured, Outcome, Platform, Position, Profile, Receipt, Value,
 };
 
 const PLANNED_PLATFORM: &str = "Planned devices";
@@ -25,9 +25,6 @@ pub struct Applied {
     pub named: BTreeSet<(Position, Prop)>,
 }
 
-/// The properties that rules named, each with the index in the receipt of the last change to it.
-type Named = BTreeMap<Prop, usize>;
-
 /// Applies the sets in order. The cautions of each compare with `hardware`, not with the set before.
 pub fn apply_all(hardware: &Profile, sets: &[TailoringSet]) -> Applied {
     let moves = hardware.devices().map(|at| (at.position, at.position)).collect();
@@ -36,8 +33,8 @@ pub fn apply_all(hardware: &Profile, sets: &[TailoringSet]) -> Applied {
 }
 
 fn apply_next(hardware: &Profile, so_far: Applied, set: &TailoringSet) -> Applied {
-    let Applied { profile: base, moves, mut named } = so_far;
-    let mut tailored = base.clone();
+    let Applied { profile: mut base, moves, mut named } = so_far;
+    let mut tailored = Profile { receipts: std::mem::take(&mut base.receipts), ..base.clone() };
     let (mut subjects, mut receipt) = run_rules(&base, set, &mut tailored);
     let origins: BTreeMap<Position, Position> = moves.iter().map(|(origin, now)| (*now, *origin)).collect();
     let mut followers = Vec::new();
@@ -78,7 +75,7 @@ fn apply_next(hardware: &Profile, so_far: Applied, set: &TailoringSet) -> Applie
         let before = &base.platforms[*index].properties;
         followers.extend(follow(&mut tailored.platforms[*index].properties, before, named));
     }
-    receipt.changes = with_followers(receipt.changes, &followers);
+    receipt.changes = with_followers(receipt.changes, followers);
     tailored.receipts.push(receipt);
     let latest = put_back(&mut tailored, &base, subjects);
     let moves = moves.iter().filter_map(|(origin, now)| Some((*origin, *latest.get(now)?))).collect();
@@ -89,6 +86,8 @@ fn apply_next(hardware: &Profile, so_far: Applied, set: &TailoringSet) -> Applie
 fn run_rules(base: &Profile, set: &TailoringSet, tailored: &mut Profile) -> (Vec<Subject>, Receipt) {
     let subject = |position, device: &Device| Subject::new(Some(position), device.clone());
     let mut subjects: Vec<Subject> = base.devices().map(|at| subject(at.position, at.device)).collect();
+    let real = subjects.len();
+    let mut platform_lists: Vec<Lists> = base.platforms.iter().map(|_| Lists::default()).collect();
     let mut receipt = Receipt { set: set.title().into(), ..Receipt::default() };
     for (number, rule) in (1..).zip(&set.rules).filter(|(_, rule)| rule.enabled) {
         let lacks = |class| subjects.iter().all(|subject| subject.class != Some(class));
@@ -100,37 +99,52 @@ fn run_rules(base: &Profile, set: &TailoringSet, tailored: &mut Profile) -> (Vec
             subjects.push(Subject::new(None, device));
         }
         let mut matched = false;
-        for subject in subjects.iter_mut().filter(|subject| subject.is_matched(rule, base)) {
+        let (existing, planned) = subjects.split_at_mut(real);
+        let candidates = at_position(existing, rule.selector.position).iter_mut().chain(planned);
+        for subject in candidates.filter(|subject| subject.is_matched(rule, base)) {
             matched = true;
-            let platform =
-                subject.position.map(|position| &mut tailored.platforms[position.platform].properties);
+            let platform = (subject.position.map(|position| position.platform))
+                .map(|index| (&mut tailored.platforms[index].properties, &mut platform_lists[index]));
             subject.apply_rule(number, rule, platform, &mut receipt.changes);
         }
         if !matched {
             receipt.unmatched_rules.push(number);
         }
     }
+    subjects.iter_mut().for_each(Subject::finish);
+    for (lists, platform) in platform_lists.into_iter().zip(&mut tailored.platforms) {
+        lists.finish(&mut platform.properties);
+    }
     (subjects, receipt)
 }
 
+/// Spares a search of all devices for each rule, where there is a rule for each of many like devices.
+fn at_position(subjects: &mut [Subject], position: Option<Position>) -> &mut [Subject] {
+    match position.map(|_| subjects.binary_search_by_key(&position, |subject| subject.position)) {
+        None => subjects,
+        Some(Ok(index)) => &mut subjects[index..=index],
+        Some(Err(_)) => &mut [],
+    }
+}
+
 /// Adds a line for each value that changed to stay consistent with an override, after that override's line.
-fn with_followers(changes: Vec<Change>, followers: &[Follower]) -> Vec<Change> {
+fn with_followers(changes: Vec<Change>, mut followers: Vec<Follower>) -> Vec<Change> {
+    followers.sort_by_key(|follower| follower.origin);
+    let mut followers = followers.into_iter().peekable();
     let mut lines = Vec::new();
     for (index, change) in changes.into_iter().enumerate() {
-        lines.push(change.clone());
-        lines.extend(followers.iter().filter(|follower| follower.origin == index).map(|follower| {
-            let Follower { prop, leader, old, new, .. } = follower;
-            Change {
-                field: Field::Property(*prop).key().into(),
-                outcome: Outcome::Ack {
-                    old: json!(old.as_ref().map(|old| old.to_json(*prop))),
-                    new: new.to_json(*prop),
-                },
-                follows: Some(Field::Property(*leader).key().into()),
-                caution: None,
-                ..change.clone()
-            }
-        }));
+        let own = std::iter::from_fn(|| followers.next_if(|follower| follower.origin == index));
+        let line = |Follower { prop, leader, old, new, .. }| Change {
+            field: Field::Property(prop).key().into(),
+            outcome: Outcome::Ack { old: json!(old.map(|old| old.to_json(prop))), new: new.to_json(prop) },
+            abridged: false,
+            follows: Some(Field::Property(leader).key().into()),
+            caution: None,
+            ..change.clone()
+        };
+        let following: Vec<Change> = own.map(line).collect();
+        lines.push(change);
+        lines.extend(following);
     }
     lines
 }
@@ -165,151 +179,4 @@ fn planned_platform(profile: &mut Profile) -> usize {
         profile.platforms.push(platform);
         profile.platforms.len() - 1
     })
-}
-
-/// A device while a set is applied to it, with its position, name and class from before the set.
-struct Subject {
-    position: Option<Position>,
-    name: String,
-    class: Option<Class>,
-    device: Device,
-    hidden_by: Option<u64>,
-    named: Named,
-    /// `init` left it only the named fields, so there are no related values to adjust.
-    is_fresh: bool,
-}
-
-impl Subject {
-    fn new(position: Option<Position>, device: Device) -> Self {
-        let name = match (device.properties.text(Prop::CL_DEVICE_NAME), device.class()) {
-            (None, Some(class)) if device.planned => format!("Planned {class}"),
-            _ => device.name().to_owned(),
-        };
-        Self {
-            position,
-            name,
-            class: device.class(),
-            device,
-            hidden_by: None,
-            named: Named::new(),
-            is_fresh: false,
-        }
-    }
-
-    /// Whether the rule is for this device. One that this set planned (created with `init`) can be selected
-    /// only by its class.
-    fn is_matched(&self, rule: &Rule, base: &Profile) -> bool {
-        match self.position.and_then(|position| base.device(position)) {
-            Some(before) => rule.selector.matches(before),
-            None => {
-                let of_class = rule.selector.class == self.class;
-                let by_class_alone =
-                    super::Selector { class: None, ..rule.selector.clone() } == super::Selector::default();
-                of_class && rule.action == Action::Init
-                    || by_class_alone && (of_class || rule.selector.class.is_none())
-            }
-        }
-    }
-
-    fn apply_rule(
-        &mut self,
-        number: u64,
-        rule: &Rule,
-        mut platform: Option<&mut Record>,
-        changes: &mut Vec<Change>,
-    ) {
-        let (position, name) = (self.position, self.name.clone());
-        let mut note = |field: &str, outcome| {
-            let (device, field) = (name.clone(), field.into());
-            let (follows, caution, extra) = (None, None, Extra::new());
-            changes.push(Change { rule: number, position, device, field, outcome, follows, caution, extra });
-            changes.len() - 1
-        };
-        if let (Some(hider), Action::Set | Action::Init) = (self.hidden_by, rule.action) {
-            let reason = format!("rule {hider} hides this device");
-            for change in &rule.overrides {
-                note(change.field().key(), Outcome::Nack { reason: reason.clone() });
-            }
-            return;
-        }
-        let before = self.device.clone();
-        match rule.action {
-            Action::Set => {}
-            Action::Hide => {
-                self.hidden_by = Some(number);
-                note("hide", Outcome::Ack { old: json!("listed"), new: json!("hidden") });
-            }
-            Action::Init => {
-                (self.device, self.is_fresh) = (Device::default(), true);
-                self.named.retain(|prop, _| prop.scope() == Scope::Platform);
-                (self.device.planned, self.device.tailored) = (before.planned, true);
-                self.device.set_class(before.class());
-                let old = (!before.properties.is_empty())
-                    .then(|| format!("{} properties", before.properties.iter().count()));
-                note("init", Outcome::Ack { old: json!(old), new: json!("only the named fields") });
-            }
-        }
-        for change in &rule.overrides {
-            let outcome = self
-                .change(change, &before, platform.as_deref_mut())
-                .unwrap_or_else(|reason| Outcome::Nack { reason });
-            let is_applied = matches!(outcome, Outcome::Ack { .. });
-            let index = note(change.field().key(), outcome);
-            if is_applied {
-                self.device.tailored = true;
-                self.named.insert(change.field().prop(), index);
-            }
-        }
-    }
-
-    fn change(
-        &mut self,
-        change: &Override,
-        before: &Device,
-        platform: Option<&mut Record>,
-    ) -> Result<Outcome, String> {
-        let prop = change.field().prop();
-        let shown = |record: &Record| json!(record.value(prop).map(|value| value.to_json(prop)));
-        let (old, record) = match prop.scope() {
-            Scope::Platform => {
-                let platform = platform.ok_or("a planned device has no platform to change")?;
-                (shown(platform), platform)
-            }
-            _ => (shown(&before.properties), &mut self.device.properties),
-        };
-        let reading = match change {
-            Override::Type(class) => Value::Flags(class.type_bit()).into(),
-            Override::Value(_, value) => value.clone().into(),
-            Override::Edit { add, remove, .. } => edited(record.get(prop), add, remove)?,
-        };
-        record.insert(prop, reading);
-        let new = shown(record);
-        Ok(match change {
-            Override::Type(class) => {
-                self.device.set_class(Some(*class));
-                Outcome::Ack { old: json!(before.class()), new: json!(class) }
-            }
-            _ => {
-                if change.field() == Field::Property(Prop::CL_DEVICE_TYPE) {
-                    self.device.set_class(None);
-                }
-                Outcome::Ack { old, new }
-            }
-        })
-    }
-}
-
-fn edited(list: Option<&Reading>, add: &[String], remove: &[String]) -> Result<Reading, String> {
-    let Some(Reading::Known(Value::Words(words), certainty)) = list else {
-        return Err(
-            "the list is unknown, so nothing can be added to it or removed; give the whole list".into()
-        );
-    };
-    let mut words: Vec<String> = words.iter().filter(|word| !remove.contains(word)).cloned().collect();
-    for word in add {
-        if !words.contains(word) {
-            words.push(word.clone());
-        }
-    }
-    Ok(Reading::Known(Value::Words(words), *certainty))
 }

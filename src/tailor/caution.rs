@@ -1,7 +1,10 @@
 //! Finds where an override claims more than the hardware has. What is unknown gives no caution.
 
+use std::collections::{HashMap, HashSet};
+
+use super::follow::TWINS;
 use crate::catalog::{Better, Prop};
-use crate::profile::{Caution, Certainty, Record, Support, Value, VersionPair};
+use crate::profile::{Caution, Certainty, NamedVersion, Record, Support, Value, Version, VersionPair};
 
 pub fn caution(prop: Prop, claim: &Value, hardware: &Record) -> Option<Caution> {
     if let Some(pair) = VersionPair::of(prop) {
@@ -39,28 +42,36 @@ fn figures(value: &Value) -> Vec<u64> {
 fn lacking(prop: Prop, claim: &Value, hardware: &Record) -> Vec<String> {
     let real = hardware.value(prop).map(figures).unwrap_or_default();
     let certainty = hardware.certainty(prop).unwrap_or(Certainty::Exact);
-    let is_listed = |name: &str| hardware.words(prop).any(|own| own == name);
-    let not_real = |items: &[u64]| items.iter().copied().filter(|item| !real.contains(item)).collect();
+    let not_real = |items: &[u64]| {
+        let real: HashSet<&u64> = real.iter().collect();
+        items.iter().copied().filter(|item| !real.contains(item)).collect()
+    };
     let lacking = match (claim, certainty) {
         (Value::Flags(bits), Certainty::Exact) => Value::Flags(bits & !real.first().unwrap_or(&0)),
         (Value::Flags(bits), Certainty::Partial { absent }) => Value::Flags(bits & absent),
         (Value::Ints(items), Certainty::Exact) => Value::Ints(not_real(items)),
         (Value::Choices(items), Certainty::Exact) => Value::Choices(not_real(items)),
         (Value::Words(words), Certainty::Exact) => {
-            Value::Words(words.iter().filter(|word| !is_listed(word)).cloned().collect())
+            let listed: HashSet<&str> = hardware.words(prop).collect();
+            Value::Words(words.iter().filter(|word| !listed.contains(word.as_str())).cloned().collect())
         }
         (Value::Versioned(items), Certainty::Exact) => {
-            let mut items = items.clone();
-            items.retain(|item| match hardware.value(prop) {
-                Some(Value::Versioned(own)) => {
-                    !own.iter().any(|own| own.name == item.name && own.version >= item.version)
-                }
-                // A driver without the versioned list may still have the plain one.
-                _ => hardware.has_extension(prop.scope(), &item.name) != Support::Yes,
-            });
-            Value::Versioned(items)
+            let newest = newest_versions(prop, hardware);
+            let lacks = |item: &&NamedVersion| newest.get(&*item.name).is_none_or(|own| *own < item.version);
+            Value::Versioned(items.iter().filter(lacks).cloned().collect())
         }
         _ => return Vec::new(),
     };
     lacking.members(prop)
+}
+
+/// A driver without a versioned list may still have the plain one, whose names then stand for any version.
+fn newest_versions(prop: Prop, hardware: &Record) -> HashMap<&str, Version> {
+    if hardware.value(prop).is_none() {
+        let plain = TWINS.iter().filter(|(_, versioned)| *versioned == prop).map(|(plain, _)| *plain);
+        return plain.flat_map(|plain| hardware.words(plain)).map(|name| (name, Version(u32::MAX))).collect();
+    }
+    let mut own: Vec<&NamedVersion> = hardware.versioned(prop).iter().collect();
+    own.sort_by_key(|item| item.version);
+    own.into_iter().map(|item| (&*item.name, item.version)).collect()
 }

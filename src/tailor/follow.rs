@@ -1,6 +1,6 @@
 //! Brings related values in line with those that a set named. `docs/tailoring.md` lists them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Unit;
@@ -13,7 +13,7 @@ const VERSION_1_0: Version = Version(1 << 22);
 const VERSION_3_0: Version = Version(3 << 22);
 
 /// Word lists, each with its versioned twin.
-const TWINS: [(Prop, Prop); 3] = [
+pub const TWINS: [(Prop, Prop); 3] = [
     (CL_DEVICE_EXTENSIONS, CL_DEVICE_EXTENSIONS_WITH_VERSION),
     (CL_PLATFORM_EXTENSIONS, CL_PLATFORM_EXTENSIONS_WITH_VERSION),
     (CL_DEVICE_BUILT_IN_KERNELS, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
@@ -150,11 +150,12 @@ impl Following<'_> {
     /// The names that `list` should have to agree with `leader`, with those that stay in their order.
     fn names_after(&self, list: Prop, leader: Prop) -> Option<Vec<String>> {
         self.record.value(list)?;
-        let has = |record: &Record, prop, name: &str| record.words(prop).any(|own| own == name);
-        let is_whole = self.record.certainty(leader)? == Certainty::Exact;
-        let stays =
-            |name: &&str| has(self.record, leader, name) || !is_whole && !has(self.before, leader, name);
-        let added = self.record.words(leader).filter(|name| !has(self.record, list, name));
+        let is_whole = self.origin(leader).and(self.record.certainty(leader))? == Certainty::Exact;
+        let [leading, led_before, own] =
+            [self.record.words(leader), self.before.words(leader), self.record.words(list)]
+                .map(HashSet::<&str>::from_iter);
+        let stays = |name: &&str| leading.contains(name) || !is_whole && !led_before.contains(name);
+        let added = self.record.words(leader).filter(|name| !own.contains(name));
         Some(self.record.words(list).filter(stays).chain(added).map(String::from).collect())
     }
 
@@ -166,10 +167,10 @@ impl Following<'_> {
 
     fn versioned_twin(&mut self, plain: Prop, versioned: Prop) {
         let Some(names) = self.names_after(versioned, plain) else { return };
-        let with_version = |name: String| {
-            let known = self.record.versioned(versioned).iter().find(|item| item.name == name);
-            NamedVersion { version: known.map_or(VERSION_1_0, |item| item.version), name }
-        };
+        let known: HashMap<&str, Version> =
+            self.record.versioned(versioned).iter().rev().map(|item| (&*item.name, item.version)).collect();
+        let with_version =
+            |name: String| NamedVersion { version: known.get(&*name).copied().unwrap_or(VERSION_1_0), name };
         self.put(versioned, plain, Value::Versioned(names.into_iter().map(with_version).collect()));
     }
 

@@ -1,9 +1,12 @@
 //! "Make it look like…": the rule that gives one device another's answers.
 
-use super::{Applied, Override, Rule, Selector, TailoringSet, apply_all};
+use std::collections::HashSet;
+
+use super::spelling::is_name;
+use super::{Override, Rule, Selector, TailoringSet, apply_all};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::{Better, Scope};
-use crate::profile::{Certainty, Located, Reading, Value};
+use crate::profile::{Certainty, Located, Platform, Profile, Reading, Value};
 
 /// Beside the identifiers of one unit: what says how it is set up, not what it is.
 const OF_THE_SETUP: [Prop; 7] = [
@@ -31,9 +34,14 @@ pub fn look_like(target: Located, base: Option<Located>) -> Rule {
     let mut rule = Rule { selector, overrides: differences(target, base), ..Rule::default() };
     let Some(base) = base else { return rule };
     // A value that the two share could be moved as a follower; naming it holds it in place.
-    let set = TailoringSet { rules: vec![rule.clone()], ..TailoringSet::default() };
-    let Applied { profile: tailored, moves, .. } = apply_all(base.profile, &[set]);
-    if let Some(result) = moves.get(&base.position).and_then(|position| tailored.device(*position)) {
+    let for_any = Rule { overrides: rule.overrides.clone(), ..Rule::default() };
+    let set = TailoringSet { rules: vec![for_any], ..TailoringSet::default() };
+    let (properties, devices) = (base.platform.properties.clone(), vec![base.device.clone()]);
+    let alone = Profile {
+        platforms: vec![Platform { properties, devices, ..Platform::default() }],
+        ..Profile::default()
+    };
+    if let Some(result) = apply_all(&alone, &[set]).profile.devices().next() {
         let mut moved = differences(target, Some(result));
         moved.retain(|change| rule.overrides.iter().all(|named| named.field() != change.field()));
         rule.overrides.extend(moved);
@@ -64,6 +72,13 @@ fn copied(prop: Prop, reading: &Reading, own: Option<&Value>) -> Option<Override
         (Value::QueueFamilies(families), ..) if families.iter().any(|it| it.capabilities.is_none()) => {
             return None;
         }
+        // A damaged dump may have other text among its names, for which the whole list would be refused.
+        (Value::Words(words), Certainty::Exact, _) => {
+            Value::Words(words.iter().filter(|word| is_name(prop, word)).cloned().collect())
+        }
+        (Value::Versioned(items), Certainty::Exact, _) => {
+            Value::Versioned(items.iter().filter(|item| is_name(prop, &item.name)).cloned().collect())
+        }
         (_, Certainty::Exact | Certainty::Approximate, _) => value.clone(),
         (Value::Flags(bits), Certainty::Partial { absent }, Some(Value::Flags(own))) => {
             Value::Flags(own & !absent | bits)
@@ -71,8 +86,10 @@ fn copied(prop: Prop, reading: &Reading, own: Option<&Value>) -> Option<Override
         // Of a list known in part, the members are there, and nothing says that others are not.
         (Value::Words(words), _, _) => {
             let whole = words.len().saturating_sub((*certainty == Certainty::PossiblyCut).into());
-            let is_own = |word: &String| matches!(own, Some(Value::Words(own)) if own.contains(word));
-            let add: Vec<String> = words[..whole].iter().filter(|word| !is_own(word)).cloned().collect();
+            let own: HashSet<&String> =
+                if let Some(Value::Words(own)) = own { own.iter().collect() } else { HashSet::new() };
+            let is_new = |word: &&String| is_name(prop, word) && !own.contains(word);
+            let add: Vec<String> = words[..whole].iter().filter(is_new).cloned().collect();
             return (!add.is_empty()).then_some(Override::Edit { prop, add, remove: Vec::new() });
         }
         _ => return None,

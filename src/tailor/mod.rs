@@ -7,11 +7,14 @@
 
 mod apply;
 mod caution;
+mod editing;
 mod field;
 mod file;
 mod follow;
 mod look_like;
 mod selector;
+mod spelling;
+mod subject;
 
 pub use apply::{Applied, apply_all};
 pub use field::{Field, Override};

@@ -121,7 +121,7 @@ impl Selector {
             [named.clone(), placed.clone(), Self { uuid, ..placed.clone() }, Self { pci, ..placed }];
         let singles_out = |selector: &Self| {
             *selector != Self::default()
-                && at.profile.devices().filter(|other| selector.matches(*other)).count() == 1
+                && at.profile.devices().filter(|other| selector.matches(*other)).take(2).count() == 1
         };
         candidates.into_iter().find(singles_out).unwrap_or(Self { position, ..named })
     }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use egui::{Key, Modifiers};
+use egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::Queryable;
 use serde_json::{Value as Json, json};
 
 use super::{Window, fixture, test_machine};
@@ -235,4 +236,21 @@ fn the_activity_log_lists_probes_imports_sets_and_saves() {
     for words in lines.into_iter().chain(["import never written.json: failed: "]) {
         assert!(window.clipboard.contains(words), "{words}");
     }
+}
+
+#[test]
+fn a_mistyped_edit_of_a_list_never_shows_as_applied() {
+    let mut window = Window::with_rule();
+    window.add_field(Prop::CL_DEVICE_EXTENSIONS);
+    window.fill("Extensions", "–cl_khr_fp46");
+    assert!(window.says("did you mean cl_khr_fp64?") && window.says("0 applied"));
+    window.fill("Extensions", "!cl_khr_fp64");
+    assert!(window.says("is not a name") && window.says("0 applied"));
+    window.fill("Extensions", "–CL_KHR_FP64");
+    assert!(window.says("1 applied"));
+    window.click("Choose Extensions");
+    window.fill("Find a name", "khr_fp64");
+    window.harness.get_by_role_and_label(Role::CheckBox, "cl_khr_fp64").click();
+    window.settle();
+    assert_eq!(window.rules()[0]["set"], json!({ "CL_DEVICE_EXTENSIONS": {} }));
 }

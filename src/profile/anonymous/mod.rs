@@ -142,7 +142,9 @@ impl Anonymiser {
     /// A set has a name of its user's choosing, or goes by its file's.
     fn receipt(&mut self, Receipt { set, changes, unmatched_rules: _, extra }: &mut Receipt, number: usize) {
         (*set, *extra) = (format!("set {number}"), Default::default());
-        for Change { rule: _, position: _, device, field, outcome, follows, caution, extra } in changes {
+        for Change { rule: _, position: _, abridged: _, device, field, outcome, follows, caution, extra } in
+            changes
+        {
             extra.clear();
             let prop = Prop::named(field);
             self.product_name(device);

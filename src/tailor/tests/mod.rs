@@ -1,5 +1,6 @@
 mod related;
 mod replay;
+mod slips;
 
 use proptest::prelude::*;
 use serde_json::json;

@@ -56,7 +56,7 @@ pub fn words(
         Some(Override::Edit { add, remove, .. }) => (None, add, remove),
         _ => (None, &[], &[]),
     };
-    let has = |list: &[String], word: &str| list.iter().any(|other| other == word);
+    let has = |list: &[String], word: &str| list.iter().any(|other| other.eq_ignore_ascii_case(word));
     let mut clicked = None;
     picker(button, "Find a name", |ui, filter| {
         let mut offered = own.clone();
@@ -64,7 +64,7 @@ pub fn words(
         for word in typed.chain(
             extensions::known().filter(|_| prop == Prop::CL_DEVICE_EXTENSIONS).map(|name| -> &str { name }),
         ) {
-            if !offered.contains(&word) {
+            if !offered.iter().any(|other| other.eq_ignore_ascii_case(word)) {
                 offered.push(word);
             }
         }
@@ -84,7 +84,11 @@ pub fn words(
     });
     let (word, ticked) = clicked?;
     let with = |list: &[String], wanted: bool| -> Vec<String> {
-        list.iter().filter(|other| **other != word).cloned().chain(wanted.then(|| word.clone())).collect()
+        list.iter()
+            .filter(|other| !other.eq_ignore_ascii_case(&word))
+            .cloned()
+            .chain(wanted.then(|| word.clone()))
+            .collect()
     };
     let is_own = own.contains(&word.as_str());
     Some(match whole {
