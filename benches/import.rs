@@ -1,11 +1,13 @@
 //! Measures `clscope list FILE` on dumps that it makes, and on any files named after `--`.
 //! `docs/performance.md` has the figures.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
+mod cost;
+
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
+
+use cost::{Cost, least_cost, write_pieces};
 
 const RUNS: usize = 15;
 const CLINFO: &str = include_str!("../tests/fixtures/dumps/clinfo.txt");
@@ -18,59 +20,20 @@ const DIALECTS: [(&str, &str); 6] = [
     ("key-value", include_str!("../tests/fixtures/dumps/key-value.txt")),
 ];
 
-#[derive(Clone, Copy)]
-struct Cost {
-    time: Duration,
-    peak_bytes: u64,
-}
-
-/// CPU time, which other work on the machine hardly changes.
-#[cfg(unix)]
-fn cost_of(child: Child) -> Cost {
-    // SAFETY: `rusage` is plain numbers, and both pointers are valid for the call.
-    let (status, usage) = unsafe {
-        let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
-        assert!(libc::wait4(child.id() as libc::pid_t, &mut status, 0, &mut usage) > 0);
-        (status, usage)
-    };
-    assert_eq!(status, 0, "clscope failed");
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    Cost {
-        time: duration(usage.ru_utime) + duration(usage.ru_stime),
-        peak_bytes: usage.ru_maxrss as u64 * unit,
-    }
-}
-
-/// Time on the clock, and no figure for memory.
-#[cfg(not(unix))]
-fn cost_of(mut child: Child) -> Cost {
-    let start = std::time::Instant::now();
-    assert!(child.wait().unwrap().success(), "clscope failed");
-    Cost { time: start.elapsed(), peak_bytes: 0 }
-}
-
-fn least_cost(command: &mut Command) -> Cost {
-    command.stdout(Stdio::null()).stderr(Stdio::null());
-    (0..RUNS).map(|_| cost_of(command.spawn().unwrap())).min_by_key(|cost| cost.time).unwrap()
-}
-
 fn clscope() -> Command {
     Command::new(env!("CARGO_BIN_EXE_clscope"))
 }
 
 fn measure(name: &str, file: &Path) -> Duration {
-    let Cost { time, peak_bytes } = least_cost(clscope().arg("list").arg(file));
+    let Cost { time, peak_bytes } = least_cost(clscope().arg("list").arg(file), RUNS, 0);
     let (kilobytes, peak) = (file.metadata().unwrap().len() / 1000, peak_bytes >> 20);
     println!("{name:<24}{kilobytes:>8} kB{:>10.1} ms{peak:>6} MiB", time.as_secs_f64() * 1000.0);
     time
 }
 
-/// Repeats `piece` up to about `size` bytes. It is streamed, since a child's peak memory starts at ours.
+/// Repeats `piece` up to about `size` bytes.
 fn write_repeated(file: &Path, piece: &str, size: usize) {
-    let mut writer = BufWriter::new(File::create(file).unwrap());
-    (0..(size / piece.len()).max(1)).for_each(|_| writer.write_all(piece.as_bytes()).unwrap());
-    writer.flush().unwrap();
+    write_pieces(file, std::iter::repeat_n(piece, (size / piece.len()).max(1)));
 }
 
 /// Steps on one line, each with a dictionary of 26 slots.
@@ -90,7 +53,7 @@ fn trace_steps() -> String {
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("dump");
-    let start_up = least_cost(clscope().arg("--version")).time;
+    let start_up = least_cost(clscope().arg("--version"), RUNS, 0).time;
     println!("start-up takes {start_up:.1?}; the times include it, and the ratios do not");
     write_repeated(&file, CLINFO, 3 * CLINFO.len());
     measure("an ordinary dump", &file);

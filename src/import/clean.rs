@@ -13,6 +13,7 @@ pub fn clean(text: &str, progress: &Progress) -> String {
     let mut cleaned = String::with_capacity(plain.len());
     let mut lines = plain.split('\n');
     let (mut done, mut numbered, mut in_notebook) = (0, 0, false);
+    let mut is_blank_so_far = true;
     while let Some(line) = lines.next() {
         if done > 0 {
             cleaned.push('\n');
@@ -26,14 +27,16 @@ pub fn clean(text: &str, progress: &Progress) -> String {
         let mut content = without_margin(&unescaped);
         if let Some((number, rest)) = line_number(content) {
             if numbered == 0 {
-                numbered = numbered_run(number, lines.clone(), !cleaned.contains(char::is_alphanumeric));
+                numbered = numbered_run(number, lines.clone(), is_blank_so_far);
             }
             if numbered > 0 {
                 numbered -= 1;
                 content = without_margin(rest);
             }
         }
-        cleaned.push_str(without_frame(content));
+        let content = without_frame(content);
+        is_blank_so_far = is_blank_so_far && !content.contains(char::is_alphanumeric);
+        cleaned.push_str(content);
     }
     drop(plain);
     wrapping::undo(cleaned)

@@ -29,6 +29,8 @@ use crate::progress::{Cancelled, Progress};
 use crate::{json, text};
 
 pub const SIZE_LIMIT: u64 = 256 << 20;
+/// A line costs far more than a byte. No dump within the size limit has lines short enough to reach this.
+const LINE_LIMIT: usize = 16_000_000;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +41,8 @@ pub enum Error {
     Cancelled(#[from] Cancelled),
     #[error("it is larger than 256 MiB, the most that clscope reads")]
     TooLarge,
+    #[error("it has more than 16 million lines, the most that clscope reads")]
+    TooManyLines,
     #[error("its gzip data is damaged: {0}")]
     Gzip(std::io::Error),
     #[error(
@@ -105,6 +109,10 @@ pub fn profile(bytes: &[u8], progress: &Progress) -> Result<Profile, Error> {
     let bytes = unpacked.as_deref().unwrap_or(bytes);
     if bytes.len() as u64 > SIZE_LIMIT {
         return Err(Error::TooLarge);
+    }
+    // Either character may end the lines.
+    if [b'\n', b'\r'].iter().any(|end| memchr::memchr_iter(*end, bytes).count() > LINE_LIMIT) {
+        return Err(Error::TooManyLines);
     }
     let text = text::decode(bytes);
     progress.check()?;

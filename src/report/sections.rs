@@ -53,17 +53,21 @@ pub fn limits(at: Located) -> Vec<(Prop, String)> {
 /// For each set of image types with the same formats: the types, and for each channel order and access
 /// its channel types.
 pub fn image_formats(formats: &ImageFormats) -> Vec<(String, Vec<[String; 2]>)> {
+    let formats: Vec<_> = formats.iter().collect();
     let mut by_type: Vec<(String, Vec<[String; 2]>)> = Vec::new();
-    for image_type in formats.distinct(|format| format.image_type) {
+    let mut places = HashMap::new();
+    for of_type in formats.chunk_by(|(a, _), (b, _)| a.image_type == b.image_type) {
         let mut lines = BTreeMap::<(u64, u64), Vec<String>>::new();
-        for (format, access) in formats.iter().filter(|(format, _)| format.image_type == image_type) {
-            lines.entry((format.order, access)).or_default().push(CHANNEL_TYPES.label(format.channel_type));
+        for (format, access) in of_type {
+            lines.entry((format.order, *access)).or_default().push(CHANNEL_TYPES.label(format.channel_type));
         }
         let line = |((order, access), types): ((u64, u64), Vec<String>)| {
             [format!("{} ({})", CHANNEL_ORDERS.label(order), access_words(access)), types.join(", ")]
         };
-        let (label, body) = (IMAGE_TYPES.label(image_type), lines.into_iter().map(line).collect());
-        match by_type.iter_mut().find(|(_, same)| *same == body) {
+        let (label, body) =
+            (IMAGE_TYPES.label(of_type[0].0.image_type), Vec::from_iter(lines.into_iter().map(line)));
+        let place = *places.entry(body.clone()).or_insert(by_type.len());
+        match by_type.get_mut(place) {
             Some((types, _)) => *types += &format!(", {label}"),
             None => by_type.push((label, body)),
         }

@@ -77,3 +77,11 @@ fn more_than_the_size_limit_is_refused() {
     let endless = std::io::repeat(b' ').take(u64::MAX);
     assert!(matches!(read_stream(endless, None, &progress), Err(Error::TooLarge)));
 }
+
+#[test]
+fn too_many_lines_are_refused_before_they_are_read() {
+    for end in [b'\n', b'\r'] {
+        let refusal = crate::import::profile(&vec![end; crate::import::LINE_LIMIT + 1], &Default::default());
+        assert!(refusal.unwrap_err().to_string().contains("more than 16 million lines"));
+    }
+}
