@@ -5,6 +5,8 @@
 
 use std::fmt;
 
+/// The loaders' list of layers, separated as in `PATH`.
+pub const LAYERS_VARIABLE: &str = "OPENCL_LAYERS";
 /// Names the table files, separated as in `PATH`. Each applies to what those before it give.
 pub const TABLES_VARIABLE: &str = "CLSCOPE_LAYER_TABLES";
 pub const HEADER: &str = "clscope-layer-table 1";

@@ -1,9 +1,10 @@
 //! The part of the OpenCL API that the layer touches, and the calls on to the driver.
 
-use std::ffi::c_void;
+use std::ffi::{c_char, c_void};
 use std::mem::transmute;
 use std::ptr::null_mut;
-use std::sync::OnceLock;
+
+use super::session::Session;
 
 pub type Status = i32;
 pub type Pointer = *mut c_void;
@@ -22,6 +23,8 @@ pub const CL_OUT_OF_RESOURCES: Status = -5;
 pub const CL_OUT_OF_HOST_MEMORY: Status = -6;
 pub const CL_INVALID_VALUE: Status = -30;
 pub const CL_INVALID_DEVICE_TYPE: Status = -31;
+pub const CL_INVALID_PLATFORM: Status = -32;
+pub const CL_INVALID_COMMAND_QUEUE: Status = -36;
 pub const CL_INVALID_IMAGE_SIZE: Status = -40;
 pub const CL_INVALID_WORK_GROUP_SIZE: Status = -54;
 pub const CL_INVALID_WORK_ITEM_SIZE: Status = -55;
@@ -40,12 +43,14 @@ pub const CL_DEVICE_IMAGE3D_MAX_HEIGHT: u32 = 0x1014;
 pub const CL_DEVICE_IMAGE3D_MAX_DEPTH: u32 = 0x1015;
 pub const CL_DEVICE_IMAGE_SUPPORT: u32 = 0x1016;
 pub const CL_DEVICE_LOCAL_MEM_SIZE: u32 = 0x1023;
+pub const CL_DEVICE_PLATFORM: u32 = 0x1031;
 pub const CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: u32 = 0x1040;
 pub const CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: u32 = 0x1041;
 pub const CL_DEVICE_PARENT_DEVICE: u32 = 0x1042;
 pub const CL_DEVICE_PARTITION_MAX_SUB_DEVICES: u32 = 0x1043;
 pub const CL_DEVICE_PARTITION_TYPE: u32 = 0x1046;
 pub const CL_DEVICE_REFERENCE_COUNT: u32 = 0x1047;
+pub const CL_DEVICE_GLOBAL_FREE_MEMORY_AMD: u32 = 0x4039;
 pub const CL_DEVICE_PARENT_DEVICE_EXT: u32 = 0x4054;
 pub const CL_DEVICE_REFERENCE_COUNT_EXT: u32 = 0x4057;
 pub const CL_DEVICE_PARTITION_STYLE_EXT: u32 = 0x4058;
@@ -59,18 +64,16 @@ pub const CL_KERNEL_WORK_GROUP_SIZE: u32 = 0x11B0;
 pub const CL_KERNEL_COMPILE_WORK_GROUP_SIZE: u32 = 0x11B1;
 pub const CL_KERNEL_LOCAL_MEM_SIZE: u32 = 0x11B2;
 pub const CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: u32 = 0x11B3;
+pub const CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: u32 = 0x11B8;
 
 pub const CL_DEVICE_TYPE_DEFAULT: u64 = 1;
 pub const CL_DEVICE_TYPE_CUSTOM: u64 = 1 << 4;
 pub const CL_DEVICE_TYPE_ALL: u64 = 0xFFFF_FFFF;
 
-/// The length of `cl_icd_dispatch` in OpenCL 3.0.
-pub const SLOTS: usize = 149;
+/// The length of `cl_icd_dispatch` in OpenCL 3.1.
+pub const SLOTS: usize = 150;
 /// No reply that the layer reads is near this size, and no list near this length.
 const REPLY_LIMIT: usize = 1 << 16;
-
-/// The functions of the next layer, or of the loader. A missing one is 0.
-pub static NEXT: OnceLock<[usize; SLOTS]> = OnceLock::new();
 
 /// Makes a module for each function, with its `SLOT` in the dispatch table, its `Signature`, and `next`,
 /// which calls the next layer or the driver. A hook passes on the program's own arguments, so their validity
@@ -85,7 +88,7 @@ macro_rules! dispatch {
 
             #[allow(clippy::too_many_arguments, reason = "the signatures are OpenCL's")]
             pub unsafe fn next($($argument: $kind),*) -> $result {
-                let address = NEXT.get().map_or(0, |table| table[SLOT]);
+                let address = Session::latest().map_or(0, |session| session.next[SLOT]);
                 // SAFETY: the loader put a function of this signature in this slot, or nothing.
                 match unsafe { transmute::<usize, Option<Signature>>(address) } {
                     Some(function) => unsafe { function($($argument),*) },
@@ -122,11 +125,16 @@ dispatch! {
         global: *const usize, local: *const usize, waits: u32, wait_list: Pointer, event: Pointer) -> Status;
     96 create_image(context: Handle, flags: u64, format: Pointer, shape: *const ImageShape, host: Pointer,
         status: *mut Status) -> Handle;
+    107 get_extension_function_address_for_platform(platform: Handle, name: *const c_char) -> Handle;
     126 svm_alloc(context: Handle, flags: u64, size: usize, alignment: u32) -> Handle;
+    142 get_kernel_sub_group_info(kernel: Handle, device: Handle, code: u32, input_size: usize, input: Pointer,
+        room: usize, value: Pointer, size: *mut usize) -> Status;
     146 create_buffer_with_properties(context: Handle, properties: Pointer, flags: u64, size: usize,
         host: Pointer, status: *mut Status) -> Handle;
     147 create_image_with_properties(context: Handle, properties: Pointer, flags: u64, format: Pointer,
         shape: *const ImageShape, host: Pointer, status: *mut Status) -> Handle;
+    149 get_kernel_suggested_local_work_size(queue: Handle, kernel: Handle, dimensions: u32, offset: *const usize,
+        global: *const usize, suggested: *mut usize) -> Status;
 }
 
 /// The start of `cl_image_desc`.

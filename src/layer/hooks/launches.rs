@@ -47,7 +47,7 @@ impl GroupLimits {
         }
     }
 
-    fn admit(&self, group: &[usize]) -> Result<(), Status> {
+    pub fn admit(&self, group: &[usize]) -> Result<(), Status> {
         if group.iter().fold(1usize, |size, side| size.saturating_mul(*side)) > self.size {
             return Err(CL_INVALID_WORK_GROUP_SIZE);
         }
@@ -91,11 +91,7 @@ fn tailored_figure(machine: &Machine, kernel: Handle, device: Handle, code: u32)
     matches!(code, CL_KERNEL_WORK_GROUP_SIZE | CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE).then_some(())?;
     // First, so that the driver refuses what is not valid.
     let real: usize = kernel_figure(kernel, device, code)?;
-    let only_device = || {
-        let program = Handle(ask_word(get_kernel_info::next, kernel, CL_KERNEL_PROGRAM)?);
-        ask_handles(get_program_info::next, program, CL_PROGRAM_DEVICES).first().copied()
-    };
-    let root = machine.root_of(if device == NULL { only_device()? } else { device })?;
+    let root = machine.root_for(kernel, device)?;
     let named = root.kernel_answers.get(code).and_then(|reply| words(reply).next());
     named.or(root.limits.map(|limits| real.min(limits.size)))
 }
@@ -112,11 +108,7 @@ pub unsafe extern "system" fn enqueue(
     event: Pointer,
 ) -> Status {
     guard(|| {
-        // SAFETY: each array is null or has one size for each dimension.
-        let sizes = |sizes: *const usize| unsafe {
-            (!sizes.is_null() && (1..=3).contains(&dimensions))
-                .then(|| slice::from_raw_parts(sizes, dimensions as usize))
-        };
+        let sizes = |array| unsafe { sizes(array, dimensions) };
         let verdict = (machine().zip(sizes(global)))
             .map(|(machine, global)| judge(machine, queue, kernel, global, sizes(local)));
         let chosen = match verdict.unwrap_or(Ok(None)) {
@@ -132,9 +124,17 @@ pub unsafe extern "system" fn enqueue(
     })
 }
 
+/// # Safety
+/// The array is null, or has one size for each dimension.
+pub unsafe fn sizes<'a>(array: *const usize, dimensions: u32) -> Option<&'a [usize]> {
+    // SAFETY: the caller's promise.
+    (!array.is_null() && (1..=3).contains(&dimensions))
+        .then(|| unsafe { slice::from_raw_parts(array, dimensions as usize) })
+}
+
 /// Checks a launch against the lowered limits. Gives an error, `None` to pass it on unchanged, or a
 /// work-group size to use where the program gave none and the driver might choose one that is too large.
-fn judge(
+pub fn judge(
     machine: &Machine,
     queue: Handle,
     kernel: Handle,

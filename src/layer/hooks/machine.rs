@@ -2,16 +2,16 @@
 
 use std::cell::Cell;
 use std::ffi::CString;
-use std::sync::OnceLock;
 
 use super::super::table::{Answer, Call, Entry, IS_TAILORED, Reply, Table};
 use super::api::*;
 use super::launches::GroupLimits;
-
-pub static TABLES: OnceLock<Vec<Table>> = OnceLock::new();
+use super::session::Session;
 
 pub struct Machine {
     pub platforms: Vec<Platform>,
+    /// The first platform in the loader's own order.
+    pub loaders_first: Handle,
     /// For each entry of the last table, 1 if its device is here.
     pub roll_call: Vec<u8>,
     /// The lowest limits of any device. A launch within them is allowed without asking which device it is
@@ -63,11 +63,13 @@ impl Answers {
 /// `None` only for a driver that calls back into OpenCL while it is being surveyed, and would otherwise
 /// wait for itself. The survey is not made as the layer loads, because the loader is not ready then.
 pub fn machine() -> Option<&'static Machine> {
-    static MACHINE: OnceLock<Machine> = OnceLock::new();
     thread_local!(static IS_SURVEYING: Cell<bool> = const { Cell::new(false) });
-    MACHINE.get().or_else(|| {
-        let tables = TABLES.get()?;
-        (!IS_SURVEYING.replace(true)).then(|| MACHINE.get_or_init(|| Machine::survey(tables)))
+    let Session { tables, machine, .. } = Session::latest()?;
+    machine.get().or_else(|| {
+        let surveyed =
+            (!IS_SURVEYING.replace(true)).then(|| machine.get_or_init(|| Machine::survey(tables)))?;
+        IS_SURVEYING.set(false);
+        Some(surveyed)
     })
 }
 
@@ -80,6 +82,7 @@ impl Machine {
         };
         // SAFETY: `list` gives as much room as it states.
         let handles = list(|room, handles, count| unsafe { get_platform_ids::next(room, handles, count) });
+        let loaders_first = handles.first().copied().unwrap_or(NULL);
         let mut platforms: Vec<Platform> = handles.into_iter().map(platform).collect();
         let mut roll_call = Vec::new();
         for table in tables {
@@ -99,10 +102,11 @@ impl Machine {
             device.limits = GroupLimits::lowered(device);
             tightest = tightest.and(device.limits.unwrap_or(GroupLimits::NONE));
         }
-        Self { platforms, roll_call, tightest }
+        Self { platforms, loaders_first, roll_call, tightest }
     }
 
-    /// A null handle means the loader's default platform, or the first if that has lost its devices.
+    /// A null handle means the loader's default platform, or the first if that has lost its devices. The
+    /// Khronos loader has no default, and is left to refuse the handle.
     pub fn platform(&self, handle: Handle) -> Option<&Platform> {
         if handle != NULL {
             return self.platforms.iter().find(|platform| platform.handle == handle);
@@ -115,6 +119,15 @@ impl Machine {
 
     pub fn devices(&self) -> impl Iterator<Item = &Device> {
         self.platforms.iter().flat_map(|platform| &platform.devices)
+    }
+
+    /// As [`Self::root_of`], in a query about a kernel, where a null device is its program's only one.
+    pub fn root_for(&self, kernel: Handle, device: Handle) -> Option<&Device> {
+        let only_device = || {
+            let program = Handle(ask_word(get_kernel_info::next, kernel, CL_KERNEL_PROGRAM)?);
+            ask_handles(get_program_info::next, program, CL_PROGRAM_DEVICES).first().copied()
+        };
+        self.root_of(if device == NULL { only_device()? } else { device })
     }
 
     /// The device itself, or the one that it is a part of. Sub-devices come and go and their handles are

@@ -1,13 +1,17 @@
-//! The layer's two entry points, and the hooks that it puts in the loader's dispatch table.
+//! The layer's entry points, and the hooks that it puts in the loader's dispatch table.
 //!
 //! A hook trusts its pointers as far as the driver would: each is null, or as the specification says.
 
 mod api;
+#[cfg(unix)]
+mod children;
 mod launches;
 mod machine;
 mod memory;
 mod queries;
 mod read;
+mod session;
+mod suggestions;
 
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,6 +19,7 @@ use std::sync::OnceLock;
 
 use super::table::{Call, Table};
 use api::*;
+use session::Session;
 
 const CL_LAYER_API_VERSION: u32 = 0x4240;
 const CL_LAYER_NAME: u32 = 0x4241;
@@ -42,6 +47,24 @@ unsafe extern "system" fn layer_info(code: u32, room: usize, value: Pointer, siz
     }
 }
 
+/// The Khronos loader calls only this from its release of May 2026. No property is defined yet.
+#[unsafe(export_name = "clInitLayerWithProperties")]
+unsafe extern "system" fn init_layer_with_properties(
+    entries: u32,
+    next: *const usize,
+    own_entries: *mut u32,
+    own: *mut *const usize,
+    _properties: *const u64,
+) -> Status {
+    unsafe { init_layer(entries, next, own_entries, own) }
+}
+
+#[unsafe(export_name = "clDeinitLayer")]
+extern "system" fn deinit_layer() -> Status {
+    Session::close();
+    CL_SUCCESS
+}
+
 #[unsafe(export_name = "clInitLayer")]
 unsafe extern "system" fn init_layer(
     entries: u32,
@@ -49,7 +72,6 @@ unsafe extern "system" fn init_layer(
     own_entries: *mut u32,
     own: *mut *const usize,
 ) -> Status {
-    static OWN: OnceLock<[usize; SLOTS]> = OnceLock::new();
     guard(|| {
         let entries = SLOTS.min(entries as usize);
         if next.is_null()
@@ -59,18 +81,21 @@ unsafe extern "system" fn init_layer(
         {
             return CL_INVALID_VALUE;
         }
+        #[cfg(unix)]
+        children::restore_list();
         let tables = match read::tables() {
-            Ok(tables) => machine::TABLES.get_or_init(|| tables),
+            Ok(tables) => tables,
             Err(why) => return refuse_to_load(&why),
         };
         // SAFETY: the loader's table has `entries` entries.
         let next = std::array::from_fn(|slot| if slot < entries { unsafe { *next.add(slot) } } else { 0 });
-        if NEXT.set(next).is_err() {
+        let session = Session { next, hooks: hooks(&tables), tables, machine: OnceLock::new() };
+        let Some(session) = session.open() else {
             return refuse_to_load("it already serves another OpenCL loader in this process");
-        }
+        };
         unsafe {
             put(own_entries, entries as u32);
-            put(own, OWN.get_or_init(|| hooks(tables)).as_ptr());
+            put(own, session.hooks.as_ptr());
         }
         CL_SUCCESS
     })
@@ -107,7 +132,12 @@ fn hooks(tables: &[Table]) -> [usize; SLOTS] {
     }
     let mut answers = tables.iter().flat_map(|table| &table.entries).flat_map(|entry| &entry.answers);
     if answers.any(|answer| answer.call == Call::Device && launches::LIMITS.contains(&answer.code)) {
-        hook!(enqueue_nd_range_kernel => launches::enqueue);
+        hook! {
+            enqueue_nd_range_kernel => launches::enqueue,
+            get_kernel_suggested_local_work_size => suggestions::local_size::<{ suggestions::CORE }>,
+            get_extension_function_address_for_platform => suggestions::extension_function,
+            get_kernel_sub_group_info => suggestions::sub_group_info,
+        }
     }
     slots
 }

@@ -1,5 +1,7 @@
 //! Queries about platforms and devices, and the calls that list them.
 
+use std::ptr::null_mut;
+
 use super::super::table::ROLL_CALL;
 use super::api::*;
 use super::machine::{Device, Machine, Platform, machine};
@@ -51,6 +53,10 @@ pub unsafe extern "system" fn device_info(
                 .filter(|answer| root.handle == handle || is_inherited(handle, code, answer))
         });
         match answer {
+            // AMD's driver gives the total alone where there is no room for the largest block too.
+            Some(answer) if code == CL_DEVICE_GLOBAL_FREE_MEMORY_AMD && room < answer.len() => unsafe {
+                reply(answer.get(..size_of::<usize>()).unwrap_or(answer), room, value, size)
+            },
             Some(answer) => unsafe { reply(answer, room, value, size) },
             None => unsafe { get_device_info::next(handle, code, room, value, size) },
         }
@@ -97,7 +103,10 @@ pub unsafe extern "system" fn context_from_type(
         let platform = unsafe { platform_among(properties) };
         // A platform that is named but null is an error, which the loader reports.
         let machine = machine().filter(|_| platform != Some(NULL));
-        let tailored = machine.and_then(|machine| tailored_list(machine, platform.unwrap_or(NULL), kind));
+        let tailored = machine.and_then(|machine| match platform {
+            None if properties.is_null() && refuses_null_platform() => list_of_first_platform(machine, kind),
+            _ => tailored_list(machine, platform.unwrap_or(NULL), kind),
+        });
         match tailored.transpose()? {
             None => Ok(unsafe { create_context_from_type::next(properties, kind, notify, data, status) }),
             Some(devices) if devices.is_empty() => Err(CL_DEVICE_NOT_FOUND),
@@ -107,6 +116,19 @@ pub unsafe extern "system" fn context_from_type(
         }
     };
     unsafe { create(status, make) }
+}
+
+/// The Khronos loader does, though for a context without properties it takes its first platform.
+fn refuses_null_platform() -> bool {
+    // SAFETY: only the count is asked for.
+    unsafe { get_device_ids::next(NULL, CL_DEVICE_TYPE_ALL, 0, null_mut(), &mut 0) == CL_INVALID_PLATFORM }
+}
+
+/// As [`tailored_list`], for the platform that the program sees first, which need not be the loader's first.
+fn list_of_first_platform(machine: &Machine, kind: u64) -> Option<Result<Vec<Handle>, Status>> {
+    let first = machine.platforms.first()?;
+    let has_moved_up = first.handle != machine.loaders_first;
+    tailored_list(machine, first.handle, kind).or_else(|| has_moved_up.then(|| of_type(first, kind)))
 }
 
 unsafe fn platform_among(mut properties: *const usize) -> Option<Handle> {
@@ -126,22 +148,25 @@ fn tailored_list(machine: &Machine, handle: Handle, kind: u64) -> Option<Result<
     if handle != NULL && !platform.devices.iter().any(|device| device.hidden || is_retyped(device)) {
         return None;
     }
-    if kind != CL_DEVICE_TYPE_ALL && !(1..CL_DEVICE_TYPE_CUSTOM << 1).contains(&kind) {
-        return Some(Err(CL_INVALID_DEVICE_TYPE));
-    }
-    let mut devices = of_type(platform, kind);
+    let mut devices = match of_type(platform, kind) {
+        Ok(devices) => devices,
+        refusal => return Some(refusal),
+    };
     if devices.is_empty() && handle == NULL {
         // The loader chose its default platform by the real types, and might have chosen this one.
         let is_asked_for = |device: &Device| device.answers.integer(CL_DEVICE_TYPE).unwrap_or(0) & kind != 0;
         let other = machine.platforms.iter().find(|platform| platform.shown().any(is_asked_for));
-        devices = other.map(|platform| of_type(platform, kind)).unwrap_or_default();
+        devices = other.and_then(|platform| of_type(platform, kind).ok()).unwrap_or_default();
     }
     (devices.is_empty() || devices != real_devices(handle, kind)).then_some(Ok(devices))
 }
 
-fn of_type(platform: &Platform, kind: u64) -> Vec<Handle> {
+fn of_type(platform: &Platform, kind: u64) -> Result<Vec<Handle>, Status> {
     if kind == CL_DEVICE_TYPE_ALL {
-        return platform.shown().map(|device| device.handle).collect();
+        return Ok(platform.shown().map(|device| device.handle).collect());
+    }
+    if !(1..CL_DEVICE_TYPE_CUSTOM << 1).contains(&kind) {
+        return Err(CL_INVALID_DEVICE_TYPE);
     }
     let default = (kind & CL_DEVICE_TYPE_DEFAULT != 0).then(|| default_device(platform)).flatten();
     let kind = kind & !CL_DEVICE_TYPE_DEFAULT;
@@ -152,7 +177,7 @@ fn of_type(platform: &Platform, kind: u64) -> Vec<Handle> {
         None => real.contains(&device.handle),
     };
     let unsurveyed = real.iter().filter(|handle| platform.devices.iter().all(|it| it.handle != **handle));
-    platform.shown().filter(fits).map(|device| device.handle).chain(unsurveyed.copied()).collect()
+    Ok(platform.shown().filter(fits).map(|device| device.handle).chain(unsurveyed.copied()).collect())
 }
 
 /// The driver's choice while that is shown, and else the first that is.
