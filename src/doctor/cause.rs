@@ -47,6 +47,7 @@ causes! {
     DuplicateEntry "duplicate-entry" Entry,
     EntriesHidden "entries-hidden" Entry,
     VariableIgnored "variable-ignored" Entry,
+    VariableMisread "variable-misread" Entry,
     GpuWithoutDriver "gpu-without-driver" Entry,
     NvidiaEntryMissing "nvidia-entry-missing" Entry,
     RegistryStale "registry-stale" Entry,

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::probe::drivers::Entry;
+use crate::probe::loader::{Misreading, Rules};
 use crate::probe::trial::{Incident, Opening, Stage, Trial};
 use crate::profile::Platform;
 
@@ -24,20 +25,24 @@ pub struct Facts {
     pub nvidia: Nvidia,
     /// The trial of the loader alone, told to load no driver.
     pub bare: Trial,
+    pub rules: Rules,
+    pub misreading: Option<Misreading>,
     /// Whether the loader loads just the driver that it is told to.
     pub isolates: bool,
     /// There is `libOpenCL.so.1`, but no `libOpenCL.so`.
     pub lacks_unversioned_loader: bool,
-    /// The files that `OPENCL_LAYERS` names and that do not exist.
+    /// Each is tried alone only where there is a `layer_fault`.
+    pub layers: Vec<Driver>,
+    /// A crash or hang that comes only with layers. The trials of drivers are then without them.
+    pub layer_fault: Option<Incident>,
+    /// The layers' libraries that do not exist.
     pub missing_layers: Vec<String>,
     pub conda: Option<Conda>,
-    /// The entries in the system's folder, whether the loader reads them or not.
+    /// The entries in the system's folder, or this user's registry, whether the loader reads them or not.
     pub system_entries: Vec<Entry>,
     pub drivers: Vec<Driver>,
     /// All drivers in one process, as other programs get them.
     pub together: Trial,
-    /// The same without `OPENCL_LAYERS`, tried only where `together` crashed or hung with it.
-    pub without_layers: Option<Trial>,
     /// Tried only where `together` went worse than the drivers alone.
     pub pairs: Vec<Pair>,
     pub shadows: Vec<Shadow>,
@@ -248,12 +253,6 @@ impl Facts {
     /// Its value, unless it is unset or empty.
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(String::as_str).filter(|value| !value.is_empty())
-    }
-
-    /// Whether the loader is ocl-icd. Khronos's loader reads other variables.
-    pub fn loader_is_ocl_icd(&self) -> bool {
-        let vendor = self.bare.loader.as_ref().and_then(|loader| loader.vendor.as_deref());
-        vendor.is_some_and(|vendor| vendor.starts_with("OCL Icd"))
     }
 
     pub fn node(&self, path: &str) -> Option<&Node> {

@@ -7,6 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Error, SEPARATOR};
+use crate::probe::loader;
 use crate::store;
 
 const LIBRARY_STEM: &str = "clscope-layer";
@@ -36,7 +37,7 @@ pub fn is_own_library(path: &Path) -> bool {
 }
 
 fn unpack_to(folder: &Path, library: &[u8], table: &str) -> io::Result<Unpacked> {
-    let folder = private_folder(folder)?;
+    let folder = loader::spelling(&private_folder(folder)?)?;
     let can_be_listed = |text: &&str| !text.contains(SEPARATOR) && !text.contains(char::is_control);
     let folder = (folder.to_str().filter(can_be_listed))
         .ok_or_else(|| io::Error::other("its name cannot stand in a list of paths"))?;

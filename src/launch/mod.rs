@@ -19,13 +19,12 @@ use std::time::Duration;
 pub use notes::Note;
 pub use shell::Shell;
 
-use crate::layer::table::{TABLES_VARIABLE, Table};
+use crate::layer::table::{LAYERS_VARIABLE, TABLES_VARIABLE, Table};
+use crate::probe::loader::{Rules, SEPARATOR};
 use crate::probe::{self, LayerTrial};
 use crate::profile::{Loader, Profile};
 use crate::tailor::{TailoringSet, apply_all};
 
-const LAYERS_VARIABLE: &str = "OPENCL_LAYERS";
-const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 /// Empty where `build.rs` had no linker for the target.
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer.bin"));
 
@@ -39,19 +38,11 @@ pub enum Error {
     NoFolder(String),
     #[error("the system cannot load the layer: {0}")]
     Unloadable(String),
-    #[error("the OpenCL loader{loader} does not load layers, so a program would run untailored. {ADVICE}")]
-    NoLayers { loader: String },
+    #[error("the OpenCL loader{loader} does not load layers, so a program would run untailored. {advice}")]
+    NoLayers { loader: String, advice: String },
     #[error("a trial of the layer with all drivers loaded {0}")]
     Trial(String),
 }
-
-const ADVICE: &str = if cfg!(target_os = "macos") {
-    "Apple's OpenCL framework has none."
-} else if cfg!(windows) {
-    "It ignores them when run as administrator, and an old OpenCL.dll has none."
-} else {
-    "Layers need ocl-icd 2.3.0 or later, or a Khronos loader built with them."
-};
 
 /// A layer that is unpacked and tested, ready to be put in a program's environment.
 #[derive(Clone, Debug)]
@@ -81,19 +72,21 @@ pub fn prepare(sets: &[TailoringSet], live: &Profile, timeout: Duration) -> Resu
             launch.notes.extend(missing.map(|(at, _)| Note::NotFound { device: at.device.name().into() }));
             Ok(launch)
         }
-        LayerTrial::AtWork(_) | LayerTrial::Ignored => {
-            Err(Error::NoLayers { loader: live.origin.loader.as_ref().map(described).unwrap_or_default() })
-        }
+        LayerTrial::AtWork(_) | LayerTrial::Ignored => Err(no_layers(live.origin.loader.as_ref())),
         LayerTrial::NoPlatform => Err(Error::NoPlatform),
         LayerTrial::Unloadable(why) => Err(Error::Unloadable(why)),
         LayerTrial::Failed(how) => Err(Error::Trial(how)),
     }
 }
 
-fn described(loader: &Loader) -> String {
-    let parts: Vec<&str> =
-        [&loader.library, &loader.version].into_iter().flatten().map(String::as_str).collect();
-    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
+fn no_layers(loader: Option<&Loader>) -> Error {
+    let library = loader.and_then(|loader| loader.library.as_deref());
+    let version = loader.and_then(|loader| loader.version.as_deref());
+    let parts: Vec<&str> = library.into_iter().chain(version).collect();
+    Error::NoLayers {
+        loader: if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) },
+        advice: Rules::of(loader).advice_on_layers(library),
+    }
 }
 
 /// The paths to `keep` of those in one of this process's variables, and then `last`.

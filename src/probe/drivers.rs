@@ -1,19 +1,15 @@
-//! Finds the installed drivers without loading any, the way the loaders do.
+//! Entries, which tell a loader of a driver, and the choices of drivers that a worker can be given.
 
-use std::env;
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text;
+use super::loader::{NOWHERE, only_driver, only_folder, only_layer};
 
 pub const SYSTEM_FOLDER: &str = "/etc/OpenCL/vendors";
-const NO_DRIVER: &str = "/dev/null/no-driver";
 
-/// What tells the loader of one driver.
+/// What tells the loader of one driver or layer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub place: Place,
@@ -35,16 +31,6 @@ pub enum Place {
     Adapter(String),
 }
 
-impl Entry {
-    fn read(path: PathBuf) -> Self {
-        Self { library: library_of(&path), place: Place::File(std::path::absolute(&path).unwrap_or(path)) }
-    }
-
-    fn from_variable(name: &str, library: &str) -> Self {
-        Self { place: Place::Variable(name.into()), library: Ok(library.into()) }
-    }
-}
-
 impl std::fmt::Display for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
@@ -55,49 +41,13 @@ impl std::fmt::Display for Place {
     }
 }
 
-/// The entries in force for a loader that reads `own_folders` unless a variable says otherwise.
-///
-/// Windows and macOS give none here: their loaders cannot be told to load one driver alone.
-pub fn entries(own_folders: &[PathBuf]) -> Vec<Entry> {
-    if cfg!(any(windows, target_os = "macos")) {
-        return Vec::new();
-    }
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
-    let folders = variable("OPENCL_VENDOR_PATH").map_or_else(|| own_folders.into(), |it| vec![it.into()]);
-    let mut entries = match variable("OCL_ICD_VENDORS").map(PathBuf::from) {
-        None => folders.iter().flat_map(|folder| entries_in(folder)).collect(),
-        Some(chosen) if chosen.is_dir() => entries_in(&chosen),
-        Some(chosen) if is_entry(&chosen) => {
-            let in_folder = folders.iter().map(|folder| folder.join(&chosen)).find(|entry| entry.exists());
-            vec![Entry::read(in_folder.unwrap_or(chosen))]
-        }
-        Some(library) => vec![Entry::from_variable("OCL_ICD_VENDORS", &library.to_string_lossy())],
-    };
-    let added = variable("OCL_ICD_FILENAMES").unwrap_or_default().to_string_lossy().into_owned();
-    let added = added.split(':').filter(|name| !name.is_empty());
-    entries.extend(added.map(|library| Entry::from_variable("OCL_ICD_FILENAMES", library)));
-    entries
-}
-
-/// The libraries that the driver entries name, and a warning for each entry that names none.
-pub(super) fn installed() -> (Vec<String>, Vec<String>) {
-    let (mut libraries, mut warnings) = (Vec::new(), Vec::new());
-    for entry in entries(&[SYSTEM_FOLDER.into()]) {
-        match entry.library {
-            Ok(library) => libraries.push(library),
-            Err(why) => warnings.push(format!("The driver entry {} {why}.", entry.place)),
-        }
-    }
-    (libraries, warnings)
-}
-
 /// Which drivers a worker loads.
 #[derive(Clone, Debug)]
 pub enum Load {
     /// Those that any other program would get.
     Installed,
-    /// The same, without the layers.
-    WithoutLayers,
+    WithoutLayers(Box<Load>),
+    /// No driver and no layer.
     Nothing,
     Alone(String),
     /// Those with an entry in this folder.
@@ -108,59 +58,23 @@ pub enum Load {
 
 impl Load {
     pub(super) fn library(&self) -> Option<String> {
-        if let Self::Alone(library) | Self::WithoutLoader(library) = self {
-            Some(library.clone())
-        } else {
-            None
+        match self {
+            Self::Alone(library) | Self::WithoutLoader(library) => Some(library.clone()),
+            Self::WithoutLayers(load) => load.library(),
+            _ => None,
         }
     }
 
     pub fn instruct(&self, worker: &mut Command) {
         match self {
             Self::Installed | Self::WithoutLoader(_) => {}
-            Self::WithoutLayers => {
-                worker.env_remove("OPENCL_LAYERS");
+            Self::WithoutLayers(load) => load.instruct(worker.envs(only_layer(None))),
+            Self::Nothing => _ = worker.envs(only_driver(NOWHERE)).envs(only_layer(None)),
+            Self::Alone(library) => {
+                // To sort platforms ocl-icd asks for their devices, and a crash there would cost the driver.
+                worker.envs(only_driver(library)).env("OCL_ICD_PLATFORM_SORT", "none");
             }
-            Self::Nothing => isolate(worker, NO_DRIVER),
-            Self::Alone(library) => isolate(worker, library),
-            Self::Folder(folder) => {
-                worker.env("OCL_ICD_VENDORS", folder).env_remove("OCL_ICD_FILENAMES");
-            }
+            Self::Folder(folder) => _ = worker.envs(only_folder(folder)),
         }
-    }
-}
-
-/// Has the worker's loader load this library and no other.
-///
-/// ocl-icd takes a library in `OCL_ICD_VENDORS`. The Khronos loader finds no folder there, and takes
-/// the library from `OCL_ICD_FILENAMES`. Neither needs a file to be written.
-fn isolate(worker: &mut Command, library: &str) {
-    worker.env("OCL_ICD_VENDORS", library).env("OCL_ICD_FILENAMES", library);
-    // To sort platforms ocl-icd asks for their devices, and a crash there would cost the whole driver.
-    worker.env("OCL_ICD_PLATFORM_SORT", "none");
-}
-
-fn is_entry(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "icd")
-}
-
-pub fn entries_in(folder: &Path) -> Vec<Entry> {
-    let listing = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut entries: Vec<PathBuf> = listing.map(|entry| entry.path()).filter(|path| is_entry(path)).collect();
-    entries.sort();
-    entries.into_iter().map(Entry::read).collect()
-}
-
-fn library_of(entry: &Path) -> Result<String, String> {
-    if !entry.is_file() {
-        return Err("is missing or is not a file".into());
-    }
-    let mut bytes = Vec::new();
-    (File::open(entry).and_then(|file| file.take(4096).read_to_end(&mut bytes)))
-        .map_err(|error| format!("cannot be read: {error}"))?;
-    // Spaces and carriage returns stay: the loaders keep them too, and then fail to find the library.
-    match text::decode(&bytes).split(['\n', '\0']).next() {
-        Some(library) if !library.trim().is_empty() => Ok(library.to_owned()),
-        _ => Err("names no library".into()),
     }
 }

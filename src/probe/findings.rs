@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::drivers::Load;
 use super::protocol::{Call, Message, Step, Subject};
 use super::trial::{Conduct, Incident, Opening, Trial};
 use crate::catalog::Prop;
@@ -16,15 +17,21 @@ pub struct Findings {
     pub platform_count: Option<usize>,
     pub platforms: BTreeMap<usize, Platform>,
     pub warnings: Vec<String>,
+    pub loader_error: Option<String>,
+    /// The loader was told to load nothing, so a fault is its own.
+    is_bare: bool,
     chattered: bool,
-    loader_error: Option<String>,
     opening: Option<Opening>,
     incidents: Vec<Incident>,
 }
 
 impl Findings {
-    pub fn for_driver(driver: Option<String>) -> Self {
-        Self { driver, ..Self::default() }
+    pub fn for_load(load: &Load) -> Self {
+        Self { driver: load.library(), is_bare: matches!(load, Load::Nothing), ..Self::default() }
+    }
+
+    pub fn fatal(&self) -> Option<&Incident> {
+        self.incidents.iter().find(|incident| incident.is_fatal())
     }
 
     pub fn record(&mut self, step: Step, message: Message) {
@@ -98,6 +105,7 @@ impl Findings {
         let library = self.platform(step.subject).and_then(|platform| platform.library.clone());
         let who = match library.or_else(|| self.driver.clone()) {
             Some(library) => format!("The driver {library}"),
+            None if self.is_bare => "The OpenCL loader".into(),
             None => "A driver".into(),
         };
         let device = match step.subject {

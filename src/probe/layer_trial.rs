@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::loader::Rules;
 use super::opencl::{self, OpenCl};
 use super::os;
 use super::process::Process;
 use super::protocol::{Heard, Message, Task};
+use super::trial::Opening;
 use crate::layer::table::ROLL_CALL;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +56,9 @@ pub(super) fn carry_out(library: &str) -> LayerTrial {
     let Some((cl, platform)) = first else { return LayerTrial::NoPlatform };
     match cl.platform_info(platform, ROLL_CALL) {
         Ok(found) => LayerTrial::AtWork(found.iter().map(|found| *found == 1).collect()),
-        Err(_) => opencl::load_error(library).map_or(LayerTrial::Ignored, LayerTrial::Unloadable),
+        Err(_) => match opencl::open(&Rules::of(Some(&cl.describe_loader())), library) {
+            Opening::Failed(error) => LayerTrial::Unloadable(error),
+            _ => LayerTrial::Ignored,
+        },
     }
 }

@@ -8,6 +8,8 @@ pub mod drivers;
 mod encode;
 mod findings;
 mod layer_trial;
+pub mod loader;
+mod machine;
 pub mod opencl;
 mod os;
 mod process;
@@ -20,10 +22,11 @@ use std::time::Duration;
 
 pub use encode::encode;
 pub use layer_trial::{LayerTrial, try_layer};
+pub use machine::probe;
 pub use os::describe_end;
 pub use process::{Outbox, Process, WorkerTask};
 pub use protocol::{Heard, Task};
-pub use supervisor::{probe, try_out};
+pub use supervisor::try_out;
 
 /// An environment variable for workers, and its value.
 pub type Variable = (&'static str, std::ffi::OsString);

@@ -17,6 +17,7 @@ use opencl3::program::Program;
 use opencl3::types::cl_int;
 
 pub use super::decode::c_string;
+use super::loader::{Rules, open_library};
 use super::os;
 use super::trial::Opening;
 use crate::catalog::Prop;
@@ -117,22 +118,24 @@ fn enumerate<T: Copy>(
     Ok(items)
 }
 
-/// Loads a library only to learn what it is, or why it cannot be loaded.
-pub fn open(path: &str) -> Opening {
+/// Opens a library as the loader does, only to learn what it is, or why it cannot be loaded.
+pub fn open(rules: &Rules, path: &str) -> Opening {
     // SAFETY: this runs the library's initialisers, which is what a worker is for.
-    let library = match unsafe { Library::new(path) } {
+    let library = match unsafe { open_library(rules, path) } {
         Ok(library) => ManuallyDrop::new(library),
-        // On Windows the reason is in the source.
-        Err(error) => return Opening::Failed(error.source().unwrap_or(&error).to_string()),
+        Err(error) => return Opening::Failed(error),
     };
-    // SAFETY: the symbol is only looked up.
-    let has = |name: &str| unsafe { library.get::<*const c_void>(name.as_bytes()) }.is_ok();
-    let is_driver = has("clGetExtensionFunctionAddress") || has("clIcdGetPlatformIDsKHR");
+    // SAFETY: the symbol is only looked up. Every loader asks for it first.
+    let is_driver = unsafe { library.get::<*const c_void>(b"clGetExtensionFunctionAddress") }.is_ok();
     if is_driver { Opening::Driver } else { Opening::OtherLibrary }
 }
 
-pub fn load_error(path: &str) -> Option<String> {
-    if let Opening::Failed(error) = open(path) { Some(error) } else { None }
+/// Why a program cannot open this library.
+fn load_error(path: &str) -> Option<String> {
+    // SAFETY: as in `open`.
+    let error = unsafe { Library::new(path) }.map(ManuallyDrop::new).err()?;
+    // On Windows the reason is in the source.
+    Some(error.source().unwrap_or(&error).to_string())
 }
 
 fn chosen_libraries() -> Vec<String> {

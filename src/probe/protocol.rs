@@ -39,6 +39,8 @@ pub struct Survey {
     pub driver: Option<String>,
     /// Read only this platform.
     pub platform: Option<usize>,
+    /// Stop at the platforms.
+    pub skip_devices: bool,
     /// Also ask what needs a context: image formats and the kernel query.
     pub contexts: bool,
     /// Steps that killed an earlier worker, or that it finished and are slow.

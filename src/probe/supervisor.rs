@@ -1,23 +1,17 @@
 //! Runs workers side by side, and replaces one that crashes or hangs with one that skips that call.
-//!
-//! There is one worker for each driver, whose loader is told to load that driver alone. Not every loader
-//! obeys, so one more worker, the scout, tells its loader to load none. If the scout finds platforms all
-//! the same, the drivers' workers are ignored, and one worker is started for each platform instead.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use super::drivers::{self, Load};
+use super::drivers::Load;
 use super::findings::Findings;
 use super::process::Process;
 use super::protocol::{Call, Heard, Message, Step, Subject, Survey, Task};
 use super::trial::{Conduct, Trial};
-use super::{Address, Options, Probed, Variable, os};
+use super::{Options, Variable, os};
 use crate::catalog::Scope;
-use crate::profile::{Class, Origin, Platform, Profile, Provenance};
 
 const PLATFORM_LIMIT: usize = 64;
 /// A device or platform is left alone once its faults cost this much: three hangs, or thirty crashes.
@@ -35,26 +29,13 @@ struct WorkerEvent {
     heard: Heard,
 }
 
-/// Reads every device. `on_update` gets the profile so far, whenever there is more to show.
-pub fn probe(options: Options, mut on_update: impl FnMut(Profile)) -> Probed {
-    let (libraries, warnings) = drivers::installed();
-    let mut supervisor = Supervisor { warnings, ..Supervisor::new(options) };
-    let scout = if libraries.is_empty() { Load::Installed } else { Load::Nothing };
-    supervisor.add(scout, Survey { platform: Some(0), ..Survey::default() });
-    for library in libraries {
-        supervisor.add(Load::Alone(library), Survey::default());
-    }
-    supervisor.run(|supervisor| on_update(supervisor.so_far().profile));
-    supervisor.so_far()
-}
-
 /// Tries each choice of drivers in a worker of its own, all at once. The trials come in the same order.
 pub fn try_out(
     loads: impl IntoIterator<Item = Load>,
     options: Options,
     variables: &[Variable],
 ) -> Vec<Trial> {
-    let mut supervisor = Supervisor { variables: variables.into(), ..Supervisor::new(options) };
+    let mut supervisor = Supervisor::new(options, variables);
     for load in loads {
         supervisor.add(load, Survey::default());
     }
@@ -63,21 +44,19 @@ pub fn try_out(
     supervisor.jobs.into_iter().map(trial).collect()
 }
 
-struct Supervisor {
+pub(super) struct Supervisor {
     options: Options,
     variables: Vec<Variable>,
     sender: Sender<WorkerEvent>,
     events: Receiver<WorkerEvent>,
-    warnings: Vec<String>,
-    /// The scout comes first, where there is one.
-    jobs: Vec<Job>,
+    pub jobs: Vec<Job>,
 }
 
-struct Job {
-    load: Load,
-    survey: Survey,
+pub(super) struct Job {
+    pub load: Load,
+    pub survey: Survey,
     start_error: Option<String>,
-    findings: Findings,
+    pub findings: Findings,
     process: Option<Process>,
     generation: u32,
     step: Step,
@@ -93,20 +72,25 @@ impl Job {
         }
     }
 
+    /// Whether it ran, and neither crashed nor hung.
+    pub fn is_sound(&self) -> bool {
+        self.start_error.is_none() && self.findings.fatal().is_none()
+    }
+
     fn deadline(&self, timeout: Duration) -> Option<Instant> {
         self.process.as_ref().map(|_| self.last_progress + timeout)
     }
 }
 
 impl Supervisor {
-    fn new(options: Options) -> Self {
+    pub fn new(options: Options, variables: &[Variable]) -> Self {
         let (sender, events) = mpsc::channel();
-        Self { options, variables: Vec::new(), sender, events, warnings: Vec::new(), jobs: Vec::new() }
+        Self { options, variables: variables.into(), sender, events, jobs: Vec::new() }
     }
 
-    fn run(&mut self, mut on_update: impl FnMut(&Self)) {
+    pub fn run(&mut self, mut on_update: impl FnMut(&[Job])) {
         let (timeout, mut unshown) = (self.options.timeout, false);
-        while let Some(deadline) = self.wanted().filter_map(|job| job.deadline(timeout)).min() {
+        while let Some(deadline) = self.jobs.iter().filter_map(|job| job.deadline(timeout)).min() {
             let wait = deadline.saturating_duration_since(Instant::now());
             let show = match self.events.recv_timeout(if unshown { wait.min(LULL) } else { wait }) {
                 Ok(WorkerEvent { job, generation, heard }) => {
@@ -116,15 +100,16 @@ impl Supervisor {
                 Err(_) => self.replace_hung() || unshown,
             };
             if show {
-                on_update(self);
+                on_update(&self.jobs);
                 unshown = false;
             }
         }
     }
 
-    fn add(&mut self, load: Load, survey: Survey) {
+    /// A job for platform 0 brings one for each further platform.
+    pub fn add(&mut self, load: Load, survey: Survey) {
         self.jobs.push(Job {
-            findings: Findings::for_driver(load.library()),
+            findings: Findings::for_load(&load),
             survey: Survey { driver: load.library(), contexts: self.options.contexts, ..survey },
             load,
             start_error: None,
@@ -147,20 +132,12 @@ impl Supervisor {
         }) {
             Ok(process) => job.process = Some(process),
             Err(error) => {
-                self.warnings.push(format!("A process to read the drivers could not be started: {error}."));
+                job.findings
+                    .warnings
+                    .push(format!("A process to read the drivers could not be started: {error}."));
                 job.start_error = Some(error.to_string());
             }
         }
-    }
-
-    fn scout(&self) -> Option<&Job> {
-        self.jobs.first().filter(|job| job.survey.platform.is_some())
-    }
-
-    /// The jobs whose results count, given what the scout has found out.
-    fn wanted(&self) -> impl Iterator<Item = &Job> {
-        let isolates = self.scout().is_none_or(|scout| scout.findings.platform_count == Some(0));
-        self.jobs.iter().filter(move |job| job.survey.driver.is_none() || isolates)
     }
 
     /// Returns whether there is something new worth showing.
@@ -239,38 +216,5 @@ impl Supervisor {
             );
         }
         self.start(index);
-    }
-
-    fn so_far(&self) -> Probed {
-        let mut profile = Profile {
-            origin: Origin {
-                source: Some(Provenance::Live),
-                system: Some(format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)),
-                loader: self.jobs[0].findings.loader.clone(),
-                ..Origin::default()
-            },
-            ..Profile::default()
-        };
-        self.warnings.iter().for_each(|warning| profile.warn(warning));
-        let mut found: Vec<(Platform, Address)> = Vec::new();
-        for job in self.wanted() {
-            let earlier = found.len();
-            for (index, platform) in &job.findings.platforms {
-                // Two entries may name one library, which the loaders load once.
-                let is_same = |(known, _): &(Platform, _)| known.library == platform.library;
-                if job.survey.driver.is_none() || !found[..earlier].iter().any(is_same) {
-                    found.push((platform.clone(), Address { load: job.load.clone(), platform: *index }));
-                }
-            }
-            job.findings.warnings.iter().for_each(|warning| profile.warn(warning));
-        }
-        // The order that ocl-icd gives, so that positions usually agree with other tools'.
-        found.sort_by_key(|(platform, _)| {
-            let count =
-                |class| platform.devices.iter().filter(|device| device.class() == Some(class)).count();
-            Reverse((count(Class::GPU), count(Class::CPU), platform.devices.len()))
-        });
-        let (platforms, addresses) = found.into_iter().unzip();
-        Probed { profile: Profile { platforms, ..profile }, addresses }
     }
 }

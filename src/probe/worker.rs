@@ -2,6 +2,7 @@
 //! supervisor knows which one to blame, and to skip next time.
 
 use super::decode::decode;
+use super::loader::Rules;
 use super::opencl::{self, Context, Fault, Handle, OpenCl};
 use super::process::{Outbox, WorkerTask};
 use super::protocol::{Call, Message, Step, Subject, Survey, Task};
@@ -38,7 +39,7 @@ impl WorkerTask for Task {
             }
             Task::OpenLibrary(library) => {
                 worker.send(Message::Begin(Step { subject: Subject::Loader, call: Call::Start }));
-                let opening = opencl::open(&library);
+                let opening = opencl::open(&Rules::of(None), &library);
                 os::flush_c_streams();
                 worker.send(Message::Opened(opening));
             }
@@ -106,7 +107,8 @@ impl Worker {
         }
         let platforms = self.attempt(Subject::Loader, Call::ListPlatforms, || cl.platforms())?;
         if let (Some(driver), true) = (self.survey.driver.clone(), platforms.is_empty()) {
-            self.send(Message::Opened(opencl::open(&driver)));
+            let rules = Rules::of(Some(&cl.describe_loader()));
+            self.send(Message::Opened(opencl::open(&rules, &driver)));
         }
         self.send(Message::Platforms(platforms.len()));
         if let Some(loader) = self.step(Subject::Loader, Call::DescribeLoader, || cl.describe_loader()) {
@@ -137,6 +139,9 @@ impl Worker {
             && let Some(library) = self.step(subject, Call::FindLibrary, find_library).flatten()
         {
             self.send(Message::Library(library));
+        }
+        if self.survey.skip_devices {
+            return Vec::new();
         }
         let Some(handles) = self.attempt(subject, Call::ListDevices, || cl.devices(platform)) else {
             return Vec::new();

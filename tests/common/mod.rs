@@ -1,6 +1,7 @@
 //! What the integration tests share: running clscope and clinfo against chosen drivers.
 #![allow(dead_code, reason = "each test binary uses a different part")]
 
+pub mod loader;
 pub mod screen;
 
 use std::fs;

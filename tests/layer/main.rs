@@ -5,6 +5,7 @@ mod calls;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;
+mod loaders;
 mod programs;
 
 use std::ffi::OsStr;
@@ -65,7 +66,7 @@ impl Bench {
     }
 
     fn client(&self) -> Option<PathBuf> {
-        self.machine.compile("layer_client.c", &["-pthread", "-l:libOpenCL.so.1"])
+        self.machine.compile("layer_client.c", &["-pthread", "-ldl", "-l:libOpenCL.so.1"])
     }
 }
 

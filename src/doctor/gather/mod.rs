@@ -2,6 +2,7 @@
 //! pairs, always in worker processes so that one which crashes cannot end clscope.
 
 mod kernels;
+mod layers;
 mod libraries;
 mod runner;
 mod shadows;
@@ -17,8 +18,10 @@ use std::{env, fs, io};
 use super::facts::{Conda, Driver, Facts, Pair};
 use super::family::DEVICE_FILTERS;
 use super::linker::Complaint;
-use crate::probe::drivers::{self, Entry, Load, Place, SYSTEM_FOLDER};
-use crate::probe::trial::{Opening, Stage, Trial};
+use crate::probe::drivers::{Entry, Load, Place};
+use crate::probe::loader::{Kind, Rules, Setting};
+use crate::probe::trial::{Opening, Stage};
+use crate::profile::Loader;
 use crate::store::scratch::Scratch;
 use runner::{Depth, TrialRunner};
 #[cfg(unix)]
@@ -26,47 +29,42 @@ use unix as os;
 #[cfg(windows)]
 use windows as os;
 
-const VARIABLES: [&str; 7] = [
-    "OCL_ICD_VENDORS",
-    "OCL_ICD_FILENAMES",
-    "OPENCL_VENDOR_PATH",
-    "OPENCL_LAYERS",
-    "OPENCL_DYLIB_PATH",
-    "RUSTICL_ENABLE",
-    "ROC_ENABLE_PRE_VEGA",
-];
+const VARIABLES: [&str; 3] = ["OPENCL_DYLIB_PATH", "RUSTICL_ENABLE", "ROC_ENABLE_PRE_VEGA"];
 /// More at once would slow each other down until they seemed to hang.
 const PAIRS_AT_ONCE: usize = 6;
 
 /// Takes seconds, and longer with a driver that hangs: `timeout` is how long one call may take.
 pub fn gather(timeout: Duration) -> Facts {
-    let runner = TrialRunner::new(timeout);
+    let mut runner = TrialRunner::new(timeout);
     let variable = |name: &str| Some((name.to_owned(), env::var_os(name)?.to_string_lossy().into_owned()));
     let names = VARIABLES.into_iter().chain(DEVICE_FILTERS.map(|filter| filter.variable));
+    let names = names.chain(Setting::ALL.map(Setting::name));
 
+    let bare = runner.try_one(Load::Nothing, Depth::Listing);
+    let rules = Rules::of(bare.loader.as_ref());
+    let (entries, layers) = (os::entries(&rules), layers::installed(&rules));
+    let mut libraries = entries.iter().flat_map(|entry| &entry.library);
     let mut facts = Facts {
         variables: names.filter_map(variable).collect(),
-        bare: runner.try_one(Load::Nothing, Depth::Listing),
-        system_entries: drivers::entries_in(Path::new(SYSTEM_FOLDER)),
-        missing_layers: missing_layers(),
+        isolates: bare.loader.is_some()
+            && bare.platforms.is_empty()
+            && libraries.all(|library| rules.can_load_alone(library)),
+        system_entries: os::system_entries(&rules),
+        misreading: rules.misreading(),
+        missing_layers: layers::missing(&layers),
+        conda: conda(&rules),
+        layers,
+        bare,
+        rules,
         ..Facts::default()
     };
-    let has_answered = facts.bare.loader.is_some();
-    facts.isolates =
-        cfg!(not(any(windows, target_os = "macos"))) && has_answered && facts.bare.platforms.is_empty();
-    facts.conda = conda(&facts.bare);
-    facts.drivers = try_alone(entries(&facts), facts.isolates, &runner);
-    if facts.bare.loader_error.is_none() {
-        // After the lone trials, as a GPU in exclusive mode gives only one process a context.
-        let sound = facts.drivers.iter().all(|driver| driver.alone.fatal().is_none());
-        facts.together = runner.try_one(Load::Installed, if sound { Depth::Work } else { Depth::Listing });
+    try_drivers(&mut facts, &entries, &runner);
+    facts.layer_fault = layers::find_fault(&mut facts, &mut runner);
+    if facts.layer_fault.is_some() {
+        try_drivers(&mut facts, &entries, &runner);
     }
     let in_work = facts.together.fatal().is_some_and(|incident| incident.stage != Stage::Loading);
     let depth = if in_work { Depth::Work } else { Depth::Listing };
-    // ocl-icd loads layers only once it has a platform, so the bare loader does not show their faults.
-    if facts.together.fatal().is_some() && facts.variable("OPENCL_LAYERS").is_some() {
-        facts.without_layers = Some(runner.try_one(Load::WithoutLayers, depth));
-    }
     // If the pairs cannot be tried, the clash is still reported, but without naming the drivers in it.
     facts.pairs = try_pairs(&facts, &runner, depth).unwrap_or_default();
     facts.shadows = shadows::find(&facts, &runner);
@@ -78,17 +76,16 @@ pub fn gather(timeout: Duration) -> Facts {
     facts
 }
 
-fn entries(facts: &Facts) -> Vec<Entry> {
-    let conda = facts.conda.as_ref().filter(|conda| conda.in_use);
-    let folders = conda.map_or_else(|| vec![SYSTEM_FOLDER.into()], |conda| conda_folders(&conda.prefix));
-    let mut entries = os::entries(&folders);
-    if facts.loader_is_ocl_icd() {
-        entries.retain(|entry| entry.place != Place::Variable("OCL_ICD_FILENAMES".into()));
+fn try_drivers(facts: &mut Facts, entries: &[Entry], runner: &TrialRunner) {
+    facts.drivers = try_alone(entries, facts.isolates, runner);
+    if facts.bare.loader_error.is_none() {
+        // After the lone trials, as a GPU in exclusive mode gives only one process a context.
+        let sound = facts.drivers.iter().all(|driver| driver.alone.fatal().is_none());
+        facts.together = runner.try_one(Load::Installed, if sound { Depth::Work } else { Depth::Listing });
     }
-    entries
 }
 
-fn try_alone(entries: Vec<Entry>, isolates: bool, runner: &TrialRunner) -> Vec<Driver> {
+fn try_alone(entries: &[Entry], isolates: bool, runner: &TrialRunner) -> Vec<Driver> {
     let is_off = |entry: &&Entry| matches!(entry.place, Place::Registry { enabled: false, .. });
     let mut libraries: Vec<&String> =
         entries.iter().filter(|entry| !is_off(entry)).flat_map(|it| &it.library).collect();
@@ -144,30 +141,21 @@ fn folder_of_entries(couple: &[(usize, &str); 2]) -> io::Result<Scratch> {
     Ok(folder)
 }
 
-fn missing_layers() -> Vec<String> {
-    let layers = env::var_os("OPENCL_LAYERS").unwrap_or_default();
-    // A bare name may be anywhere that the dynamic linker looks.
-    let is_missing = |layer: &PathBuf| layer.components().count() > 1 && !layer.exists();
-    env::split_paths(&layers).filter(is_missing).map(|layer| layer.display().to_string()).collect()
-}
-
 /// The environment whose loader this program got, or else the active one.
-fn conda(bare: &Trial) -> Option<Conda> {
-    let has_loader =
-        |prefix: &PathBuf| prefix.join("conda-meta").is_dir() && prefix.join("lib/libOpenCL.so.1").exists();
-    let library = bare.loader.as_ref().and_then(|loader| fs::canonicalize(loader.library.as_ref()?).ok());
-    let used = library.and_then(|library| Some(library.parent()?.parent()?.to_owned())).filter(has_loader);
+fn conda(own: &Rules) -> Option<Conda> {
+    let has_loader = |prefix: &PathBuf| {
+        let library = prefix.join("lib/libOpenCL.so.1");
+        let loader = Loader { library: library.to_str().map(String::from), ..Loader::default() };
+        // A Khronos loader that some package brought reads the system's folder.
+        prefix.join("conda-meta").is_dir()
+            && library.exists()
+            && Rules::of(Some(&loader)).kind != Kind::Khronos
+    };
+    let used = own.conda_prefix().map(PathBuf::from);
     let in_use = used.is_some();
     let prefix = used.or_else(|| env::var_os("CONDA_PREFIX").map(PathBuf::from).filter(has_loader))?;
-    let entries = conda_folders(&prefix).iter().flat_map(|folder| drivers::entries_in(folder)).collect();
-    Some(Conda { prefix, in_use, entries })
-}
-
-/// conda's loader also reads subfolders, which is how `ocl-icd-system` links the system's entries in.
-fn conda_folders(prefix: &Path) -> Vec<PathBuf> {
-    let folder = prefix.join("etc/OpenCL/vendors");
-    let inner = children(&folder).into_iter().filter(|path| path.is_dir());
-    [folder].into_iter().chain(inner).collect()
+    let rules = Rules::of_conda(&prefix);
+    Some(Conda { entries: rules.drivers_in(&rules.vendors), prefix, in_use })
 }
 
 /// In order of name; none if the folder cannot be read.

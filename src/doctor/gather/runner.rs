@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::os;
 use crate::probe::drivers::Load;
+use crate::probe::loader::only_layer;
 use crate::probe::trial::Trial;
 use crate::probe::{Options, Variable, try_out};
 use crate::store::scratch::Scratch;
@@ -29,6 +30,7 @@ pub struct TrialRunner {
     pub timeout: Duration,
     /// For PoCL, which writes files even with its cache off.
     scratch: Option<Scratch>,
+    layers: Vec<Variable>,
 }
 
 impl TrialRunner {
@@ -40,12 +42,18 @@ impl TrialRunner {
                 .find(|path| path.exists())
                 .is_none_or(|path| path.is_dir() && os::may_write(path))
         });
-        Self { timeout, scratch: can_write.then(Scratch::new).and_then(Result::ok) }
+        Self { timeout, scratch: can_write.then(Scratch::new).and_then(Result::ok), layers: Vec::new() }
+    }
+
+    /// For all later trials.
+    pub fn keep_only_layer(&mut self, library: Option<&str>) {
+        self.layers = only_layer(library).into();
     }
 
     pub fn variables(&self) -> Vec<Variable> {
         let mut variables: Vec<Variable> = NO_KERNEL_CACHES.map(|(name, value)| (name, value.into())).into();
         variables.extend(self.scratch.iter().map(|folder| ("POCL_CACHE_DIR", folder.path().into())));
+        variables.extend(self.layers.iter().cloned());
         variables
     }
 

@@ -9,8 +9,8 @@ use std::{env, fs};
 use super::{children, libraries};
 use crate::doctor::facts::{Enclosure, Facts, Gpu, Node, Nvidia, Os, System};
 use crate::doctor::family::{AMD_COMPUTE_NODE, NVIDIA_CONTROL_NODE, NVIDIA_LIBRARY, NVIDIA_MEMORY_NODE};
-use crate::probe::drivers::Place;
-pub use crate::probe::drivers::entries;
+use crate::probe::drivers::{Entry, Place, SYSTEM_FOLDER};
+use crate::probe::loader::Rules;
 use crate::text::parse_integer;
 
 pub fn inspect(facts: &mut Facts) {
@@ -26,6 +26,19 @@ pub fn inspect(facts: &mut Facts) {
         loader.contains("libOpenCL.so.1")
             && libraries::find("libOpenCL.so", Path::new(loader).parent()).is_none()
     });
+}
+
+pub fn entries(rules: &Rules) -> Vec<Entry> {
+    by_name(rules.drivers())
+}
+
+pub fn system_entries(rules: &Rules) -> Vec<Entry> {
+    by_name(rules.drivers_in(Path::new(SYSTEM_FOLDER)))
+}
+
+fn by_name(mut entries: Vec<Entry>) -> Vec<Entry> {
+    entries.sort_by_cached_key(|entry| entry.place.to_string());
+    entries
 }
 
 pub fn is_editable(place: &Place) -> bool {

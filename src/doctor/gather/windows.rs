@@ -5,7 +5,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use windows_registry::{CURRENT_USER, Key, LOCAL_MACHINE, Type};
+use windows_registry::{Key, LOCAL_MACHINE};
 use windows_sys::Win32::Devices::DeviceAndDriverInstallation::{
     CM_GETIDLIST_FILTER_CLASS, CM_GETIDLIST_FILTER_PRESENT, CM_Get_Device_ID_List_SizeW,
     CM_Get_Device_ID_ListW, CR_SUCCESS,
@@ -13,8 +13,8 @@ use windows_sys::Win32::Devices::DeviceAndDriverInstallation::{
 
 use crate::doctor::facts::{Facts, Gpu, Os};
 use crate::probe::drivers::{Entry, Place};
+use crate::probe::loader::{Rules, user_entries};
 
-const VENDORS_KEY: &str = r"SOFTWARE\Khronos\OpenCL\Vendors";
 const DISPLAY_CLASS: &str = "{4d36e968-e325-11ce-bfc1-08002be10318}";
 /// Some makers register their driver on a child of the adapter, which is of this class.
 const COMPONENT_CLASS: &str = "{5c4c3332-344d-483c-8739-259e934c9cc8}";
@@ -29,7 +29,7 @@ pub fn inspect(facts: &mut Facts) {
     facts.gpus = present_devices(DISPLAY_CLASS).map(|ids| ids.iter().filter_map(|id| gpu(id)).collect());
 }
 
-pub fn entries(_own_folders: &[PathBuf]) -> Vec<Entry> {
+pub fn entries(rules: &Rules) -> Vec<Entry> {
     let mut entries = Vec::new();
     for id in [DISPLAY_CLASS, COMPONENT_CLASS].into_iter().filter_map(present_devices).flatten() {
         let Some(key) = driver_key(&id) else { continue };
@@ -38,20 +38,17 @@ pub fn entries(_own_folders: &[PathBuf]) -> Vec<Entry> {
         let place = Place::Adapter(key.get_string("DriverDesc").unwrap_or(id));
         entries.extend(library.map(|library| Entry { place, library: Ok(library) }));
     }
-    for (hive, name) in [(LOCAL_MACHINE, "HKLM"), (CURRENT_USER, "HKCU")] {
-        let Ok(key) = hive.open(VENDORS_KEY) else { continue };
-        for (library, value) in key.values().into_iter().flatten().filter(|(library, _)| !library.is_empty())
-        {
-            let enabled = value.ty() == Type::U32 && u32::try_from(value).is_ok_and(|number| number == 0);
-            let place = Place::Registry { key: format!(r"{name}\{VENDORS_KEY}"), enabled };
-            entries.push(Entry { place, library: Ok(library) });
-        }
-    }
+    entries.extend(rules.drivers());
     entries
 }
 
-pub fn is_editable(place: &Place) -> bool {
-    matches!(place, Place::Registry { key, .. } if key.starts_with("HKCU"))
+pub fn system_entries(_: &Rules) -> Vec<Entry> {
+    user_entries()
+}
+
+/// Every entry that the loader reads is the whole machine's.
+pub fn is_editable(_: &Place) -> bool {
+    false
 }
 
 /// Always true: on Windows, only writing would tell.

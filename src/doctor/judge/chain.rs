@@ -114,7 +114,7 @@ fn loader(setup: &Setup) -> String {
     let Some(loader) = &setup.facts.bare.loader else {
         return if setup.facts.bare.loader_error.is_some() { "Not loaded" } else { "Gave no answer" }.into();
     };
-    let name = if setup.facts.loader_is_ocl_icd() { Some("ocl-icd") } else { loader.name.as_deref() };
+    let name = setup.facts.rules.label().or(loader.name.as_deref());
     let name = name.or(loader.library.as_deref().map(file_name)).unwrap_or("Loaded");
     loader.version.as_ref().map_or(name.into(), |version| format!("{name} {version}"))
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::drivers::account;
-use super::loader;
 use super::setup::Setup;
+use super::{layers, loader};
 use crate::doctor::diagnosis::Severity::Broken;
 use crate::doctor::diagnosis::{Cause, Finding};
-use crate::doctor::fix::quoted_path;
+use crate::doctor::fix::{quoted, quoted_path};
 use crate::probe::drivers::Place;
+use crate::probe::loader::{Setting, only_driver};
 use crate::probe::trial::Conduct;
 use crate::text::counted;
 
@@ -26,16 +27,15 @@ fn names(setup: &Setup, drivers: &BTreeSet<usize>, separator: &str) -> String {
         .join(separator)
 }
 
-/// A command that makes this shell's programs load only this driver. Only ocl-icd accepts a single file in
-/// `OCL_ICD_VENDORS`.
+/// A command that makes this shell's programs load only this driver.
 fn command_to_load_only(setup: &Setup, index: usize) -> Option<String> {
-    let driver = setup.facts.drivers.get(index)?;
-    match &driver.entry.place {
-        Place::File(path) if setup.facts.loader_is_ocl_icd() => {
-            Some(format!("export OCL_ICD_VENDORS={}", quoted_path(path)))
-        }
-        _ => None,
+    let (driver, rules) = (setup.facts.drivers.get(index)?, &setup.facts.rules);
+    if let (Place::File(path), true) = (&driver.entry.place, rules.is_ocl_icd()) {
+        return Some(format!("export {}={}", Setting::Vendors.name(), quoted_path(path)));
     }
+    let library = driver.library().filter(|library| rules.can_load_alone(library))?;
+    let assignments = only_driver(library).map(|(name, _)| format!("{name}={}", quoted(library)));
+    Some(format!("export {}", assignments.join(" ")))
 }
 
 const ONE_AT_A_TIME: &str = "Give each program one of them through OCL_ICD_VENDORS, or remove the one \
@@ -84,8 +84,10 @@ fn clash(setup: &Setup) -> Option<Finding> {
         } else {
             (Cause::DriverCrashes, "A driver crashes")
         };
-        let finding =
-            Finding::new(cause, Broken, title).at(Cause::DriversClash.link()).seen(account("It", incident));
+        let finding = Finding::new(cause, Broken, title)
+            .at(Cause::DriversClash.link())
+            .seen(account("It", incident))
+            .seen(layers::also_suspect(facts));
         return Some(
             finding.advise("It could not be told which one. Update the drivers, or switch them off in turn."),
         );

@@ -11,7 +11,7 @@ use crate::probe::trial::{Conduct, Incident, Opening, Stage};
 const INCIDENTS_SHOWN: usize = 3;
 
 pub fn findings(setup: &Setup) -> Vec<Finding> {
-    // A faulty loader or layer makes every driver's trial fail, which is not the drivers' fault.
+    // A faulty loader makes every driver's trial fail, which is not the drivers' fault.
     if loader::faulty(setup.facts).is_some() {
         return Vec::new();
     }

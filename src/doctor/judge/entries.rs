@@ -1,7 +1,7 @@
 //! Driver entries, and the libraries that they name.
 
-use super::loader::passed_over;
 use super::repair;
+use super::settings::redirection;
 use super::setup::Setup;
 use crate::doctor::diagnosis::Severity::*;
 use crate::doctor::diagnosis::{Cause, Finding};
@@ -18,44 +18,23 @@ pub fn findings(setup: &Setup) -> Vec<Finding> {
     let each = each.filter_map(|(index, driver)| {
         Some(of_driver(setup, driver, &setup.offers[index].name())?.about([index]))
     });
-    [hidden(setup), none(setup), ignored(setup)].into_iter().flatten().chain(each).collect()
-}
-
-/// The variable that stands in for the system's folder, and its value.
-fn redirection<'a>(setup: &Setup<'a>) -> Option<(&'static str, &'a str)> {
-    ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"]
-        .into_iter()
-        .find_map(|name| Some((name, setup.facts.variable(name)?)))
-}
-
-fn hidden(setup: &Setup) -> Option<Finding> {
-    let (name, value) = redirection(setup)?;
-    let unread = passed_over(setup.facts, setup.facts.drivers.iter().map(|driver| &driver.entry));
-    let severity = if setup.offers.is_empty() { Broken } else { setup.setting_severity() };
-    (!unread.is_empty()).then(|| {
-        Finding::new(Cause::EntriesHidden, severity, format!("{name} hides installed drivers"))
-            .seen([format!("{name}={value}")])
-            .seen(unread)
-            .advise("It replaces the system's folder of entries. Unset it unless that is what you want.")
-            .suggest(setup.facts.unset(name))
-    })
+    none(setup).into_iter().chain(each).collect()
 }
 
 fn none(setup: &Setup) -> Option<Finding> {
     let facts = setup.facts;
-    let conda = facts.conda.as_ref().filter(|conda| conda.in_use);
-    let place = match (facts.system.os, redirection(setup), conda) {
-        (Os::Macos, ..) => return None,
-        (Os::Windows, ..) => {
-            r"an adapter's OpenCLDriverName, or under SOFTWARE\Khronos\OpenCL\Vendors".into()
+    let place = match (facts.system.os, redirection(facts)) {
+        _ if facts.misreading.is_some() => return None,
+        (Os::Macos, _) => return None,
+        (Os::Windows, _) => {
+            r"an adapter's OpenCLDriverName, or under HKLM\SOFTWARE\Khronos\OpenCL\Vendors".into()
         }
-        (_, Some((name, value)), _) => format!("{value}, which {name} names"),
-        (.., Some(conda)) => format!("{}{SYSTEM_FOLDER}", conda.prefix.display()),
-        _ => SYSTEM_FOLDER.into(),
+        (_, Some((name, value))) => format!("{value}, which {name} names"),
+        _ => facts.rules.vendors.display().to_string(),
     };
     let finding = Finding::new(Cause::NoEntries, Broken, "The loader has no driver entry");
     let finding = finding.seen([format!("There is no entry in {place}.")]);
-    let is_diverted = redirection(setup).is_some() || conda.is_some();
+    let is_diverted = redirection(facts).is_some() || facts.conda.as_ref().is_some_and(|conda| conda.in_use);
     setup.offers.is_empty().then(|| {
         match (is_diverted, setup.unlisted.is_empty() && facts.nvidia.library.is_none()) {
             (true, _) => {
@@ -74,15 +53,9 @@ fn none(setup: &Setup) -> Option<Finding> {
     })
 }
 
-fn ignored(setup: &Setup) -> Option<Finding> {
-    let value = setup.facts.variable("OCL_ICD_FILENAMES").filter(|_| setup.facts.loader_is_ocl_icd())?;
-    let finding = Finding::new(
-        Cause::VariableIgnored,
-        setup.setting_severity(),
-        "This loader ignores OCL_ICD_FILENAMES",
-    );
-    let advice = "Only Khronos's loader reads it. For ocl-icd, give each of those libraries an .icd file.";
-    Some(finding.seen([format!("OCL_ICD_FILENAMES={value}")]).advise(advice))
+/// The library without what the loader takes for part of its name.
+fn meant(library: &str) -> &str {
+    library.trim_start_matches('\u{FEFF}').trim_start().lines().next().unwrap_or_default().trim_end()
 }
 
 fn of_driver(setup: &Setup, driver: &Driver, name: &str) -> Option<Finding> {
@@ -123,13 +96,14 @@ fn of_driver(setup: &Setup, driver: &Driver, name: &str) -> Option<Finding> {
             "The loader takes only values that are the DWORD 0. To switch it on, run this as administrator.",
         )
         .suggest(fix::enable_in_registry(driver)),
-        (Some(_), _) if library.trim() != library => Finding::new(
+        (Some(_), _) if meant(library) != library => Finding::new(
             Cause::EntryStrayCharacters,
             Broken,
             format!("{name} has stray characters around its library"),
         )
-        .advise("The loader takes blanks and Windows line ends for part of the name. Write the line again.")
-        .suggest(facts.repoint(driver, library.trim())),
+        .advise("The loader takes blanks, a byte order mark and Windows line ends for part of the name, and Khronos's \
+             takes further lines too. Write the line again.")
+        .suggest(facts.repoint(driver, meant(library))),
         (Some(error), _) => unloadable(setup, driver, name, Complaint::read(error)),
         _ if driver.alone.opening == Some(Opening::OtherLibrary) => Finding::new(
             Cause::NotADriver,

@@ -1,5 +1,6 @@
 //! Devices that give a context and build a kernel, and then do not run it, or run it wrongly.
 
+use super::layers;
 use super::setup::{Offer, Setup};
 use crate::catalog::SelfTest;
 use crate::doctor::diagnosis::{Cause, Finding, Severity};
@@ -33,18 +34,19 @@ fn failure(setup: &Setup, offer: &Offer) -> Option<Finding> {
         let why = result(device).and_then(|it| it.detail.as_deref()).unwrap_or("the test failed");
         format!("On device {index}, {}, {}.", device.name(), why.trim_end_matches('.'))
     };
-    let layers = setup.facts.variable("OPENCL_LAYERS");
-    let remedy = match layers {
-        Some(_) => "A layer may be the cause, so try without it. Otherwise, update the driver.",
-        None => "Update the driver, or go back to the last version that worked.",
+    // After a layer's crash, the drivers were tried without layers.
+    let layers: Vec<&Driver> =
+        setup.facts.layers.iter().filter(|_| setup.facts.layer_fault.is_none()).collect();
+    let remedy = match layers.is_empty() {
+        false => "A layer may be the cause, so try without it. Otherwise, update the driver.",
+        true => "Update the driver, or go back to the last version that worked.",
     };
     let finding = Finding::new(Cause::KernelFails, Severity::Broken, title)
         .seen(offer.driver.map(Driver::entry_evidence))
         .seen(failed.iter().map(account))
-        .seen(layers.map(|layers| format!("OPENCL_LAYERS={layers}")))
         .advise(format!(
             "Programs that only list devices show nothing wrong. {remedy} If the machine is very busy, \
              try again when it is idle, or with a longer --timeout."
         ));
-    Some(finding.suggest(layers.map(|_| setup.facts.unset("OPENCL_LAYERS"))))
+    Some(layers::about(setup.facts, &layers, finding))
 }

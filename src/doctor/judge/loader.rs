@@ -1,4 +1,4 @@
-//! The OpenCL library that programs link to, and its layers.
+//! The OpenCL library that programs link to.
 
 use super::drivers::account;
 use super::setup::Setup;
@@ -9,19 +9,13 @@ use crate::doctor::fix::quoted_path;
 use crate::doctor::linker::file_name;
 use crate::doctor::packages::Package;
 use crate::probe::drivers::Entry;
+use crate::probe::loader::Setting;
 use crate::probe::trial::Stage;
 
 pub fn findings(setup: &Setup) -> Vec<Finding> {
     let facts = setup.facts;
-    let all = [
-        no_worker(facts),
-        absent(facts),
-        faulty(facts),
-        unversioned(facts),
-        conda(setup),
-        chosen(facts),
-        layers(setup),
-    ];
+    let all =
+        [no_worker(facts), absent(facts), faulty(facts), unversioned(facts), conda(setup), chosen(facts)];
     all.into_iter().flatten().collect()
 }
 
@@ -51,19 +45,8 @@ fn absent(facts: &Facts) -> Option<Finding> {
     Some(finding.seen([error]).advise(advice).suggest(facts.install(Package::Loader)))
 }
 
-/// A fault of the loader or of a layer. It shows in every driver's trial, though no driver causes it.
+/// A fault of the loader. It shows in every driver's trial, though no driver causes it.
 pub fn faulty(facts: &Facts) -> Option<Finding> {
-    let is_cured =
-        facts.without_layers.as_ref().is_some_and(|it| it.fatal().is_none() && it.loader.is_some());
-    if let Some(incident) = facts.together.fatal().filter(|_| is_cured) {
-        let finding = Finding::new(Cause::LoaderFault, Broken, "A layer brings programs down")
-            .seen(facts.variable("OPENCL_LAYERS").map(|layers| format!("OPENCL_LAYERS={layers}")))
-            .seen(account("With it, the trial", incident))
-            .seen(["Without it, nothing crashes or hangs.".into()]);
-        return Some(
-            finding.advise("Update the layer, or do without it.").suggest(facts.unset("OPENCL_LAYERS")),
-        );
-    }
     // Only on Linux does the bare loader run without drivers.
     let is_bare = facts.system.os == Os::Linux && facts.bare.platforms.is_empty();
     let incident = facts.bare.incidents.iter().find(|it| is_bare && it.stage == Stage::Loading)?;
@@ -93,7 +76,7 @@ pub fn passed_over<'a>(facts: &'a Facts, read: impl Iterator<Item = &'a Entry> +
 fn conda(setup: &Setup) -> Option<Finding> {
     let facts = setup.facts;
     let is_overruled =
-        ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"].iter().any(|name| facts.variable(name).is_some());
+        [Setting::Vendors, Setting::VendorPath].iter().any(|it| facts.variable(it.name()).is_some());
     let conda = facts.conda.as_ref().filter(|_| !is_overruled)?;
     let unread = Some(passed_over(facts, conda.entries.iter())).filter(|unread| !unread.is_empty())?;
     let users = if conda.in_use { "clscope got that loader too" } else { "clscope got the system's loader" };
@@ -122,17 +105,4 @@ fn chosen(facts: &Facts) -> Option<Finding> {
         .seen(loaded.map(|library| format!("Loaded: {library}.")))
         .advise("Most other programs ignore this variable, and may see other devices.");
     Some(finding.suggest(facts.unset("OPENCL_DYLIB_PATH")))
-}
-
-fn layers(setup: &Setup) -> Option<Finding> {
-    let facts = setup.facts;
-    let setting = format!("OPENCL_LAYERS={}", facts.variable("OPENCL_LAYERS")?);
-    let finding = match facts.missing_layers.is_empty() {
-        true => Finding::new(Cause::Layers, setup.setting_severity(), "OPENCL_LAYERS adds layers")
-            .advise("A layer can hide devices and change what they report, here as in other programs."),
-        false => Finding::new(Cause::LayerMissing, Caution, "OPENCL_LAYERS names a file that is missing")
-            .advise("The loader passes over it without a word. Correct the path, or unset the variable."),
-    };
-    let missing = facts.missing_layers.iter().map(|layer| format!("Missing: {layer}."));
-    Some(finding.seen([setting]).seen(missing).suggest(facts.unset("OPENCL_LAYERS")))
 }

@@ -9,9 +9,11 @@ mod duplicates;
 mod entries;
 mod hardware;
 mod kernels;
+mod layers;
 mod loader;
 mod repair;
 mod rusticl;
+mod settings;
 mod setup;
 mod shadows;
 mod supply;
@@ -32,6 +34,8 @@ pub fn judge(facts: &Facts) -> Diagnosis {
     let rules = [
         hardware::findings,
         loader::findings,
+        layers::findings,
+        settings::findings,
         entries::findings,
         duplicates::findings,
         drivers::findings,

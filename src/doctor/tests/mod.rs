@@ -1,6 +1,7 @@
 //! Machines that are not at hand. Their facts are made up: each starts healthy, and a test breaks one thing.
 
 mod gpus;
+mod loaders;
 mod packages;
 mod systems;
 

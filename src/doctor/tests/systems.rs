@@ -120,6 +120,7 @@ fn settings_of_the_loader_are_noted() {
     for name in ["OPENCL_DYLIB_PATH", "OPENCL_LAYERS", "OCL_ICD_FILENAMES"] {
         set(&mut facts, name, "libother.so");
     }
+    facts.layers.push(idle(Place::Variable("OPENCL_LAYERS".into()), "libother.so", None));
     let expected = [Cause::NoUnversionedLoader, Cause::LoaderChosen, Cause::Layers, Cause::VariableIgnored];
     assert_eq!(only_notes(&facts)[1..], expected);
 }

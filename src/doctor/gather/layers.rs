@@ -1,0 +1,49 @@
+//! Tells a layer's faults from the drivers'. A layer is in every trial, so its crash looks like each driver's.
+
+use std::path::Path;
+
+use super::runner::{Depth, TrialRunner};
+use super::{libraries, os};
+use crate::doctor::facts::{Driver, Facts};
+use crate::probe::drivers::{Entry, Load};
+use crate::probe::loader::Rules;
+use crate::probe::trial::{Incident, Trial};
+
+pub fn installed(rules: &Rules) -> Vec<Driver> {
+    let layer = |entry: Entry| Driver {
+        editable: os::is_editable(&entry.place),
+        file: entry.library.as_ref().ok().and_then(|library| libraries::find(library, None)),
+        dependency: None,
+        alone: Trial::default(),
+        entry,
+    };
+    rules.layers().into_iter().map(layer).collect()
+}
+
+/// A bare name may be anywhere that the dynamic linker looks, so it is never called missing.
+pub fn missing(layers: &[Driver]) -> Vec<String> {
+    let is_missing = |layer: &&str| Path::new(layer).components().count() > 1 && !Path::new(layer).exists();
+    layers.iter().filter_map(Driver::library).filter(is_missing).map(String::from).collect()
+}
+
+/// A crash or hang that does not come without layers. Each layer is then given that trial by itself, and
+/// the runner is left without layers, so that the drivers can be judged on their own.
+pub fn find_fault(facts: &mut Facts, runner: &mut TrialRunner) -> Option<Incident> {
+    let Facts { layers, drivers, together, isolates, .. } = facts;
+    let alone = drivers.iter().filter(|_| *isolates);
+    let alone = alone.filter_map(|it| Some((Load::Alone(it.library()?.into()), it.alone.fatal()?)));
+    let struck = alone.chain(together.fatal().map(|incident| (Load::Installed, incident)));
+    let struck: Vec<(Load, &Incident)> = struck.filter(|_| !layers.is_empty()).collect();
+    let without = struck.iter().map(|(load, _)| Load::WithoutLayers(Box::new(load.clone())));
+    let controls = runner.try_all(without, Depth::Work);
+    let is_cured = |control: &Trial| control.fatal().is_none() && control.loader.is_some();
+    let (load, incident) = &struck[controls.iter().position(is_cured)?];
+    for layer in layers {
+        if let Some(library) = layer.library() {
+            runner.keep_only_layer(Some(library));
+            layer.alone = runner.try_one(load.clone(), Depth::Work);
+        }
+    }
+    runner.keep_only_layer(None);
+    Some((*incident).clone())
+}
