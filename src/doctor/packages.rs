@@ -10,6 +10,7 @@ use Package::*;
 use super::facts::{Enclosure, Facts, Gpu};
 use super::family::Family;
 use super::generations::Generation::{self, *};
+use crate::probe::loader::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Package {
@@ -172,11 +173,8 @@ impl Facts {
             Since(number) => self.release() >= Some(number),
             Module(first, last) => self.nvidia_branch().is_some_and(|it| (first..=last).contains(&it)),
             NoModule => self.nvidia.module_version.is_none(),
-            OclIcd => self.loader_is_ocl_icd(),
-            KhronosLoader => {
-                let vendor = self.bare.loader.as_ref().and_then(|loader| loader.vendor.as_deref());
-                vendor.is_some_and(|vendor| vendor.starts_with("Khronos"))
-            }
+            OclIcd => self.rules.is_ocl_icd(),
+            KhronosLoader => self.rules.kind == Kind::Khronos,
         }
     }
 

@@ -41,9 +41,21 @@ fn each_loader_starts_the_layer_and_children_keep_all_layers() {
 #[test]
 fn the_layer_starts_again_when_a_program_reopens_the_loader() {
     let Some(bench) = renaming() else { return };
-    let client = bench.machine.compile("reopening_client.c", &["-ldl"]);
-    let Some((client, mut command)) = client.zip(run_under(&bench, Loader::Khronos)) else { return };
-    assert_saw(&succeeded(run(command.arg("--").arg(client))), &["time 1=Tern", "time 2=Tern"]);
+    let Some(client) = bench.machine.compile("reopening_client.c", &["-ldl"]) else { return };
+    for loader in [Loader::System, Loader::OlderKhronos, Loader::Khronos] {
+        let Some(mut command) = run_under(&bench, loader) else { return };
+        assert_saw(&succeeded(run(command.arg("--").arg(&client))), &["time 1=Tern", "time 2=Tern"]);
+    }
+}
+
+#[test]
+fn a_second_loader_beside_the_first_is_told_that_it_goes_untailored() {
+    let Some(bench) = renaming() else { return };
+    let Some(client) = bench.machine.compile("reopening_client.c", &["-ldl"]) else { return };
+    let Some(second) = bench.machine.loader(Loader::Khronos) else { return };
+    let ran = bench.under_layer(client, &[second.join("libOpenCL.so.1").to_str().unwrap()]);
+    assert_saw(&ran, &["time 1=Tern"]);
+    assert!(ran.stderr.contains("NOT tailored: it already serves another"), "{}", ran.stderr);
 }
 
 #[test]

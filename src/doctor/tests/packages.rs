@@ -3,6 +3,7 @@
 use super::*;
 use crate::doctor::generations::Generation::{self, *};
 use crate::doctor::generations::{AMD, INTEL, NVIDIA};
+use crate::probe::loader::Kind;
 
 /// One GPU on its usual kernel driver, with no OpenCL driver. NVIDIA's module is of this branch.
 fn bare(system: &str, (vendor, model): (u16, u16), branch: u32) -> Facts {
@@ -80,8 +81,7 @@ fn fedora_gets_packages_that_go_with_the_loader_that_it_has() {
     let mut facts = Facts { lacks_unversioned_loader: true, ..bare("fedora", (AMD, 0x73BF), 0) };
     let command = |facts: &Facts, cause| found(facts, cause).command.unwrap();
     assert_eq!(command(&facts, Cause::NoUnversionedLoader), "sudo dnf install ocl-icd-devel");
-    let loader = facts.bare.loader.as_mut().unwrap();
-    (loader.name, loader.vendor) = (Some("Khronos OpenCL ICD Loader".into()), Some("Khronos Group".into()));
+    facts.rules.kind = Kind::Khronos;
     assert_eq!(command(&facts, Cause::NoUnversionedLoader), "sudo dnf install OpenCL-ICD-Loader-devel");
     assert_eq!(command(&facts, Cause::GpuWithoutDriver), "sudo dnf install mesa-libOpenCL");
 }

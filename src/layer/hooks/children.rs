@@ -3,16 +3,18 @@
 //! To split `OPENCL_LAYERS`, ocl-icd and the Khronos loaders before 2026 write a zero over each colon in the
 //! environment itself. That leaves only the first layer, and ours is the last.
 
-use std::ffi::{CStr, OsStr, c_char, c_int, c_void};
+use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::{env, fs};
 
 use super::super::table::LAYERS_VARIABLE;
+use super::session::library_at;
 
 pub fn restore_list() {
-    let (Some(left), Some(own)) = (env::var_os(LAYERS_VARIABLE), own_path()) else { return };
+    let own = library_at(restore_list as *const () as usize);
+    let (Some(left), Some(own)) = (env::var_os(LAYERS_VARIABLE), own) else { return };
     let environment = || fs::read("/proc/self/environ").unwrap_or_default();
-    if let Some(list) = restored(left.as_bytes(), own, environment) {
+    if let Some(list) = restored(left.as_bytes(), &own, environment) {
         // SAFETY: the variable exists, so this only replaces one pointer, and the loader has just written to
         // the text behind it.
         unsafe { env::set_var(LAYERS_VARIABLE, OsStr::from_bytes(&list)) };
@@ -30,20 +32,6 @@ fn restored(left: &[u8], own: &[u8], environment: impl FnOnce() -> Vec<u8>) -> O
         environment.split(|byte| *byte == 0).skip_while(|it| *it != start).skip(1).collect();
     let between = &after[..after.iter().position(|piece| *piece == own).unwrap_or(0)];
     Some([&[left], between, &[own]].concat().join(&b':'))
-}
-
-/// As the loader was given it.
-fn own_path() -> Option<&'static [u8]> {
-    unsafe extern "C" {
-        /// `Dl_info` is four pointers, of which the file's name is the first.
-        fn dladdr(address: *const c_void, info: *mut [*const c_char; 4]) -> c_int;
-    }
-    let mut info = [std::ptr::null(); 4];
-    // SAFETY: on success the name is null, or a C string that lasts as long as this library.
-    unsafe {
-        let is_found = dladdr(own_path as *const c_void, &mut info) != 0 && !info[0].is_null();
-        is_found.then(|| CStr::from_ptr(info[0]).to_bytes())
-    }
 }
 
 #[cfg(test)]

@@ -22,13 +22,23 @@ static LATEST: AtomicPtr<Session> = AtomicPtr::new(null_mut());
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
 
 impl Session {
-    /// `None` while another is open. A session is never freed, since a thread may still be in a hook.
+    /// `None` while another loader's is open. A session is never freed, since a thread may still be in a hook.
     pub fn open(self) -> Option<&'static Self> {
-        (!IS_OPEN.swap(true, Ordering::AcqRel)).then(|| {
+        let was_open = IS_OPEN.swap(true, Ordering::AcqRel);
+        (!was_open || Self::latest().is_some_and(|earlier| self.outlives(earlier))).then(|| {
             let session: &Self = Box::leak(Box::new(self));
             LATEST.store(ptr::from_ref(session).cast_mut(), Ordering::Release);
             session
         })
+    }
+
+    /// Most loaders leave without a word. Then their functions are gone, or this loader has taken their place.
+    fn outlives(&self, earlier: &Self) -> bool {
+        #[cfg(unix)]
+        if earlier.next.iter().any(|function| *function != 0 && library_at(*function).is_none()) {
+            return true;
+        }
+        self.next == earlier.next
     }
 
     pub fn close() {
@@ -38,5 +48,21 @@ impl Session {
     pub fn latest() -> Option<&'static Self> {
         // SAFETY: it is null, or a session that is never freed or written to.
         unsafe { LATEST.load(Ordering::Acquire).as_ref() }
+    }
+}
+
+/// The path of the library that holds this address, as it was given when the library was opened.
+#[cfg(unix)]
+pub fn library_at(address: usize) -> Option<Vec<u8>> {
+    use std::ffi::{CStr, c_char, c_int};
+    unsafe extern "C" {
+        /// `Dl_info` is four pointers, of which the file's name is the first.
+        fn dladdr(address: usize, info: *mut [*const c_char; 4]) -> c_int;
+    }
+    let mut info = [ptr::null(); 4];
+    // SAFETY: the address is only compared, and on success the name is null or a C string.
+    unsafe {
+        let is_found = dladdr(address, &mut info) != 0 && !info[0].is_null();
+        is_found.then(|| CStr::from_ptr(info[0]).to_bytes().into())
     }
 }

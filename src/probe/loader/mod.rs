@@ -131,8 +131,10 @@ impl Rules {
     fn of_file(file: &[u8]) -> Option<Self> {
         let folder = |end: &str| {
             let stop = memchr::memmem::find(file, format!("{end}\0").as_bytes())? + end.len();
-            let start = memchr::memrchr(0, &file[..stop]).map_or(0, |zero| zero + 1);
-            str::from_utf8(&file[start..stop]).ok().filter(|it| it.starts_with('/')).map(PathBuf::from)
+            // Other bytes may come before the text with no zero between, as they do in NVIDIA's.
+            let start = file[..stop].iter().rposition(u8::is_ascii_control).map_or(0, |before| before + 1);
+            let text = file[start..stop].utf8_chunks().last()?.valid();
+            Some(PathBuf::from(&text[text.find('/')?..]))
         };
         let (with_slash, settings) = (folder("OpenCL/vendors/"), settings_in(file));
         let vendors = with_slash.clone().or_else(|| folder("OpenCL/vendors"))?;
@@ -296,7 +298,9 @@ mod tests {
         assert_eq!((nvidia.kind, nvidia.reads(Setting::Layers)), (Kind::EarlyKhronos, false));
 
         assert_eq!(rules(&["/etc/OpenCL/vendors/"]), None);
-        assert_eq!(rules(&["See /etc/OpenCL/vendors", filenames]), None);
+        assert_eq!(rules(&[filenames]), None);
+        let after_code = Rules::of_file(b"\x08/H\xC3/\xC3\xA9/OpenCL/vendors/\0OCL_ICD_FILENAMES\0");
+        assert_eq!(after_code.unwrap().vendors, Path::new("/é/OpenCL/vendors/"));
     }
 
     proptest! {
