@@ -8,6 +8,7 @@ use crate::doctor::diagnosis::{Cause, Finding, Severity};
 use crate::doctor::facts::Shadow;
 use crate::doctor::fix::quoted;
 use crate::doctor::linker::{file_name, lacking_version};
+use crate::text::counted;
 
 /// Puts one finding for each such setting in place of those that blame its drivers.
 pub fn explain(setup: &Setup, findings: &mut Vec<Finding>) {
@@ -31,7 +32,8 @@ fn finding(setup: &Setup, alike: &[&Shadow]) -> Finding {
         (None, [only]) => format!("the wrong {}", file_name(&only.to_string_lossy())),
         _ => "the wrong libraries".into(),
     };
-    let title = format!("{variable} gives {} {what}", names.join(" and "));
+    let who = if let [only] = &names[..] { only.clone() } else { counted(names.len(), "driver") };
+    let title = format!("{variable} gives {who} {what}");
     let mut finding = Finding::new(Cause::LibraryShadowed, Severity::Broken, title)
         .seen(first.culprits.iter().map(|it| format!("{variable} has {}.", it.display())));
     for (shadow, name) in alike.iter().zip(&names) {
@@ -47,8 +49,8 @@ fn finding(setup: &Setup, alike: &[&Shadow]) -> Finding {
     finding
         .seen([format!("Without that in {variable}, the failure is gone.")])
         .advise(
-            "The driver is sound, so reinstalling it will not help. Take that out of the variable, or update \
-             the library there. conda environments and programs that bring their own libraries often set it.",
+            "Take that out of the variable, or update the library there. The variable is often set for a conda \
+             environment, or for a program that brings its own libraries.",
         )
         .suggest(command)
 }

@@ -140,7 +140,6 @@ const NAMES: &[(u16, &[Generation], &[&str])] = &[
 ];
 
 #[test]
-#[cfg(target_os = "linux")]
 fn the_generations_agree_with_the_names_in_pci_ids() {
     let Ok(list) = std::fs::read("/usr/share/misc/pci.ids") else {
         assert!(std::env::var_os("CI").is_none(), "pci.ids is missing; .ci/install installs it");

@@ -22,8 +22,9 @@ use crate::gui::widgets::{
 use crate::profile::Support;
 
 const LINK_HEIGHT: f32 = 78.0;
-const LEAST_LINK_WIDTH: f32 = 126.0;
-const ARROW_WIDTH: f32 = 18.0;
+const NARROW_LINK: f32 = 114.0;
+const WIDE_LINK: f32 = 134.0;
+const ARROW_WIDTH: f32 = 16.0;
 
 pub struct Doctor {
     gather: Arc<Gather>,
@@ -119,29 +120,26 @@ fn look(state: State, palette: &Palette) -> (Icon, Tint) {
     }
 }
 
+/// In one row where that fits, with more room for the last link's long name, and else in rows of equal links.
 fn chain(ui: &mut Ui, links: &[ChainLink]) {
-    let palette = Palette::of(ui);
-    let fitting = ((ui.available_width() + ARROW_WIDTH) / (LEAST_LINK_WIDTH + ARROW_WIDTH)).max(1.0) as usize;
-    let across = links.len().div_ceil(links.len().div_ceil(fitting));
-    let width = (ui.available_width() + ARROW_WIDTH) / across as f32 - ARROW_WIDTH;
+    let (palette, room) = (Palette::of(ui), ui.available_width() + ARROW_WIDTH);
+    let in_one_row = (room - WIDE_LINK - ARROW_WIDTH) / (links.len() - 1) as f32 - ARROW_WIDTH;
+    let fitting =
+        if in_one_row >= NARROW_LINK { links.len() } else { (room / (WIDE_LINK + ARROW_WIDTH)) as usize };
+    let across = links.len().div_ceil(links.len().div_ceil(fitting.max(1)));
+    let equal = room / across as f32 - ARROW_WIDTH;
+    let width = if across == links.len() { equal.min(in_one_row) } else { equal };
     for (row, links_of_row) in links.chunks(across).enumerate() {
         let (_, all) = ui.allocate_space(vec2(ui.available_width(), LINK_HEIGHT));
         for (index, link) in links_of_row.iter().enumerate() {
-            let rect = Rect::from_min_size(
-                all.min + vec2((width + ARROW_WIDTH) * index as f32, 0.0),
-                vec2(width, LINK_HEIGHT),
-            );
+            let left = all.left() + (width + ARROW_WIDTH) * index as f32;
+            let rect =
+                all.with_min_x(left).with_max_x(if index + 1 == across { all.right() } else { left + width });
             chain_link(ui, rect, ui.scope_id().with((row, index)), link);
             if index + 1 < links_of_row.len() {
-                let gap = rect.translate(vec2(width, 0.0)).with_max_x(rect.right() + ARROW_WIDTH);
-                line_of_text(
-                    ui,
-                    gap,
-                    Align2::CENTER_CENTER,
-                    &char::from(Icon::ChevronRight).to_string(),
-                    font::icon(),
-                    palette.weak,
-                );
+                let gap = rect.with_min_x(rect.right()).with_max_x(rect.right() + ARROW_WIDTH);
+                let arrow = char::from(Icon::ChevronRight).to_string();
+                line_of_text(ui, gap, Align2::CENTER_CENTER, &arrow, font::icon(), palette.weak);
             }
         }
     }
@@ -159,7 +157,7 @@ fn chain_link(ui: &Ui, rect: Rect, id: egui::Id, link: &ChainLink) {
         ui,
         room.with_min_x(sign.right() + 6.0),
         Align2::LEFT_TOP,
-        link.link.label(),
+        if link.link == Link::Entry { "Entry" } else { link.link.label() },
         font::heading(),
         palette.text,
     );
@@ -180,21 +178,25 @@ fn drivers(ui: &mut Ui, rows: &[DriverRow]) {
         let paths: Vec<&str> =
             [&driver.entry, &driver.library].into_iter().flatten().map(String::as_str).collect();
         striped_row(ui, index, |ui| {
-            columns(ui, &[22.0, 50.0, 28.0], |ui, column| match column {
+            columns(ui, &[23.0, 46.0, 31.0], |ui, column| match column {
                 0 => drop(ui.label(&driver.name).on_hover_text(paths.join("\n"))),
                 1 => {
                     for (link, state) in driver.steps() {
-                        let marked =
-                            format!("{} {}", if state == State::Broken { "×" } else { "⚠" }, link.label());
+                        let label = match link {
+                            Link::Entry => "Entry",
+                            Link::Kernel => "Kernel",
+                            _ => link.label(),
+                        };
+                        let marked = format!("{} {}", if state == State::Broken { "×" } else { "⚠" }, label);
                         ui.add(match state {
-                            State::Fine => Chip::answer(link.label(), Support::Yes),
+                            State::Fine => Chip::answer(label, Support::Yes),
                             // It has a platform, so it was asked for devices.
                             State::NotChecked
                                 if (link, driver.reached) == (Link::Device, Some(Link::Platform)) =>
                             {
-                                Chip::answer(link.label(), Support::No)
+                                Chip::answer(label, Support::No)
                             }
-                            State::NotChecked => Chip::answer(link.label(), Support::Unknown),
+                            State::NotChecked => Chip::answer(label, Support::Unknown),
                             State::Caution => Chip::caution(&marked),
                             State::Broken => Chip::bad(&marked),
                         });

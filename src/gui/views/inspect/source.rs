@@ -60,7 +60,12 @@ fn likely_causes(ui: &mut Ui, source: &LoadedSource, requests: &mut Requests) {
     }
     ui.add_space(4.0);
     ui.small_heading(absence::HEADING);
-    ui.label(causes.iter().map(|cause| format!("•  {cause}")).collect::<Vec<_>>().join("\n"));
+    for cause in causes {
+        ui.horizontal_top(|ui| {
+            ui.weak("•");
+            ui.add(egui::Label::new(*cause).wrap());
+        });
+    }
     ui.add_space(4.0);
     ui.label(absence::ASK_THE_DOCTOR);
     if command_to_copy(ui, absence::DOCTOR_COMMAND, "Copy the command") {
