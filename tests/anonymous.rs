@@ -75,3 +75,22 @@ fn a_real_measurement_keeps_its_words() {
         "{report}"
     );
 }
+
+#[test]
+fn doctor_names_the_cause_and_not_the_user() {
+    let machine = Machine::empty();
+    machine.install("quill", "/home/quill/rocm/lib/libamdocl64.so");
+    for format in ["text", "markdown", "json"] {
+        let printed =
+            |flags: &[&str]| run(machine.clscope().args(["doctor", "--format", format]).args(flags));
+        let (whole, anonymous) = (printed(&[]), printed(&["--anonymous"]));
+        assert!(
+            whole.stdout.contains("quill") && !anonymous.stdout.contains("quill"),
+            "{}",
+            anonymous.stdout
+        );
+        assert!(anonymous.stdout.contains("/rocm/lib/libamdocl64.so"), "{}", anonymous.stdout);
+        assert!(whole.stdout.contains("mv -i") && !anonymous.stdout.contains("mv -i"));
+        assert_eq!((whole.status, anonymous.status), (1, 1));
+    }
+}

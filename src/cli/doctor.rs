@@ -14,6 +14,9 @@ pub struct Arguments {
     /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
+    /// Keep only what is safe to post: no names of users, hosts or files
+    #[arg(long)]
+    anonymous: bool,
     #[command(flatten)]
     pub to: Destination,
 }
@@ -29,7 +32,9 @@ enum Format {
 
 impl Arguments {
     pub(super) fn answer(&self, timeout: Duration) -> Answer {
-        let diagnosis = doctor::judge(&doctor::gather(timeout));
+        let facts = doctor::gather(timeout);
+        let diagnosis =
+            if self.anonymous { doctor::judge_anonymously(&facts) } else { doctor::judge(&facts) };
         let text = match self.format {
             Format::Text => diagnosis.to_text(),
             Format::Json => diagnosis.to_json(),

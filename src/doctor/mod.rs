@@ -5,6 +5,7 @@
 //! at hand can be tested from a record. Fixes are offered as commands to copy, and never run.
 //! `docs/doctor.md` lists the findings.
 
+mod anonymous;
 mod cause;
 pub mod diagnosis;
 pub mod facts;
@@ -17,6 +18,7 @@ mod linker;
 mod packages;
 mod render;
 
+pub use anonymous::judge_anonymously;
 pub use gather::gather;
 pub use judge::judge;
 

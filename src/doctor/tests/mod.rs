@@ -1,5 +1,6 @@
 //! Machines that are not at hand. Their facts are made up: each starts healthy, and a test breaks one thing.
 
+mod anonymous;
 mod gpus;
 mod loaders;
 mod packages;
@@ -8,7 +9,7 @@ mod systems;
 use super::diagnosis::Severity::*;
 use super::diagnosis::{Cause, Diagnosis, Finding, Link, Severity, State};
 use super::facts::{Driver, Enclosure, Facts, Gpu};
-use super::judge;
+use super::{judge, judge_anonymously};
 use crate::catalog::{Prop, SelfTest};
 use crate::probe::drivers::{Entry, Place};
 use crate::probe::trial::{Opening, Trial};
@@ -33,6 +34,13 @@ fn examine(facts: &Facts) -> Diagnosis {
         facts.together.platforms = facts.drivers.iter().flat_map(|it| it.alone.platforms.clone()).collect();
     }
     let diagnosis = judge(&facts);
+    let causes = |it: &Diagnosis| Vec::from_iter(it.findings.iter().map(|it| (it.cause, it.severity)));
+    let anonymous = judge_anonymously(&facts);
+    for finding in &anonymous.findings {
+        let mut commands = finding.command.iter().chain(finding.otherwise.iter().map(|it| &it.command));
+        assert!(!commands.any(|command| command.contains("private-")), "{finding:?}");
+    }
+    assert_eq!(causes(&anonymous), causes(&diagnosis), "{}", anonymous.to_text());
     let is_broken = diagnosis.chain.iter().any(|link| link.state == State::Broken);
     assert_eq!(diagnosis.is_healthy(), !is_broken, "{}", diagnosis.to_text());
     for finding in &diagnosis.findings {

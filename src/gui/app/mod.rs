@@ -194,7 +194,7 @@ impl App {
             View::Compare => self.compare.show(ui, workspace, query, anonymous, requests),
             View::Tailor => self.tailor.show(ui, workspace, self.live.settled(workspace), requests),
             View::Check => self.check.show(ui, workspace, requests),
-            View::Doctor => self.doctor.show(ui, requests),
+            View::Doctor => self.doctor.show(ui, anonymous, requests),
             View::Library => self.library.show(ui, workspace, query, requests),
         }
     }

@@ -13,6 +13,7 @@ use crate::profile::{Origin, Profile, Provenance, Value};
 pub fn recorded_facts() -> Facts {
     let recorded = fs::read_to_string(fixture("doctor/amd-desktop.json")).unwrap();
     let mut facts: Facts = serde_json::from_str(&recorded).unwrap();
+    facts.system.name += " built by Quill";
     facts.nodes.iter_mut().for_each(|node| node.accessible = false);
     facts.drivers[0].alone.platforms[0].devices.clear();
     facts.together.platforms =
@@ -106,6 +107,10 @@ fn an_empty_device_list_leads_to_the_broken_link_and_its_fix() {
     assert!(window.clipboard.contains("usermod"), "{}", window.clipboard);
     window.click("Copy for a bug report");
     assert!(window.clipboard.contains("kfd") || window.clipboard.contains("renderD128"));
+    assert!(window.clipboard.contains("Quill"));
+    window.click("Copy without names");
+    window.click("Copy for a bug report");
+    assert!(window.clipboard.contains("usermod") && !window.clipboard.contains("Quill"));
 }
 
 #[test]

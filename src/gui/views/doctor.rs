@@ -10,7 +10,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use crate::doctor::diagnosis::{ChainLink, Diagnosis, DriverRow, Finding, Link, Severity, State};
-use crate::doctor::judge;
+use crate::doctor::{judge, judge_anonymously};
 use crate::gui::commands::Command;
 use crate::gui::host::Gather;
 use crate::gui::requests::{Request, Requests};
@@ -28,44 +28,53 @@ const ARROW_WIDTH: f32 = 16.0;
 
 pub struct Doctor {
     gather: Arc<Gather>,
-    examining: Task<Diagnosis>,
+    examining: Task<Examined>,
     /// It stays on screen while the machine is examined again.
-    diagnosis: Option<Diagnosis>,
+    examined: Option<Examined>,
     /// Why the last examination gave no diagnosis.
     failure: Option<Failure>,
 }
 
+struct Examined {
+    /// The view shows this one, since a fix needs the real paths.
+    diagnosis: Diagnosis,
+    to_post: Diagnosis,
+}
+
 impl Doctor {
     pub fn new(gather: Arc<Gather>) -> Self {
-        Self { gather, examining: Task::default(), diagnosis: None, failure: None }
+        Self { gather, examining: Task::default(), examined: None, failure: None }
     }
 
     pub fn has_examined(&self) -> bool {
-        self.diagnosis.is_some() || self.failure.is_some()
+        self.examined.is_some() || self.failure.is_some()
     }
 
     /// Does nothing while an examination is under way.
     pub fn examine(&mut self, ctx: &Context) {
         if !self.examining.is_pending() {
             let gather = self.gather.clone();
-            self.examining = Task::start(ctx, "Examining this machine", move |_| Ok(judge(&gather())));
+            self.examining = Task::start(ctx, "Examining this machine", move |_| {
+                let facts = gather();
+                Ok(Examined { diagnosis: judge(&facts), to_post: judge_anonymously(&facts) })
+            });
             self.failure = None;
         }
     }
 
     pub fn update(&mut self) {
         match self.examining.outcome() {
-            Some(Ok(diagnosis)) => self.diagnosis = Some(diagnosis),
+            Some(Ok(examined)) => self.examined = Some(examined),
             Some(Err(failure)) => self.failure = Some(failure),
             None => {}
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, requests: &mut Requests) {
+    pub fn show(&mut self, ui: &mut Ui, anonymous: &mut bool, requests: &mut Requests) {
         if !self.has_examined() {
             self.examine(ui.ctx());
         }
-        if self.diagnosis.is_none() && self.examining.is_pending() {
+        if self.examined.is_none() && self.examining.is_pending() {
             let advice =
                 "Each driver is tried alone and beside the others. Nothing on the system is changed.";
             return ui.empty_state("Examining this machine…", advice, |ui| drop(ui.add(Spinner::new())));
@@ -74,14 +83,18 @@ impl Doctor {
             if self.failure.as_ref().is_some_and(|failure| ui.failure_with_retry(failure)) {
                 requests.push(Command::Examine);
             }
-            let Some(diagnosis) = &self.diagnosis else { return };
+            let Some(Examined { diagnosis, to_post }) = &self.examined else { return };
             let buttons = |ui: &mut Ui| {
                 ui.add_enabled_ui(!self.examining.is_pending(), |ui| {
                     requests.button(ui, Command::Examine, Ui::action_button)
                 });
                 if ui.action_button("Copy for a bug report").clicked() {
-                    requests.push(Request::Copy("the diagnosis", diagnosis.to_markdown()));
+                    requests.push(match anonymous {
+                        true => Request::Copy("the diagnosis, without names", to_post.to_markdown()),
+                        false => Request::Copy("the diagnosis", diagnosis.to_markdown()),
+                    });
                 }
+                ui.check(anonymous, "Copy without names");
             };
             ui.title_bar(|ui| drop(ui.title("Where is my GPU?")), buttons);
             let palette = Palette::of(ui);

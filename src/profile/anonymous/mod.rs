@@ -45,6 +45,11 @@ impl Profile {
     }
 }
 
+/// Whether a part of the text stands for something that was left out.
+pub fn has_stand_in(text: &str) -> bool {
+    text.contains(LEFT_OUT) || text.contains(paths::PSEUDONYM)
+}
+
 fn is_identifier(prop: Prop) -> bool {
     matches!(prop.kind, Kind::Text(Spelling::Uuid | Spelling::Luid))
 }

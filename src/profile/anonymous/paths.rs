@@ -16,7 +16,7 @@ const EXTENSIONS: [&str; 15] =
     ["so", "dll", "dylib", "icd", "lay", "exe", "cl", "c", "cc", "cpp", "h", "hpp", "bc", "json", "txt"];
 /// What follows one of these is a user's name, whatever it looks like.
 const HOMES: [&str; 4] = ["home", "users", "user", "media"];
-const PSEUDONYM: &str = "private-";
+pub const PSEUDONYM: &str = "private-";
 
 impl Anonymiser {
     /// Also takes a list of paths, or a library's bare name.
