@@ -45,7 +45,7 @@ const CASES: &[Case] = &[
         commands: &[
             "compare --group input",
             "show input --format html",
-            "check input --for opencv",
+            "check input --needs opencv",
             "tailor input --like one",
         ],
     },
