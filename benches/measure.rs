@@ -61,21 +61,21 @@ fn main() {
         clscope(&machine, &cache, "clscope, cold", &mut results);
         clscope(&machine, &cache, "clscope", &mut results);
         let output = run(&mut Command::new(&plain)).stdout;
-        for key in ["fp32", "memory_bandwidth"] {
+        for key in ["fp32", "memory_bandwidth", "gigahertz"] {
             let value = output.lines().find_map(|line| line.strip_prefix(key)?.trim().parse::<f64>().ok());
             results.entry(("plain C", key)).or_default().extend(value);
         }
         if CLPEAK_TURNS.contains(&turn) {
-            let mut command = machine.prepare(Command::new(&clpeak));
-            command.args(["--global-bandwidth", "--compute-sp", "--compute-dp", "--compute-integer"]);
+            let (mut command, started) = (machine.prepare(Command::new(&clpeak)), Instant::now());
             let output = run(command.env_remove("POCL_MEMORY_LIMIT")).stdout;
+            results.entry(("clpeak", "seconds")).or_default().push(started.elapsed().as_secs_f64());
             for (key, title) in FIGURES {
                 results.entry(("clpeak", key)).or_default().extend(best_under(title, &output));
             }
         }
     }
     println!("{:18} {:14} {:>8} {:>8} {:>8}", "", "", "median", "least", "most");
-    for key in FIGURES.map(|(key, _)| key).into_iter().chain(["seconds"]) {
+    for key in FIGURES.map(|(key, _)| key).into_iter().chain(["seconds", "gigahertz"]) {
         for ((name, _), values) in
             results.iter_mut().filter(|((_, of), values)| *of == key && !values.is_empty())
         {
