@@ -23,6 +23,21 @@ const FAST: f64 = 100.0;
 const READS_AN_ITEM: usize = 64;
 const MOST_PASSES: u64 = 256;
 
+/// How a work-group goes through its tile. Each has a kernel in `kernels/bandwidth.cl`.
+#[derive(Clone, Copy)]
+struct Order {
+    lanes: usize,
+    /// The tile is cut into this many parts, and each work-item reads its own stretch of every part.
+    streams: usize,
+}
+
+const ORDERS: [Order; 4] = [
+    Order { lanes: 4, streams: READS_AN_ITEM },
+    Order { lanes: 1, streams: READS_AN_ITEM },
+    Order { lanes: 16, streams: 8 },
+    Order { lanes: 16, streams: 2 },
+];
+
 pub fn rate(session: &Session) -> Result<Rate> {
     let block = random_words(BLOCK_BYTES / 4);
     let cache = session.record.int(Prop::CL_DEVICE_GLOBAL_MEM_CACHE_SIZE).unwrap_or(0);
@@ -32,8 +47,8 @@ pub fn rate(session: &Session) -> Result<Rate> {
         let (out, next_byte) = (session.buffer(data.bytes / READS_AN_ITEM)?, Cell::new(0));
         let buffers = Buffers { block: &block, data: &data, out: &out, next_byte: &next_byte };
         let mut contest = Contest::new(session);
-        for lanes in [4, 1, 16] {
-            contest.enter(workload(session, buffers, lanes))?;
+        for order in ORDERS.into_iter().filter(|order| order.lanes > 1 || session.tries_scalars()) {
+            contest.enter(workload(session, buffers, order))?;
         }
         if contest.best_rate() > FAST && wanted < LARGE_BYTES && session.modest(LARGE_BYTES) > data.bytes {
             wanted = LARGE_BYTES;
@@ -77,17 +92,17 @@ struct Buffers<'a> {
     next_byte: &'a Cell<usize>,
 }
 
-fn workload<'a>(session: &'a Session, buffers: Buffers<'a>, lanes: usize) -> Result<Workload<'a>> {
+fn workload<'a>(session: &'a Session, buffers: Buffers<'a>, order: Order) -> Result<Workload<'a>> {
     let Buffers { block, data, out, next_byte } = buffers;
-    let kernel = session.kernel(&format!("read_{lanes}"), MEMORY_PARTS[0], &MEMORY_PARTS)?;
+    let Order { lanes, streams } = order;
+    let kernel = session.kernel(&format!("read_{lanes}_in_{streams}"), MEMORY_PARTS[0], &MEMORY_PARTS)?;
     let group = kernel.group;
-    let (tile_bytes, in_streams) = (group * READS_AN_ITEM * lanes * 4, lanes == 16);
+    let (tile_bytes, stretch) = (group * READS_AN_ITEM * lanes * 4, READS_AN_ITEM / streams);
     let tiles = data.bytes / tile_bytes;
     // What each work-item adds up, for the tiles of one block.
     let mut sums = vec![0u32; BLOCK_BYTES / tile_bytes * group];
     for (index, vector) in block.chunks(lanes).enumerate() {
-        let item =
-            index / (group * READS_AN_ITEM) * group + if in_streams { index / 8 } else { index } % group;
+        let item = index / (group * READS_AN_ITEM) * group + index / stretch % group;
         sums[item] = sums[item].wrapping_add(sum(vector.iter().copied()));
     }
     let run = move |size: u64| {
@@ -104,7 +119,7 @@ fn workload<'a>(session: &'a Session, buffers: Buffers<'a>, lanes: usize) -> Res
         verify(&session.read(out, items)?, |item| expected(item).wrapping_mul(passes).wrapping_add(seed))?;
         Ok(Sample { work: (count * tile_bytes) as f64 * f64::from(passes), time })
     };
-    let order = if in_streams { "in eight streams" } else { "side by side" };
+    let order = if stretch == 1 { "side by side".into() } else { format!("in {streams} streams") };
     let shape = format!("{} reads, {order}", vector_type("uint", lanes));
     Ok(Workload { shape, largest: tiles as u64 * MOST_PASSES, run: Box::new(run) })
 }

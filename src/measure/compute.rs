@@ -1,6 +1,5 @@
 //! Operations a second, in each number format.
 
-use super::Effort;
 use super::programs::{MOST_ROUNDS, counted_rounds};
 use super::session::{Argument, Memory, Result, Session};
 use super::shapes::{Number, ROWS, Shape, Spelling};
@@ -28,15 +27,18 @@ pub fn rate(session: &Session, number: Number) -> Result<Rate> {
         contest.enter(workload(session, shape, &parts, &out))
     };
     let narrow = suitable(session, number.narrow_shapes());
-    let (scalar, vector) =
-        (enter(narrow[0], Number::narrow_shapes)?, enter(narrow[1], Number::narrow_shapes)?);
-    let wants_vectors = scalar.zip(vector).is_some_and(|(scalar, vector)| vector > scalar * VECTOR_GAIN);
-    if !wants_vectors || session.effort == Effort::Full {
+    let scalar = if session.tries_scalars() { enter(narrow[0], Number::narrow_shapes)? } else { None };
+    let vector = enter(narrow[1], Number::narrow_shapes)?;
+    // FP32 decides for all. Two doubles gain too little over one to be told from noise.
+    if let (Number::Float, Some(scalar), Some(vector)) = (number, scalar, vector) {
+        session.wants_vectors.set(Some(vector > scalar * VECTOR_GAIN));
+    }
+    if session.tries_scalars() {
         for shape in &narrow[2..] {
             enter(*shape, Number::narrow_shapes)?;
         }
     }
-    if wants_vectors || session.effort == Effort::Full {
+    if session.tries_wide_vectors() {
         for shape in number.wide_shapes() {
             enter(shape, Number::wide_shapes)?;
         }

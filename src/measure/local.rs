@@ -19,7 +19,7 @@ pub fn rate(session: &Session) -> Result<Rate> {
     }
     let out = session.buffer(4 * MOST_ITEMS)?;
     let mut contest = Contest::new(session);
-    for lanes in [1, 4, 16] {
+    for lanes in [1, 4, 16].into_iter().filter(|lanes| *lanes > 1 || session.tries_scalars()) {
         contest.enter(workload(session, &out, lanes))?;
     }
     contest.decide()

@@ -7,6 +7,9 @@ use crate::profile::measured::{Rate, TriedShape};
 
 /// A launch that looks quick may not have filled the device, so its size never grows faster than this.
 const MOST_GROWTH: f64 = 16.0;
+/// A shape with this share of the best rate may only have been disturbed.
+const CLOSE: f64 = 0.5;
+const REMATCHES: usize = 2;
 
 /// One checked piece of work.
 #[derive(Clone, Copy)]
@@ -102,8 +105,21 @@ impl<'a> Contest<'a> {
         self.tried.iter().map(|(.., sample)| sample.rate()).fold(0.0, f64::max)
     }
 
+    /// The shapes that came close to the best take turns again, as each was tried at another moment.
+    fn rematch(&mut self) -> Result<()> {
+        let close = self.best_rate() * CLOSE;
+        let mut rivals: Vec<_> = self.tried.iter_mut().filter(|(.., sample)| sample.rate() > close).collect();
+        for _ in 0..if rivals.len() > 1 { REMATCHES } else { 0 } {
+            for (workload, size, sample) in &mut rivals {
+                *sample = std::cmp::min_by_key(*sample, (workload.run)(*size)?, |sample| sample.time);
+            }
+        }
+        Ok(())
+    }
+
     /// Times the fastest shape.
-    pub fn decide(self) -> Result<Rate> {
+    pub fn decide(mut self) -> Result<Rate> {
+        self.rematch()?;
         let tried = (self.tried.iter())
             .map(|(workload, _, sample)| TriedShape {
                 shape: workload.shape.clone(),

@@ -48,6 +48,8 @@ pub struct Session<'a> {
     /// The time spent in the driver's compiler so far.
     pub compiling: Cell<Duration>,
     pub is_warm: Cell<bool>,
+    /// Whether the compiler leaves vectors to the kernel. Unknown until FP32 has been timed in this worker.
+    pub wants_vectors: Cell<Option<bool>>,
     cl: OpenCl,
     device: Handle,
     context: Handle,
@@ -95,6 +97,7 @@ impl<'a> Session<'a> {
             programs: RefCell::default(),
             compiling: Cell::default(),
             is_warm: Cell::default(),
+            wants_vectors: Cell::default(),
             cl,
             device,
             context,
@@ -120,6 +123,15 @@ impl<'a> Session<'a> {
         let finished = check(self.cl.0.clFinish(self.queue));
         let time = started.elapsed().max(Duration::from_nanos(1));
         made.and_then(|made| finished.map(|()| (made, time))).map_err(refusal(call))
+    }
+
+    /// Each shape costs a driver's compiler time, so the quick run leaves out those that cannot win.
+    pub fn tries_scalars(&self) -> bool {
+        self.effort == Effort::Full || self.wants_vectors.get() != Some(true)
+    }
+
+    pub fn tries_wide_vectors(&self) -> bool {
+        self.effort == Effort::Full || self.wants_vectors.get() != Some(false)
     }
 
     pub fn report_progress(&self, fraction: f32) {
