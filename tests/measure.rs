@@ -199,10 +199,11 @@ fn a_refused_queue_fails_the_first_test_and_skips_the_rest() {
 }
 
 #[test]
-fn a_crash_or_a_compiler_fault_costs_only_its_own_test() {
+fn a_crash_a_reset_or_a_compiler_fault_costs_only_its_own_test() {
     let Some(faulty) = Faulty::new(Driver::Rusticl) else { return };
     for (fault, told) in [
         ("crash", "crashed (segmentation fault) while running a kernel. It said: lost the device"),
+        ("reset", "CL_OUT_OF_RESOURCES"),
         ("compiler-crash", "crashed (segmentation fault) while building a kernel"),
         ("compiler-error", "no_such_function"),
     ] {

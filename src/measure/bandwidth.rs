@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use super::programs::MEMORY_PARTS;
+use super::programs::BANDWIDTH;
 use super::session::{Argument, Memory, Result, Session, Stop};
 use super::shapes::vector_type;
 use super::timing::{Contest, Sample, Workload, random_words, sum, verify};
@@ -95,7 +95,7 @@ struct Buffers<'a> {
 fn workload<'a>(session: &'a Session, buffers: Buffers<'a>, order: Order) -> Result<Workload<'a>> {
     let Buffers { block, data, out, next_byte } = buffers;
     let Order { lanes, streams } = order;
-    let kernel = session.kernel(&format!("read_{lanes}_in_{streams}"), MEMORY_PARTS[0], &MEMORY_PARTS)?;
+    let kernel = session.memory_kernel(&format!("read_{lanes}_in_{streams}"), BANDWIDTH)?;
     let group = kernel.group;
     let (tile_bytes, stretch) = (group * READS_AN_ITEM * lanes * 4, READS_AN_ITEM / streams);
     let tiles = data.bytes / tile_bytes;

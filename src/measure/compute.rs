@@ -16,7 +16,7 @@ const MOST_ITEMS: usize = 1 << 21;
 const VECTOR_GAIN: f64 = 1.4;
 
 pub fn rate(session: &Session, number: Number) -> Result<Rate> {
-    let out = session.buffer(4 * MOST_ITEMS)?;
+    let out = session.results_buffer(MOST_ITEMS)?;
     let mut contest = Contest::new(session);
     let mut enter = |shape: Shape, family: fn(Number) -> Vec<Shape>| {
         let parts: Vec<String> = Number::ALL
@@ -70,7 +70,7 @@ fn workload<'a>(
     let kernel = session.kernel(&shape.kernel_name(), &shape.source(), parts)?;
     let inputs = shape.inputs(&mut fastrand::Rng::new());
     let numbers = session.buffer_of(&inputs.bytes)?;
-    let most_groups = (MOST_ITEMS / kernel.group) as u64;
+    let most_groups = (out.bytes / 4 / kernel.group) as u64;
     let run = move |size| {
         let (groups, rounds) = split(size, most_groups);
         // After an odd number of rounds no chain is back where it began.

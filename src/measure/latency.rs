@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::Effort;
-use super::programs::{MEMORY_PARTS, MOST_ROUNDS, counted_rounds};
+use super::bandwidth::{BLOCK_BYTES, filled};
+use super::programs::{LATENCY, MOST_ROUNDS, counted_rounds};
 use super::session::{Argument, Kernel, Memory, Result, Session, Stop};
 use super::timing::{summarise, verify};
 use crate::profile::display::bytes;
@@ -18,7 +19,7 @@ const FEWEST_BITS: u32 = 6;
 const PLACES_A_LAUNCH: usize = 1 << 15;
 
 fn kernel(session: &Session, name: &str) -> Result<Kernel> {
-    session.kernel(name, MEMORY_PARTS[2], &MEMORY_PARTS)
+    session.memory_kernel(name, LATENCY)
 }
 
 pub fn of_launch(session: &Session) -> Result<Rate> {
@@ -46,14 +47,14 @@ pub fn of_memory(session: &Session) -> Result<Rate> {
         Effort::Quick => (128 << 20, Duration::from_millis(120)),
         Effort::Full => (1 << 30, Duration::from_secs(2)),
     };
-    let most_bits =
-        (session.modest(largest) / PLACE_BYTES).checked_ilog2().filter(|bits| *bits >= FEWEST_BITS);
-    let most_bits = most_bits.ok_or(Stop::Skipped("the device has too little memory".into()))?;
+    // With zeros first, so that a link which the driver fails to write cannot lead out of the buffer.
+    let chain = filled(session, &vec![0; BLOCK_BYTES / 4], largest)?;
+    let most_bits = (chain.bytes / PLACE_BYTES).ilog2();
     let mut chase = Chase {
         session,
         link: kernel(session, "link_places")?,
         follow: kernel(session, "follow_places")?,
-        chain: session.buffer(PLACE_BYTES << most_bits)?,
+        chain,
         out: session.buffer(4)?,
         bits: FEWEST_BITS,
         key: fastrand::u32(..),
@@ -126,7 +127,7 @@ impl Chase<'_> {
 
     /// `rounds` is the size that suited the last working set, and is made to suit this one.
     fn time(&mut self, rounds: &mut u64, overhead: Duration) -> Result<Rate> {
-        let wanted = (self.session.effort.trial() / 3).max(overhead * 10);
+        let wanted = (overhead * 10).clamp(self.session.effort.trial() / 3, self.session.effort.launch());
         let mut nanoseconds = Vec::new();
         while nanoseconds.len() < self.session.effort.samples() {
             let time = self.follow(*rounds)?;

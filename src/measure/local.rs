@@ -1,6 +1,6 @@
 //! How fast kernels read local memory.
 
-use super::programs::{MEMORY_PARTS, MOST_ROUNDS};
+use super::programs::{LOCAL, MOST_ROUNDS};
 use super::session::{Argument, Memory, Result, Session, Stop};
 use super::shapes::vector_type;
 use super::timing::{Contest, Sample, Workload, random_words, split, sum, verify};
@@ -17,7 +17,7 @@ pub fn rate(session: &Session) -> Result<Rate> {
             "the device has less than the 8 KiB of local memory that this needs".into(),
         ));
     }
-    let out = session.buffer(4 * MOST_ITEMS)?;
+    let out = session.results_buffer(MOST_ITEMS)?;
     let mut contest = Contest::new(session);
     for lanes in [1, 4, 16].into_iter().filter(|lanes| *lanes > 1 || session.tries_scalars()) {
         contest.enter(workload(session, &out, lanes))?;
@@ -26,12 +26,12 @@ pub fn rate(session: &Session) -> Result<Rate> {
 }
 
 fn workload<'a>(session: &'a Session, out: &'a Memory, lanes: usize) -> Result<Workload<'a>> {
-    let kernel = session.kernel(&format!("local_{lanes}"), MEMORY_PARTS[1], &MEMORY_PARTS)?;
+    let kernel = session.memory_kernel(&format!("local_{lanes}"), LOCAL)?;
     let words = random_words(TILE_WORDS);
     let (tile, group, columns) = (session.buffer_of(&words)?, kernel.group, TILE_WORDS / lanes / ROWS);
     let column_sum = |column| sum(words.chunks(lanes).skip(column).step_by(columns).flatten().copied());
     let sums: Vec<u32> = (0..columns).map(column_sum).collect();
-    let most_groups = (MOST_ITEMS / group) as u64;
+    let most_groups = (out.bytes / 4 / group) as u64;
     let run = move |size| {
         let (groups, rounds) = split(size, most_groups);
         // An odd step visits every column before it comes back to one.

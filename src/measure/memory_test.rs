@@ -30,7 +30,7 @@ pub fn run(session: &Session) -> Result<TestResult> {
         session,
         write: kernel("write_pattern")?,
         check: kernel("check_pattern")?,
-        out: session.buffer(BUFFER_BYTES / ITEM_BYTES * 4)?,
+        out: session.results_buffer(session.modest(BUFFER_BYTES) / ITEM_BYTES)?,
         key: fastrand::u32(..),
         buffers: Vec::new(),
         slices: Vec::new(),

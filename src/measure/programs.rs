@@ -9,12 +9,10 @@ use super::session::{Kernel, Program, Result, Session};
 /// Switches on what older compilers keep off, and defines what several kernels use.
 const PRELUDE: &str = include_str!("kernels/prelude.cl");
 
-pub const MEMORY_PARTS: [&str; 4] = [
-    include_str!("kernels/bandwidth.cl"),
-    include_str!("kernels/local.cl"),
-    include_str!("kernels/latency.cl"),
-    include_str!("kernels/transfer.cl"),
-];
+pub const BANDWIDTH: &str = include_str!("kernels/bandwidth.cl");
+pub const LATENCY: &str = include_str!("kernels/latency.cl");
+pub const LOCAL: &str = include_str!("kernels/local.cl");
+pub const TRANSFER: &str = include_str!("kernels/transfer.cl");
 
 /// Loops end after at most this many rounds, because Rusticl on llvmpipe leaves one after 65,535.
 pub const MOST_ROUNDS: u64 = 1 << 14;
@@ -28,6 +26,14 @@ impl Session<'_> {
             None => self.program(part.into(), Call::Build)?,
         };
         self.kernel_in(program, name)
+    }
+
+    /// From one of the four sources above. On NVIDIA's GPUs, a kernel with local memory costs the others in its
+    /// program registers.
+    pub fn memory_kernel(&self, name: &str, part: &str) -> Result<Kernel> {
+        let mut parts = vec![BANDWIDTH, LATENCY, LOCAL, TRANSFER];
+        parts.retain(|other| self.is_processor() || (*other == LOCAL) == (part == LOCAL));
+        self.kernel(name, part, &parts)
     }
 
     fn program(&self, source: String, call: Call) -> Result<Program> {

@@ -34,6 +34,8 @@ pub enum Message {
     Timed(Vec<Figure>),
     /// There is no context or no queue, for this reason, so no step can run.
     Unusable(String),
+    /// The step that has just ended took the context with it, so the rest need a new worker.
+    ContextLost,
 }
 
 /// What a worker is doing, in the terms in which a fault is told.

@@ -18,6 +18,8 @@ use crate::text::shortened;
 
 /// Each costs the whole timeout, and may have cost the desktop its GPU for that long.
 const MOST_HANGS: u32 = 3;
+/// A compiler on a small or busy machine is slow without being hung, and holds no GPU meanwhile.
+const TIMEOUTS_A_BUILD: u32 = 3;
 const CANCEL_POLL: Duration = Duration::from_millis(25);
 
 /// A device as the probe found it, and how to get to it again.
@@ -123,7 +125,7 @@ impl<'a> Supervisor<'a> {
             self.progress.check()?;
             let message = match events.recv_timeout(CANCEL_POLL) {
                 Ok(Heard::Message(message)) => message,
-                Err(RecvTimeoutError::Timeout) if last_heard.elapsed() < self.plan.timeout => continue,
+                Err(RecvTimeoutError::Timeout) if last_heard.elapsed() < self.timeout(call) => continue,
                 silence => {
                     let patience = if silence.is_ok() { Duration::from_secs(1) } else { Duration::ZERO };
                     self.blame(&mut process, patience, call);
@@ -135,6 +137,7 @@ impl<'a> Supervisor<'a> {
                 Message::Calling(next) => call = next,
                 Message::Reached(fraction) => self.report(fraction, on_update),
                 Message::Unusable(why) => self.give_up(&why),
+                Message::ContextLost => break,
                 Message::Tested(result) => {
                     self.measured.tests.insert(step.feature(), result);
                     self.advance(on_update);
@@ -146,6 +149,11 @@ impl<'a> Supervisor<'a> {
             }
         }
         Ok(())
+    }
+
+    fn timeout(&self, call: Call) -> Duration {
+        let is_build = matches!(call, Call::Build | Call::BuildShared);
+        self.plan.timeout.saturating_mul(if is_build { TIMEOUTS_A_BUILD } else { 1 })
     }
 
     fn task(&self) -> Task {
@@ -182,7 +190,7 @@ impl<'a> Supervisor<'a> {
     fn blame(&mut self, process: &mut Process, patience: Duration, call: Call) {
         let how = process.end(patience).map(describe_end).unwrap_or_else(|| {
             self.hangs += 1;
-            format!("hung (no progress for {} s)", self.plan.timeout.as_secs_f32())
+            format!("hung (no progress for {} s)", self.timeout(call).as_secs_f32())
         });
         // Another step's kernel may be at fault, so this step gets a second try.
         if call == Call::BuildShared && !self.separately {

@@ -6,10 +6,14 @@ use super::session::{Result, Session, Stop};
 use crate::profile::measured::{Rate, TriedShape};
 
 /// A launch that looks quick may not have filled the device, so its size never grows faster than this.
-const MOST_GROWTH: f64 = 16.0;
+pub const MOST_GROWTH: f64 = 16.0;
 /// A shape with this share of the best rate may only have been disturbed.
 const CLOSE: f64 = 0.5;
 const REMATCHES: usize = 2;
+/// Where a launch itself is slow, as over a network or in a virtual machine, work is sized to take this many
+/// times as long in a trial, and twice that when it is timed, but never longer than [`LONGEST`].
+const OVERHEADS: u32 = 16;
+const LONGEST: Duration = Duration::from_millis(100);
 
 /// One checked piece of work.
 #[derive(Clone, Copy)]
@@ -34,37 +38,76 @@ pub struct Workload<'a> {
     pub run: Box<dyn FnMut(u64) -> Result<Sample> + 'a>,
 }
 
-impl Workload<'_> {
-    /// The size that would take `wanted`, going by a sample of this size.
-    fn scaled(&self, size: u64, sample: Sample, wanted: Duration) -> u64 {
-        let factor = wanted.div_duration_f64(sample.time).min(MOST_GROWTH);
-        ((size as f64 * factor) as u64).clamp(1, self.largest)
+/// A workload whose size has been found.
+struct Entrant<'a> {
+    workload: Workload<'a>,
+    size: u64,
+    sample: Sample,
+    /// What a launch takes with no work in it.
+    overhead: Duration,
+}
+
+impl<'a> Entrant<'a> {
+    /// Grows the size until a launch takes about `wanted`.
+    fn new(mut workload: Workload<'a>, wanted: Duration) -> Result<Self> {
+        // The first launch may include compiling.
+        (workload.run)(1)?;
+        let sample = (workload.run)(1)?;
+        let mut entrant = Self { workload, size: 1, sample, overhead: sample.time };
+        entrant.try_again()?;
+        let least = entrant.sample.time;
+        entrant.overhead = least;
+        while !entrant.lasts(entrant.outlasting_overhead(wanted, OVERHEADS)) {
+            entrant.grow_toward(entrant.outlasting_overhead(wanted, OVERHEADS))?;
+            // An interruption must not pass for a slow shape.
+            if entrant.sample.time * 2 > wanted {
+                entrant.try_again()?;
+            }
+            let one_unit = entrant.sample.time.saturating_sub(least).div_f64((entrant.size - 1) as f64);
+            entrant.overhead = least.saturating_sub(one_unit);
+        }
+        Ok(entrant)
     }
 
-    /// Grows the size until a launch takes about `wanted`.
-    fn trial(&mut self, wanted: Duration) -> Result<(u64, Sample)> {
-        // The first launch may include compiling.
-        (self.run)(1)?;
-        let mut size = 1;
-        loop {
-            let mut sample = (self.run)(size)?;
-            let is_enough = |sample: Sample| sample.time * 2 > wanted || size == self.largest;
-            // An interruption must not pass for a slow shape.
-            if is_enough(sample) {
-                sample = std::cmp::min_by_key(sample, (self.run)(size)?, |sample| sample.time);
-            }
-            if sample.time * 2 > wanted || size == self.largest {
-                return Ok((size, sample));
-            }
-            size = self.scaled(size, sample, wanted).max(size + 1);
-        }
+    fn outlasting_overhead(&self, wanted: Duration, times: u32) -> Duration {
+        wanted.max((self.overhead * times).min(LONGEST))
+    }
+
+    /// Whether the last sample came near enough to this time, or cannot.
+    fn lasts(&self, wanted: Duration) -> bool {
+        self.sample.time * 2 > wanted || self.size == self.workload.largest
+    }
+
+    fn grow_toward(&mut self, wanted: Duration) -> Result<()> {
+        self.run_at(self.scaled(wanted).max(self.size + 1))
+    }
+
+    /// The size that would take `wanted`, going by the last sample.
+    fn scaled(&self, wanted: Duration) -> u64 {
+        let factor = wanted.div_duration_f64(self.sample.time).min(MOST_GROWTH);
+        ((self.size as f64 * factor) as u64).clamp(1, self.workload.largest)
+    }
+
+    fn run_at(&mut self, size: u64) -> Result<()> {
+        (self.size, self.sample) = (size, (self.workload.run)(size)?);
+        Ok(())
+    }
+
+    /// Keeps the quicker sample.
+    fn try_again(&mut self) -> Result<()> {
+        self.sample = std::cmp::min_by_key(self.sample, (self.workload.run)(self.size)?, |it| it.time);
+        Ok(())
+    }
+
+    fn rate(&self) -> f64 {
+        self.sample.rate()
     }
 }
 
 /// The shapes tried for one figure.
 pub struct Contest<'a> {
     session: &'a Session<'a>,
-    tried: Vec<(Workload<'a>, u64, Sample)>,
+    tried: Vec<Entrant<'a>>,
     refusal: Option<Stop>,
 }
 
@@ -78,7 +121,7 @@ impl<'a> Contest<'a> {
     pub fn enter(&mut self, workload: Result<Workload<'a>>) -> Result<Option<f64>> {
         match workload.and_then(|workload| self.try_out(workload)) {
             Ok(rate) => Ok(Some(rate)),
-            Err(refusal @ Stop::Refused(_)) => {
+            Err(refusal @ Stop::Refused(_)) if !self.session.is_lost() => {
                 self.refusal.get_or_insert(refusal);
                 Ok(None)
             }
@@ -86,33 +129,35 @@ impl<'a> Contest<'a> {
         }
     }
 
-    fn try_out(&mut self, mut workload: Workload<'a>) -> Result<f64> {
+    fn try_out(&mut self, workload: Workload<'a>) -> Result<f64> {
         let effort = self.session.effort;
-        let (mut size, mut sample) = workload.trial(effort.trial())?;
+        let mut entrant = Entrant::new(workload, effort.trial())?;
         // Before the shapes are ranked, or the later ones would win by a higher clock.
         if !self.session.is_warm.replace(true) {
-            let started = Instant::now();
+            let (started, each) =
+                (Instant::now(), entrant.outlasting_overhead(effort.trial() * 2, OVERHEADS));
             while started.elapsed() < effort.warm_up() {
-                size = workload.scaled(size, sample, effort.trial() * 2);
-                sample = (workload.run)(size)?;
+                entrant.run_at(entrant.scaled(each))?;
             }
+            entrant.try_again()?;
         }
-        self.tried.push((workload, size, sample));
-        Ok(sample.rate())
+        let rate = entrant.rate();
+        self.tried.push(entrant);
+        Ok(rate)
     }
 
     pub fn best_rate(&self) -> f64 {
-        self.tried.iter().map(|(.., sample)| sample.rate()).fold(0.0, f64::max)
+        self.tried.iter().map(Entrant::rate).fold(0.0, f64::max)
     }
 
     /// The shapes that came close to the best take turns again, as each was tried at another moment.
+    /// Long samples have already evened that out.
     fn rematch(&mut self) -> Result<()> {
-        let close = self.best_rate() * CLOSE;
-        let mut rivals: Vec<_> = self.tried.iter_mut().filter(|(.., sample)| sample.rate() > close).collect();
+        let (close, long) = (self.best_rate() * CLOSE, self.session.effort.launch());
+        let mut rivals: Vec<_> =
+            self.tried.iter_mut().filter(|it| it.rate() > close && it.sample.time < long).collect();
         for _ in 0..if rivals.len() > 1 { REMATCHES } else { 0 } {
-            for (workload, size, sample) in &mut rivals {
-                *sample = std::cmp::min_by_key(*sample, (workload.run)(*size)?, |sample| sample.time);
-            }
+            rivals.iter_mut().try_for_each(|rival| rival.try_again())?;
         }
         Ok(())
     }
@@ -121,21 +166,25 @@ impl<'a> Contest<'a> {
     pub fn decide(mut self) -> Result<Rate> {
         self.rematch()?;
         let tried = (self.tried.iter())
-            .map(|(workload, _, sample)| TriedShape {
-                shape: workload.shape.clone(),
-                value: rounded(sample.rate()),
-            })
+            .map(|it| TriedShape { shape: it.workload.shape.clone(), value: rounded(it.rate()) })
             .collect();
-        let best = self.tried.into_iter().max_by(|a, b| a.2.rate().total_cmp(&b.2.rate()));
-        let Some((mut workload, size, sample)) = best else {
+        let Some(mut best) = self.tried.into_iter().max_by(|a, b| a.rate().total_cmp(&b.rate())) else {
             return Err(self.refusal.unwrap_or(Stop::Skipped("no kernel fits the device".into())));
         };
         let effort = self.session.effort;
-        let size = workload.scaled(size, sample, effort.launch());
-        let samples = (0..effort.samples()).map(|_| (workload.run)(size)).collect::<Result<Vec<_>>>()?;
+        let wanted = best.outlasting_overhead(effort.launch(), 2 * OVERHEADS);
+        best.run_at(best.scaled(wanted))?;
+        // The trial may not have filled the device.
+        while !best.lasts(wanted) {
+            best.grow_toward(wanted)?;
+        }
+        let mut samples = vec![best.sample];
+        while samples.len() < effort.samples() {
+            samples.push((best.workload.run)(best.size)?);
+        }
         let milliseconds = summarise(samples.iter().map(|sample| sample.time.as_secs_f64() * 1e3)).value;
         Ok(Rate {
-            shape: Some(workload.shape),
+            shape: Some(best.workload.shape),
             detail: Some(format!("{milliseconds:.0} ms a sample")),
             tried,
             ..summarise(samples.iter().map(|sample| sample.rate()))
@@ -213,17 +262,32 @@ mod tests {
             let time = |size| Duration::from_nanos(20_000 + size * nanoseconds_a_unit);
             let mut launches = 0;
             let run = |size| {
-                assert!(time(size) < wanted * 2, "{size}");
+                assert!(time(size) < LONGEST, "{size}");
                 // The first launch compiles, and the third is interrupted.
                 launches += 1;
                 let delay = Duration::from_millis(if matches!(launches, 1 | 3) { 300 } else { 0 });
                 Ok(Sample { work: size as f64, time: time(size) + delay })
             };
-            let (_, sample) = Workload { shape: String::new(), largest: 1 << 40, run: Box::new(run) }
-                .trial(wanted)
-                .unwrap();
-            assert!((wanted / 2..wanted * 2).contains(&sample.time), "{:?}", sample.time);
+            let sample = entrant(run, wanted).sample;
+            // One unit of work cannot be told from a slow launch until more has been tried.
+            let most = if time(1) * OVERHEADS > wanted { LONGEST } else { wanted * 2 };
+            assert!((wanted / 2..most).contains(&sample.time), "{:?}", sample.time);
         }
+    }
+
+    #[test]
+    fn a_slow_launch_is_not_taken_for_slow_work() {
+        for milliseconds in [1, 4, 6] {
+            let time = |size| Duration::from_millis(milliseconds) + Duration::from_nanos(size);
+            let rate =
+                entrant(|size| Ok(Sample { work: size as f64, time: time(size) }), Duration::from_millis(6))
+                    .rate();
+            assert!(rate > 0.85, "{milliseconds} ms: {rate}");
+        }
+    }
+
+    fn entrant<'a>(run: impl FnMut(u64) -> Result<Sample> + 'a, wanted: Duration) -> Entrant<'a> {
+        Entrant::new(Workload { shape: String::new(), largest: 1 << 40, run: Box::new(run) }, wanted).unwrap()
     }
 
     #[test]

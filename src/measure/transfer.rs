@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use super::Effort;
 use super::bandwidth::{BLOCK_BYTES, filled};
-use super::programs::MEMORY_PARTS;
+use super::programs::TRANSFER;
 use super::session::{Argument, Kernel, Memory, Result, Session, Stop, free_host_memory};
-use super::timing::{Sample, random_words, summarise, verify};
+use super::timing::{MOST_GROWTH, Sample, random_words, summarise, verify};
 use crate::catalog::Prop;
 use crate::profile::display::bytes;
 use crate::profile::measured::{Rate, TriedShape};
@@ -20,7 +20,7 @@ const PAGE_WORDS: usize = 16 << 10;
 
 /// To the device, and from it.
 pub fn rates(session: &Session) -> Result<[Rate; 2]> {
-    let kernel = session.kernel("stamp", MEMORY_PARTS[3], &MEMORY_PARTS)?;
+    let kernel = session.memory_kernel("stamp", TRANSFER)?;
     let block = random_words(BLOCK_BYTES / 4);
     let cache =
         session.record.int(Prop::CL_DEVICE_GLOBAL_MEM_CACHE_SIZE).filter(|_| session.shares_host_memory());
@@ -59,19 +59,17 @@ struct Trips<'a> {
 impl Trips<'_> {
     fn time(&mut self, host: &mut [u32]) -> Result<[Rate; 2]> {
         let block_words = self.block.len();
-        host.chunks_mut(block_words).for_each(|chunk| chunk.copy_from_slice(&self.block));
-        // The first includes compiling. The second shows whether the link is too slow for whole copies.
-        self.round_trip(&mut host[..block_words])?;
-        let slower = self
-            .round_trip(&mut host[..block_words])?
-            .into_iter()
-            .map(|it| it.time)
-            .max()
-            .unwrap_or_default();
-        let blocks = (2.0 * self.session.effort.launch().div_duration_f64(slower)) as usize;
-        let words = blocks.saturating_mul(block_words).clamp(block_words, host.len());
+        // The first includes compiling. The others show whether the link is too slow for whole copies.
+        let mut words = block_words;
+        for _ in 0..3 {
+            self.refill(&mut host[..words]);
+            let [write, read] = self.round_trip(&mut host[..words])?;
+            let factor = 2.0 * self.session.effort.launch().div_duration_f64(write.time.max(read.time));
+            let blocks = ((words / block_words) as f64 * factor.min(MOST_GROWTH)) as usize;
+            words = (blocks * block_words).clamp(block_words, host.len());
+        }
         let host = &mut host[..words];
-        host.chunks_mut(block_words).for_each(|chunk| chunk.copy_from_slice(&self.block));
+        self.refill(host);
         let trips =
             (0..self.session.effort.samples()).map(|_| self.round_trip(host)).collect::<Result<Vec<_>>>()?;
         let detail = Some(format!("{} a copy", bytes(4 * words as u64)));
@@ -79,6 +77,10 @@ impl Trips<'_> {
             detail: detail.clone(),
             ..summarise(trips.iter().map(|trip| trip[direction].rate()))
         }))
+    }
+
+    fn refill(&self, host: &mut [u32]) {
+        host.chunks_mut(self.block.len()).for_each(|chunk| chunk.copy_from_slice(&self.block));
     }
 
     fn round_trip(&mut self, host: &mut [u32]) -> Result<[Sample; 2]> {

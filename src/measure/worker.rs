@@ -28,6 +28,9 @@ impl WorkerTask for Task {
                 Step::Test(test) => Message::Tested(tested(&session, test)),
                 Step::Figure(metric) => Message::Timed(timer.figures(&session, metric)),
             });
+            if session.is_lost() {
+                return outbox.send(Message::ContextLost);
+            }
         }
     }
 }

@@ -16,7 +16,8 @@ use crate::profile::Value;
 use crate::text::shortened;
 
 /// Fills a GPU's compute units, and is small enough for kernels with many registers.
-const LARGEST_GROUP: usize = 128;
+pub(super) const LARGEST_GROUP: usize = 128;
+const COOLING: Duration = Duration::from_millis(200);
 
 /// Programs and kernels last as long as the worker.
 #[derive(Clone, Copy)]
@@ -65,6 +66,10 @@ impl Session<'_> {
             None => stop,
         })?;
         self.compiling.update(|so_far| so_far + time);
+        // The processor was at work meanwhile, but another device may have lowered its clock.
+        if time > COOLING && !self.is_processor() {
+            self.is_warm.set(false);
+        }
         Ok(program)
     }
 

@@ -10,12 +10,12 @@ use opencl3::memory::{
 };
 use opencl3::types::{CL_BLOCKING, cl_int};
 
+use super::kernels::LARGEST_GROUP;
 use super::{Result, Session, created};
 use crate::catalog::Prop::*;
-use crate::catalog::names::CL_DEVICE_TYPE_CPU;
 use crate::measure::protocol::Call;
 use crate::probe::opencl::{Handle, OpenCl, check};
-use crate::profile::Support;
+use crate::profile::{Support, Value};
 
 /// A buffer or an image, released when dropped.
 pub struct Memory {
@@ -33,14 +33,20 @@ impl Drop for Memory {
 impl Session<'_> {
     /// Whether the device's memory is the host's.
     pub fn shares_host_memory(&self) -> bool {
-        let is_processor = self.record.has_any_flag(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU);
-        self.record.is_on(CL_DEVICE_HOST_UNIFIED_MEMORY).or(is_processor) == Support::Yes
+        self.is_processor() || self.record.is_on(CL_DEVICE_HOST_UNIFIED_MEMORY) == Support::Yes
     }
 
-    /// The device's memory, or as much of it as the host has free where they share it.
+    /// The device's memory, but no more than is known to be free, there or on a host that may share it.
     pub fn room(&self) -> u64 {
-        let own = self.record.int(CL_DEVICE_GLOBAL_MEM_SIZE).filter(|size| *size > 0).unwrap_or(u64::MAX);
-        if self.shares_host_memory() || own == u64::MAX { own.min(free_host_memory()) } else { own }
+        let total = self.record.int(CL_DEVICE_GLOBAL_MEM_SIZE).filter(|size| *size > 0);
+        let free = match self.record.value(CL_DEVICE_GLOBAL_FREE_MEMORY_AMD) {
+            Some(Value::Ints(kibibytes)) => kibibytes.first().map(|free| free.saturating_mul(1024)),
+            _ => None,
+        };
+        let is_apart =
+            !self.is_processor() && self.record.is_on(CL_DEVICE_HOST_UNIFIED_MEMORY) == Support::No;
+        let most = total.filter(|_| is_apart).unwrap_or_else(free_host_memory);
+        [total, free.filter(|free| *free > 0)].into_iter().flatten().fold(most, u64::min)
     }
 
     /// `wanted`, or less where one buffer of that size is not allowed or would take over a quarter of the room.
@@ -59,6 +65,11 @@ impl Session<'_> {
         self.allocate(bytes, |status| {
             self.cl.0.clCreateBuffer(self.context, CL_MEM_READ_WRITE, bytes, null_mut(), status)
         })
+    }
+
+    /// For one word from each work-item: from this many where there is room, and from one group in any case.
+    pub fn results_buffer(&self, items: usize) -> Result<Memory> {
+        self.buffer(self.modest(4 * items).max(4 * LARGEST_GROUP))
     }
 
     pub fn buffer_of<T: Pod>(&self, data: &[T]) -> Result<Memory> {
@@ -96,7 +107,8 @@ impl Session<'_> {
         });
         let unmap =
             || check(cl.clEnqueueUnmapMemObject(queue, buffer.handle, address, 0, null(), null_mut()));
-        self.call(Call::Allocate, unmap).and(result)
+        let unmapped = self.call(Call::Allocate, unmap);
+        result.and_then(|result| unmapped.map(|_| result))
     }
 
     /// `offset` is in bytes.

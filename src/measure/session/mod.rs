@@ -17,10 +17,11 @@ pub use memory::{Memory, free_host_memory};
 
 use super::Effort;
 use super::protocol::{Call, Message, Task};
-use crate::catalog::Prop::CL_DEVICE_NAME;
+use crate::catalog::Prop::{CL_DEVICE_NAME, CL_DEVICE_TYPE};
+use crate::catalog::names::CL_DEVICE_TYPE_CPU;
 use crate::probe::Outbox;
 use crate::probe::opencl::{Fault, Handle, OpenCl, c_string, check};
-use crate::profile::Record;
+use crate::profile::{Record, Support};
 
 const SIGN_OF_LIFE: Duration = Duration::from_millis(100);
 
@@ -50,6 +51,8 @@ pub struct Session<'a> {
     pub is_warm: Cell<bool>,
     /// Whether the compiler leaves vectors to the kernel. Unknown until FP32 has been timed in this worker.
     pub wants_vectors: Cell<Option<bool>>,
+    /// The queue has failed, as after a reset, so the context is of no more use.
+    lost: Cell<bool>,
     cl: OpenCl,
     device: Handle,
     context: Handle,
@@ -98,6 +101,7 @@ impl<'a> Session<'a> {
             compiling: Cell::default(),
             is_warm: Cell::default(),
             wants_vectors: Cell::default(),
+            lost: Cell::default(),
             cl,
             device,
             context,
@@ -121,13 +125,22 @@ impl<'a> Session<'a> {
         let started = Instant::now();
         let made = make();
         let finished = check(self.cl.0.clFinish(self.queue));
+        self.lost.update(|lost| lost || finished.is_err());
         let time = started.elapsed().max(Duration::from_nanos(1));
         made.and_then(|made| finished.map(|()| (made, time))).map_err(refusal(call))
     }
 
+    pub fn is_lost(&self) -> bool {
+        self.lost.get()
+    }
+
+    pub fn is_processor(&self) -> bool {
+        self.record.has_any_flag(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU) == Support::Yes
+    }
+
     /// Each shape costs a driver's compiler time, so the quick run leaves out those that cannot win.
     pub fn tries_scalars(&self) -> bool {
-        self.effort == Effort::Full || self.wants_vectors.get() != Some(true)
+        self.effort == Effort::Full || !self.is_processor() || self.wants_vectors.get() != Some(true)
     }
 
     pub fn tries_wide_vectors(&self) -> bool {
