@@ -67,6 +67,17 @@ impl App {
                 self.view = View::Inspect;
             }
             Request::AddToLibrary(selection) => self.library.add(&self.ctx, &self.workspace, selection),
+            Request::CompareWithMine(key) => match self.workspace.rival_of(key) {
+                Some(mine) => {
+                    self.settings.stop_restoring();
+                    (self.workspace.ticked, self.workspace.baseline) = (vec![mine, key], Some(mine));
+                    self.query.clear();
+                    self.compare.show_ticked();
+                    self.view = View::Compare;
+                }
+                None if self.live.is_probing() => self.notices.tell("This machine is still being probed"),
+                None => self.notices.fail("This machine has no device to compare with. The Doctor says why."),
+            },
             Request::ChangesSince(source) => {
                 self.compare.show_changes_since(source);
                 self.view = View::Compare;

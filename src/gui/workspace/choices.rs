@@ -1,6 +1,10 @@
 //! What is selected and ticked. When a source is replaced or closed, these choices follow its devices.
 
+use std::cmp::Reverse;
+
 use super::{DeviceKey, Devices, LoadedSource, Place, Selection, SourceId, Workspace};
+use crate::catalog::Metric;
+use crate::profile::{Class, Located};
 
 impl Workspace {
     pub fn selection(&self) -> Option<Selection> {
@@ -34,6 +38,20 @@ impl Workspace {
             (false, true) => self.ticked.retain(|other| *other != key),
             _ => {}
         }
+    }
+
+    /// The device of this machine that one would hold against `key`: of its class if there is one, else a
+    /// GPU, and among those the fastest.
+    pub fn rival_of(&self, key: DeviceKey) -> Option<DeviceKey> {
+        let (live, class) = (self.at(&Place::Live)?, self.device(key)?.device.class());
+        let rank = |at: &Located| {
+            let measured = at.device.measured.rate(Metric::Fp32).map(|rate| rate.value);
+            let gflops = measured.or_else(|| Some(at.device.estimated_fp32()?.gflops)).unwrap_or(0.0);
+            let own = at.device.class();
+            (own == class, own == Some(Class::GPU), gflops as u64, Reverse(at.position))
+        };
+        let others = live.profile.devices().filter(|at| live.key(at.position) != key);
+        others.max_by_key(rank).map(|at| live.key(at.position))
     }
 
     /// The ticked devices in a form that another thread can take.

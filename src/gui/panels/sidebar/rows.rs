@@ -100,7 +100,10 @@ impl Rows<'_> {
 
     fn menu(&mut self, ui: &mut Ui, selection: Selection) {
         let Some(source) = selection.source().and_then(|id| self.workspace.source(id)) else { return };
-        if let Selection::Device(_) = selection {
+        if let Selection::Device(key) = selection {
+            if source.place != Place::Live && ui.button("Compare with mine").clicked() {
+                self.requests.push(Request::CompareWithMine(key));
+            }
             self.requests.button(ui, Command::SaveDevice, |ui, label| ui.button(label));
         }
         self.requests.button(ui, Command::SaveMachine, |ui, label| ui.button(label));

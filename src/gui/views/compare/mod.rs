@@ -43,6 +43,13 @@ impl Compare {
         &self.options
     }
 
+    /// Leaves the Changes tab, which does not show the ticked devices.
+    pub fn show_ticked(&mut self) {
+        if self.options.mode == Mode::Changes {
+            self.options.mode = Mode::Table;
+        }
+    }
+
     pub fn show_changes_since(&mut self, old: SourceId) {
         self.options.mode = Mode::Changes;
         self.changes.compare_with_this_machine(old);

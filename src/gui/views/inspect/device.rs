@@ -129,6 +129,12 @@ impl DeviceView<'_> {
         let (source, position) = (self.source, self.at.position);
         export_menu(ui, self.anonymous, self.requests, || Subject::Device(source.clone(), position));
         ui.add_space(4.0);
+        if source.place != Place::Live {
+            if ui.action_button("Compare with mine").clicked() {
+                self.requests.push(Request::CompareWithMine(source.key(position)));
+            }
+            ui.add_space(4.0);
+        }
         if !matches!(source.place, Place::Library(_)) {
             self.requests
                 .button(ui, Command::AddToLibrary, |ui, label| ui.icon_button(Icon::BookmarkPlus, label));
