@@ -44,7 +44,7 @@ impl Profile {
     pub fn from_node(node: Node) -> json::Result<Self> {
         let mut fields = node.fields()?;
         fields.header(FORMAT, VERSION)?;
-        Ok(Self {
+        let mut profile = Self {
             name: fields.optional("name", Node::string)?,
             notes: fields.optional("notes", Node::string)?,
             origin: fields.optional("origin", read_origin)?.unwrap_or_default(),
@@ -52,7 +52,9 @@ impl Profile {
             receipts: fields.list("receipts", Receipt::from_json)?,
             warnings: fields.list("warnings", Node::string)?,
             extra: fields.extra(),
-        })
+        };
+        profile.note_renamed_devices();
+        Ok(profile)
     }
 }
 
@@ -98,6 +100,7 @@ fn read_device(node: Node) -> json::Result<Device> {
     let class = fields.optional("class", |node| node.parsed(str::parse))?;
     let mut device = Device {
         class: None,
+        renamed: false,
         properties: read_record(&mut fields, Scope::Device)?,
         image_formats: fields.optional("image_formats", ImageFormats::from_json)?,
         tailored: fields.optional("tailored", Node::boolean)?.unwrap_or(false),

@@ -9,6 +9,9 @@ use super::{Bound, Located, Provenance};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mark {
+    /// One of the devices that come with clscope.
+    Reference,
+    /// What earlier versions had in place of references.
     Sample,
     Tailored,
     Planned,
@@ -20,6 +23,7 @@ pub enum Mark {
 impl Mark {
     pub fn word(self) -> &'static str {
         match self {
+            Self::Reference => "reference",
             Self::Sample => "sample",
             Self::Tailored => "tailored",
             Self::Planned => "planned",
@@ -55,6 +59,7 @@ impl Located<'_> {
     pub fn marks(self) -> Vec<Mark> {
         let bound = self.device.merged.as_ref().map(|merged| merged.bound);
         let marks = [
+            (self.profile.origin.source == Some(Provenance::Reference)).then_some(Mark::Reference),
             (self.profile.origin.source == Some(Provenance::Sample)).then_some(Mark::Sample),
             self.device.tailored.then_some(Mark::Tailored),
             self.device.planned.then_some(Mark::Planned),

@@ -74,6 +74,8 @@ pub struct Device {
     pub image_formats: Option<ImageFormats>,
     /// A tailoring set changed it, so it is not what the hardware reports.
     pub tailored: bool,
+    /// A tailoring set gave it a name and left its board name. It follows from the receipts, and is not saved.
+    renamed: bool,
     /// A tailoring set made it up; no hardware stands behind it.
     pub planned: bool,
     /// It is the common floor or the union of other devices, and no real one.

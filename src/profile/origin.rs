@@ -33,6 +33,7 @@ impl Origin {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Provenance {
     Live,
+    Reference,
     Sample,
     Merge,
     Dump(Dialect),
@@ -54,8 +55,9 @@ pub enum Dialect {
 }
 
 /// The words of `origin.source` in a profile file.
-static WORDS: [(&str, Provenance); 11] = [
+static WORDS: [(&str, Provenance); 12] = [
     ("live", Provenance::Live),
+    ("reference", Provenance::Reference),
     ("sample", Provenance::Sample),
     ("merge", Provenance::Merge),
     ("clinfo", Provenance::Dump(Dialect::Clinfo)),

@@ -7,14 +7,14 @@
 
 mod folder;
 mod machine;
-mod samples;
+mod references;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use folder::Dumps;
 pub use machine::Machine;
-pub use samples::samples;
+pub use references::{references, samples};
 
 use crate::activity::{self, Kind};
 use crate::check::needs::{Needs, is_needs};

@@ -78,6 +78,7 @@ fn apply_next(hardware: &Profile, so_far: Applied, set: &TailoringSet) -> Applie
     receipt.changes = with_followers(receipt.changes, followers);
     tailored.receipts.push(receipt);
     let latest = put_back(&mut tailored, &base, subjects);
+    tailored.note_renamed_devices();
     let moves = moves.iter().filter_map(|(origin, now)| Some((*origin, *latest.get(now)?))).collect();
     Applied { profile: tailored, moves, named }
 }

@@ -84,6 +84,7 @@ impl Anonymiser {
         let Device {
             class: _,
             tailored: _,
+            renamed: _,
             planned: _,
             properties,
             image_formats,

@@ -1,5 +1,7 @@
 //! Bundled profiles, so that there is something to try on a machine without OpenCL.
 
+use std::sync::LazyLock;
+
 use crate::profile::Profile;
 
 const SAMPLES: [&str; 5] = [
@@ -12,4 +14,10 @@ const SAMPLES: [&str; 5] = [
 
 pub fn samples() -> Vec<Profile> {
     SAMPLES.iter().map(|json| Profile::from_json(json).expect("a test opens every sample")).collect()
+}
+
+/// One profile for each reference device. They are read on the first call, so make it off the UI thread.
+pub fn references() -> &'static [Profile] {
+    static ALL: LazyLock<Vec<Profile>> = LazyLock::new(samples);
+    &ALL
 }
