@@ -173,7 +173,7 @@ impl Facts {
             Since(number) => self.release() >= Some(number),
             Module(first, last) => self.nvidia_branch().is_some_and(|it| (first..=last).contains(&it)),
             NoModule => self.nvidia.module_version.is_none(),
-            OclIcd => self.rules.is_ocl_icd(),
+            OclIcd => self.bare.loader.is_some() && self.rules.is_ocl_icd(),
             KhronosLoader => self.rules.kind == Kind::Khronos,
         }
     }

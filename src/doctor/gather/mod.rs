@@ -11,7 +11,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, fs, io};
 
@@ -156,12 +156,4 @@ fn conda(own: &Rules) -> Option<Conda> {
     let prefix = used.or_else(|| env::var_os("CONDA_PREFIX").map(PathBuf::from).filter(has_loader))?;
     let rules = Rules::of_conda(&prefix);
     Some(Conda { entries: rules.drivers_in(&rules.vendors), prefix, in_use })
-}
-
-/// In order of name; none if the folder cannot be read.
-fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
-    paths.sort();
-    paths
 }

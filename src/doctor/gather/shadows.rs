@@ -7,6 +7,7 @@ use std::process::Command;
 use super::runner::TrialRunner;
 use crate::doctor::facts::{Driver, Facts, LinkerVariable, Shadow};
 use crate::probe::drivers::Load;
+use crate::probe::loader::Rules;
 use crate::probe::trial::{Conduct, Opening, Stage, Trial};
 
 pub fn find(facts: &Facts, runner: &TrialRunner) -> Vec<Shadow> {
@@ -45,8 +46,12 @@ fn try_without(
         loads(&trial).then_some(())?;
         let own = &driver.file.as_ref()?.path;
         let is_culprit = |file: &PathBuf| culprits.iter().any(|it| file == it || file.parent() == Some(it));
-        let files = libraries_of(own).into_iter().chain([own.clone()]).filter(is_culprit).collect();
-        Some(Shadow { driver: index, variable, culprits, others, files })
+        let files: Vec<_> = libraries_of(own).into_iter().chain([own.clone()]).filter(is_culprit).collect();
+        // The folder may only have held a loader that binds all symbols at once, and so shows an undefined one.
+        let [is_lazy, was_lazy] =
+            [&trial, &driver.alone].map(|it| Rules::of(it.loader.as_ref()).is_ocl_icd());
+        let is_loaders_doing = files.is_empty() && is_lazy && !was_lazy;
+        (!is_loaders_doing).then_some(Shadow { driver: index, variable, culprits, others, files })
     };
     singly.chain([items.clone()]).find_map(shadow)
 }

@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use super::{children, libraries};
+use super::libraries;
 use crate::doctor::facts::{Enclosure, Facts, Gpu, Node, Nvidia, Os, System};
 use crate::doctor::family::{AMD_COMPUTE_NODE, NVIDIA_CONTROL_NODE, NVIDIA_LIBRARY, NVIDIA_MEMORY_NODE};
 use crate::probe::drivers::{Entry, Place, SYSTEM_FOLDER};
@@ -66,6 +66,14 @@ pub fn library_folders() -> Vec<PathBuf> {
         |list: String| list.lines().filter(|it| it.starts_with('/')).map(PathBuf::from).collect::<Vec<_>>();
     let chosen = env::split_paths(&chosen).filter(|folder| folder.is_absolute());
     chosen.chain(lists.flat_map(listed)).chain(USUAL.map(PathBuf::from)).collect()
+}
+
+/// In order of name; none if the folder cannot be read.
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
+    paths.sort();
+    paths
 }
 
 /// Asks rather than opens, as opening a device file wakes its GPU.
