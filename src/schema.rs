@@ -11,6 +11,7 @@ use crate::catalog::names::{
 };
 use crate::catalog::{Kind, Metric, Prop, Scope, SelfTest, Spelling, Width};
 use crate::check::needs;
+use crate::profile::badges::Badge;
 use crate::profile::measured::TestOutcome;
 use crate::profile::{self, Bound, CAVEAT_NAMES, Class};
 use crate::tailor::{self, Field};
@@ -319,6 +320,20 @@ pub fn needs() -> Value {
         exactly(&["not"], json!({ "not": one })),
         exactly(&["if", "then"], json!({ "if": one, "then": one })),
     ];
+    let figure = |key: &str| {
+        let keys: Value = Metric::all().map(|metric| metric.key).collect();
+        let limit = json!({ "anyOf": [{ "type": "number", "minimum": 0 }, filled] });
+        exactly(&["figure", key], json!({ "figure": { "enum": keys }, key: limit }))
+    };
+    let badges: Value = Badge::all().map(Badge::key).collect();
+    let derived = [
+        exactly(&["badge"], json!({ "badge": { "enum": badges } })),
+        exactly(&["class"], json!({ "class": { "enum": Class::all().collect::<Vec<_>>() } })),
+        exactly(&["device_name"], json!({ "device_name": filled })),
+        exactly(&["vendor"], json!({ "vendor": filled })),
+        figure("at_least"),
+        figure("at_most"),
+    ];
     let rule =
         json!({ "$ref": "#/$defs/shape", "properties": { "label": text(), "warning": value(Kind::Bool) } });
     json!({
@@ -338,7 +353,7 @@ pub fn needs() -> Value {
         },
         "$defs": {
             "condition": { "$ref": "#/$defs/shape", "properties": { "label": false, "warning": false } },
-            "shape": { "anyOf": tests.into_iter().chain(logic).collect::<Value>() },
+            "shape": { "anyOf": tests.into_iter().chain(derived).chain(logic).collect::<Value>() },
         },
     })
 }

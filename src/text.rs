@@ -92,6 +92,11 @@ pub fn joined(parts: impl IntoIterator<Item = Option<String>>) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
+/// A name without what people type in many ways: letter case, blanks, hyphens, underscores and slashes.
+pub fn bare_name(name: &str) -> String {
+    name.to_lowercase().replace([' ', '-', '_', '/'], "")
+}
+
 pub fn contains_ignoring_case(text: &str, part: &str) -> bool {
     text.to_lowercase().contains(&part.to_lowercase())
 }

@@ -4,9 +4,10 @@ use super::{Record, Support};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Scope;
 use crate::catalog::names::*;
+use crate::text::bare_name;
 
 /// One thing that would show a capability to be there.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Evidence {
     Extension(&'static str),
     /// A boolean is true, a number is above zero, or a flag set is not empty.
@@ -19,7 +20,7 @@ enum Evidence {
 }
 use Evidence::{CoreInVersion2, Extension, Flag, Lists, On};
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Badge {
     pub label: &'static str,
     pub meaning: &'static str,
@@ -39,64 +40,98 @@ pub struct Verdict {
 }
 
 impl Evidence {
-    fn weigh(self, device: &Record) -> Verdict {
-        let (decided_by, support, [yes, no]) = match self {
-            Extension(name) => {
-                (CL_DEVICE_EXTENSIONS, device.has_extension(Scope::Device, name), listing(name))
+    fn prop(self) -> Prop {
+        match self {
+            Extension(_) => CL_DEVICE_EXTENSIONS,
+            On(prop) | Flag(prop, _) | Lists(prop, _) => prop,
+            CoreInVersion2 => CL_DEVICE_VERSION,
+        }
+    }
+
+    /// What the value shows, whether or not the query applies.
+    fn shown(self, device: &Record) -> Support {
+        match self {
+            Extension(name) => device.has_extension(Scope::Device, name),
+            Lists(prop, start) => device.lists(prop, |name| name.starts_with(start)),
+            Flag(prop, bit) => device.has_any_flag(prop, bit),
+            On(prop) => device.is_on(prop),
+            CoreInVersion2 => device.version(Scope::Device).map(|(major, _)| major == 2).into(),
+        }
+    }
+
+    fn weigh(self, device: &Record) -> (Support, Self) {
+        let is_lacking = || device.get(self.prop()).is_none() && device.applies(self.prop()) == Support::No;
+        match self.shown(device) {
+            Support::Unknown if is_lacking() => (Support::No, self),
+            support => (support, self),
+        }
+    }
+
+    /// Worded to follow the property's name.
+    fn finding(self, device: &Record, support: Support) -> String {
+        let prop = self.prop();
+        if self.shown(device) == Support::Unknown {
+            return match device.get(prop) {
+                None if support == Support::No => format!("needs {}, which this device lacks", prop.applies),
+                None => "is not given by the source".into(),
+                Some(reading) if device.value(prop).is_none() => reading.describe(prop),
+                Some(_) => "is known only in part".into(),
+            };
+        }
+        let verb = if support == Support::Yes { "has" } else { "lacks" };
+        match self {
+            Extension(name) | Lists(_, name) => format!("{verb} {name}"),
+            Flag(_, bit) => {
+                format!("{verb} {}", prop.kind.names().map(|names| names.name(bit)).unwrap_or_default())
             }
-            Lists(prop, start) => (prop, device.lists(prop, |name| name.starts_with(start)), listing(start)),
-            Flag(prop, bit) => {
-                let name = prop.kind.names().map(|names| names.name(bit)).unwrap_or_default();
-                (prop, device.has_any_flag(prop, bit), listing(&name))
-            }
-            On(prop) => {
-                let value =
-                    device.value(prop).map(|value| format!("is {}", value.human(prop))).unwrap_or_default();
-                (prop, device.is_on(prop), [value.clone(), value])
-            }
-            CoreInVersion2 => (
-                CL_DEVICE_VERSION,
-                device.version(Scope::Device).map(|(major, _)| major == 2).into(),
-                ["is 2.x, which requires it".into(), "is not one that requires it".into()],
-            ),
-        };
-        let (support, finding) = match (support, device.get(decided_by)) {
-            (Support::Yes, _) => (support, yes),
-            (Support::No, _) => (support, no),
-            (_, None) if device.applies(decided_by) == Support::No => {
-                (Support::No, format!("needs {}, which this device lacks", decided_by.applies))
-            }
-            (_, None) => (support, "is not given by the source".into()),
-            (_, Some(reading)) if device.value(decided_by).is_none() => {
-                (support, reading.describe(decided_by))
-            }
-            (_, Some(_)) => (support, "is known only in part".into()),
-        };
-        Verdict { support, decided_by, reason: format!("{} {finding}", decided_by.name) }
+            On(_) => device.value(prop).map(|value| format!("is {}", value.human(prop))).unwrap_or_default(),
+            CoreInVersion2 if support == Support::Yes => "is 2.x, which requires it".into(),
+            CoreInVersion2 => "is not one that requires it".into(),
+        }
     }
 }
 
-fn listing(name: &str) -> [String; 2] {
-    [format!("has {name}"), format!("lacks {name}")]
-}
-
 impl Badge {
+    /// [`BADGES`], then the rest of [`OPTIONAL_IN_3`].
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        BADGES.iter().chain(OPTIONAL_IN_3.iter().filter(|badge| !BADGES.contains(badge)))
+    }
+
+    /// By its key or label, whatever the letter case and punctuation.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::all().find(|badge| bare_name(badge.label) == bare_name(name))
+    }
+
+    /// What queries and needs files call it, such as `unified_memory`. Saved files hold it, so a label that
+    /// changes must still be found by [`Self::named`].
+    pub fn key(&self) -> String {
+        self.label.to_lowercase().replace([' ', '-', '/'], "_")
+    }
+
+    /// The answer of [`Self::verdict`], without the cost of its words.
+    pub fn support(&self, device: &Record) -> Support {
+        self.weigh(device).0
+    }
+
     pub fn verdict(&self, device: &Record) -> Verdict {
-        let settled = (self.decisive.iter().map(|evidence| evidence.weigh(device))).find(|verdict| {
-            verdict.support != Support::Unknown && device.value(verdict.decided_by).is_some()
+        let (support, evidence) = self.weigh(device);
+        let reason = format!("{} {}", evidence.prop().name, evidence.finding(device, support));
+        Verdict { support, decided_by: evidence.prop(), reason }
+    }
+
+    fn weigh(&self, device: &Record) -> (Support, Evidence) {
+        let weigh = |evidence: &Evidence| evidence.weigh(device);
+        let settled = (self.decisive.iter().map(weigh)).find(|(support, evidence)| {
+            *support != Support::Unknown && device.value(evidence.prop()).is_some()
         });
         // Reversed, because `max_by_key` takes the last of equals and the first is the most telling.
         let strongest = || {
-            let verdicts =
-                self.decisive.iter().chain(self.any_of).rev().map(|evidence| evidence.weigh(device));
-            verdicts.max_by_key(|verdict| verdict.support).expect("every badge has evidence")
+            let weighed = self.decisive.iter().chain(self.any_of).rev().map(weigh);
+            weighed.max_by_key(|(support, _)| *support).expect("every badge has evidence")
         };
-        let verdict = settled.unwrap_or_else(strongest);
-        let fallback = self
-            .fallback
-            .filter(|_| verdict.support == Support::Unknown)
-            .map(|evidence| evidence.weigh(device));
-        fallback.filter(|fallback| fallback.support == Support::Yes).unwrap_or(verdict)
+        let weighed = settled.unwrap_or_else(strongest);
+        let fallback = self.fallback.iter().filter(|_| weighed.0 == Support::Unknown);
+        fallback.map(weigh).find(|(support, _)| *support == Support::Yes).unwrap_or(weighed)
     }
 
     const fn or_else(self, fallback: Evidence) -> Self {

@@ -2,17 +2,33 @@
 
 use std::fmt;
 
-use crate::catalog::Prop;
-use crate::profile::Value;
+use super::derived::spell_figure;
+use crate::catalog::{Metric, Prop};
+use crate::profile::badges::Badge;
+use crate::profile::{Class, Value};
 use crate::text::printable;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
     Property(Prop, Test),
+    Badge(&'static Badge),
+    Class(Class),
+    /// A part of the name that people know or of the driver's, in any letter case.
+    Name(String),
+    /// A part of the vendor's text or usual name, in any letter case.
+    Vendor(String),
+    /// Measured, or for FP32 else estimated. The limit is in the metric's unit.
+    Figure(Metric, Side, f64),
     All(Vec<Condition>),
     Any(Vec<Condition>),
     Not(Box<Condition>),
     IfThen(Box<Condition>, Box<Condition>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    AtLeast,
+    AtMost,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +55,7 @@ pub enum Threshold {
     },
 }
 
-pub(super) fn dotted(parts: &[u64]) -> String {
+pub fn dotted(parts: &[u64]) -> String {
     parts.iter().map(u64::to_string).collect::<Vec<_>>().join(".")
 }
 
@@ -69,8 +85,8 @@ pub(super) fn some_of(members: &[String]) -> String {
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let nested = |part: &Self| match part {
-            Self::Property(..) | Self::Not(_) => part.to_string(),
-            _ => format!("({part})"),
+            Self::All(_) | Self::Any(_) | Self::IfThen(..) => format!("({part})"),
+            _ => part.to_string(),
         };
         let joined = |parts: &[Self], word| parts.iter().map(nested).collect::<Vec<_>>().join(word);
         match self {
@@ -83,6 +99,14 @@ impl fmt::Display for Condition {
                     Test::Contains(part) => ("containing", format!("“{}”", printable(part))),
                 };
                 write!(f, "{} {verb} {object}", prop.name)
+            }
+            Self::Badge(badge) => f.write_str(badge.label),
+            Self::Class(class) => write!(f, "the class {class}"),
+            Self::Name(part) => write!(f, "a name containing “{}”", printable(part)),
+            Self::Vendor(part) => write!(f, "a vendor containing “{}”", printable(part)),
+            Self::Figure(metric, side, limit) => {
+                let side = if *side == Side::AtLeast { "least" } else { "most" };
+                write!(f, "{} of at {side} {}", metric.label, spell_figure(*limit, metric.unit()))
             }
             Self::All(parts) => f.write_str(&joined(parts, " and ")),
             Self::Any(parts) => f.write_str(&joined(parts, " or ")),

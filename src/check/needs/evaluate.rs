@@ -8,39 +8,65 @@ use crate::catalog::Unit;
 use crate::profile::{Certainty, Located, Reading, Record, Support, Value, VersionPair};
 use crate::text::{contains_ignoring_case, printable, shortened};
 
-/// The answer, and what the device says, worded to follow the property's name.
-pub(super) fn evaluate(at: Located, prop: Prop, test: &Test) -> (Support, String) {
+/// Gathers words only where someone will read them, since a query over thousands of devices needs none.
+pub(super) struct Words(Option<String>);
+
+impl Words {
+    pub(super) fn new(are_wanted: bool) -> Self {
+        Self(are_wanted.then(String::new))
+    }
+
+    pub(super) fn say(&mut self, support: Support, words: impl FnOnce() -> String) -> Support {
+        self.0 = self.0.as_ref().map(|_| words());
+        support
+    }
+
+    pub(super) fn said(self) -> Option<String> {
+        self.0
+    }
+}
+
+/// The value that tests go by. Without one, the answer that every test gives: no or unknown.
+pub fn reading(at: Located<'_>, prop: Prop) -> Result<(&Value, Certainty), Support> {
+    usable(at.record(prop), prop, &mut Words::new(false))
+}
+
+fn usable<'a>(record: &'a Record, prop: Prop, words: &mut Words) -> Result<(&'a Value, Certainty), Support> {
+    Err(match record.get(prop) {
+        _ if record.is_void(prop) => words.say(Support::No, || record.why_void(prop).unwrap_or_default()),
+        Some(reading) if reading.is_zero_for_unknown(prop) => {
+            words.say(Support::Unknown, || "is 0, by which the driver says that it does not know".into())
+        }
+        Some(Reading::Known(value, certainty)) => return Ok((value, *certainty)),
+        Some(failed) => words.say(Support::Unknown, || failed.describe(prop)),
+        None => absent(record, prop, words),
+    })
+}
+
+/// `words` gets what the device says, worded to follow the property's name.
+pub(super) fn evaluate(at: Located, prop: Prop, test: &Test, words: &mut Words) -> Support {
     let record = at.record(prop);
     let prop = fuller_list(record, prop);
-    if let Some(answer) = api_version(record, prop, test) {
-        return answer;
+    if let Some(support) = api_version(record, prop, test, words) {
+        return support;
     }
-    if let Some(why) = record.why_void(prop) {
-        return (Support::No, why);
-    }
-    let (value, certainty) = match record.get(prop) {
-        Some(reading) if reading.is_zero_for_unknown(prop) => {
-            return (Support::Unknown, "is 0, by which the driver says that it does not know".into());
-        }
-        Some(Reading::Known(value, _)) if is_cut_by_merging(at, prop, test) => {
-            (value, Certainty::PossiblyCut)
-        }
-        Some(Reading::Known(value, certainty)) => (value, *certainty),
-        Some(failed) => return (Support::Unknown, failed.describe(prop)),
-        None => return absent(record, prop),
+    let (value, certainty) = match usable(record, prop, words) {
+        Ok((value, _)) if is_cut_by_merging(at, prop, test) => (value, Certainty::PossiblyCut),
+        Ok(reading) => reading,
+        Err(support) => return support,
     };
     if at.device.merged.is_some() && prop == CL_DEVICE_NAME {
-        return (Support::Unknown, "is not that of a real device".into());
+        return words.say(Support::Unknown, || "is not that of a real device".into());
     }
     let is_exact = certainty == Certainty::Exact;
     let or_doubt = |found: bool| (found || is_exact).then_some(found).into();
     let shown = || format!("is {}", shortened(&Reading::Known(value.clone(), certainty).brief(prop), 120));
     let support = match (test, value) {
-        (Test::Has(wanted), _) => return has(record, prop, wanted),
+        (Test::Has(wanted), _) => return has(record, prop, wanted, words),
         (Test::Contains(part), Value::Text(text)) => or_doubt(contains_ignoring_case(text, part)),
         (Test::Contains(part), _) => {
             let support = record.lists(prop, |name| contains_ignoring_case(name, part));
-            return (support, membership(support, &format!("“{}”", printable(part))));
+            return words.say(support, || membership(support, &format!("“{}”", printable(part))));
         }
         (Test::Is(Value::Text(wanted)), Value::Text(text)) => {
             let (wanted, text) = (wanted.to_lowercase(), text.to_lowercase());
@@ -53,12 +79,12 @@ pub(super) fn evaluate(at: Located, prop: Prop, test: &Test) -> (Support, String
         (Test::AtLeast(threshold), _) => compare(prop, value, certainty, threshold, true),
         (Test::AtMost(threshold), _) => compare(prop, value, certainty, threshold, false),
     };
-    (support, shown())
+    words.say(support, shown)
 }
 
 /// Tests the OpenCL version, read from the numeric query or from a text of the form `OpenCL 1.2`. `None` for
 /// any other test, and where the device gives no version.
-fn api_version(record: &Record, prop: Prop, test: &Test) -> Option<(Support, String)> {
+fn api_version(record: &Record, prop: Prop, test: &Test, words: &mut Words) -> Option<Support> {
     let (Test::AtLeast(limit) | Test::AtMost(limit)) = test else { return None };
     if !matches!(
         (prop, limit),
@@ -67,16 +93,18 @@ fn api_version(record: &Record, prop: Prop, test: &Test) -> Option<(Support, Str
         return None;
     }
     let Some((major, minor)) = record.version(prop.scope()) else {
-        return record.value(prop).map(|_| (Support::Unknown, "names no version of OpenCL".into()));
+        return record
+            .value(prop)
+            .map(|_| words.say(Support::Unknown, || "names no version of OpenCL".into()));
     };
     let version = format!("OpenCL {major}.{minor}");
     let is_least = matches!(test, Test::AtLeast(_));
     let support = compare(prop, &Value::Text(version.clone()), Certainty::Exact, limit, is_least);
-    Some((support, format!("is {version}")))
+    Some(words.say(support, || format!("is {version}")))
 }
 
 /// The versioned list of extensions, where the source gives more of that than of the plain one.
-fn fuller_list(record: &Record, prop: Prop) -> Prop {
+pub fn fuller_list(record: &Record, prop: Prop) -> Prop {
     let other = match prop {
         CL_DEVICE_EXTENSIONS => CL_DEVICE_EXTENSIONS_WITH_VERSION,
         CL_PLATFORM_EXTENSIONS => CL_PLATFORM_EXTENSIONS_WITH_VERSION,
@@ -95,14 +123,14 @@ fn is_cut_by_merging(at: Located, prop: Prop, test: &Test) -> bool {
         && at.record(prop).text(prop).and_then(is_bare).is_some()
 }
 
-fn absent(record: &Record, prop: Prop) -> (Support, String) {
+fn absent(record: &Record, prop: Prop, words: &mut Words) -> Support {
     // OpenCL 2.x has pipes, for one, without the query that 3.0 added for them.
     let may_have_it =
         prop.applies.since == Some((3, 0)) && matches!(record.version(prop.scope()), Some((2, _)));
     match record.applies(prop) {
-        Support::No if may_have_it => (Support::Unknown, "cannot be asked of OpenCL 2.x".into()),
-        Support::No => (Support::No, format!("needs {}, which this device lacks", prop.applies)),
-        _ => (Support::Unknown, "is not given by the source".into()),
+        Support::No if may_have_it => words.say(Support::Unknown, || "cannot be asked of OpenCL 2.x".into()),
+        Support::No => words.say(Support::No, || format!("needs {}, which this device lacks", prop.applies)),
+        _ => words.say(Support::Unknown, || "is not given by the source".into()),
     }
 }
 
@@ -114,12 +142,12 @@ fn membership(support: Support, members: &str) -> String {
     }
 }
 
-fn has(record: &Record, prop: Prop, wanted: &Value) -> (Support, String) {
+fn has(record: &Record, prop: Prop, wanted: &Value, words: &mut Words) -> Support {
     let supports: Vec<Support> = match (wanted, record.value(prop), prop.kind.names()) {
         (Value::Flags(bits), _, Some(names)) => {
             names.split(*bits).map(|bit| record.has_any_flag(prop, bit)).collect()
         }
-        (Value::Words(words), ..) => words.iter().map(|word| record.lists(prop, |it| it == word)).collect(),
+        (Value::Words(names), ..) => names.iter().map(|name| record.lists(prop, |it| it == name)).collect(),
         (Value::Ints(wanted) | Value::Choices(wanted), Some(Value::Ints(own) | Value::Choices(own)), _) => {
             let is_whole = record.certainty(prop) == Some(Certainty::Exact);
             wanted.iter().map(|it| Some(own.contains(it)).filter(|has| *has || is_whole).into()).collect()
@@ -127,9 +155,12 @@ fn has(record: &Record, prop: Prop, wanted: &Value) -> (Support, String) {
         _ => vec![Support::Unknown],
     };
     let support = supports.iter().copied().fold(Support::Yes, Support::and);
-    let members = wanted.members(prop).into_iter().zip(supports);
-    let telling: Vec<String> = members.filter(|(_, it)| *it == support).map(|(member, _)| member).collect();
-    (support, membership(support, &some_of(&telling)))
+    words.say(support, || {
+        let members = wanted.members(prop).into_iter().zip(supports);
+        let telling: Vec<String> =
+            members.filter(|(_, it)| *it == support).map(|(member, _)| member).collect();
+        membership(support, &some_of(&telling))
+    })
 }
 
 /// Whether every number that the reading may stand for is in a range, or none is.

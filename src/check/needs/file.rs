@@ -3,10 +3,12 @@
 use serde_json::json;
 
 use super::condition::dotted;
-use super::{Condition, Needs, Rule, Test, Threshold};
-use crate::catalog::{Kind, Prop, Spelling, Unit};
+use super::derived::{read_figure, spell_figure};
+use super::{Condition, Needs, Rule, Side, Test, Threshold};
+use crate::catalog::{Kind, Metric, Prop, Spelling, Unit};
 use crate::json::{self, Document, Extra, Fields, Node};
 use crate::profile::Value;
+use crate::profile::badges::Badge;
 use crate::text::shortened;
 
 pub const FORMAT: &str = "clscope-needs";
@@ -102,10 +104,11 @@ fn read_condition(node: Node, mut fields: Fields, depth: usize) -> json::Result<
     } else if let Some(premise) = fields.optional("if", one)? {
         Some(Condition::IfThen(premise.into(), fields.required("then", one)?.into()))
     } else {
-        None
+        read_derived(&mut fields)?
     };
     let shape = format!(
-        "a condition is one of all, any, not, if with then, or property with one of {}",
+        "a condition is one of all, any, not, if with then, badge, class, device_name, vendor, \
+         figure with at_least or at_most, or property with one of {}",
         TESTS.join(", ")
     );
     match (fields.remaining().find(|(_, node)| !node.is_null()), condition) {
@@ -114,6 +117,32 @@ fn read_condition(node: Node, mut fields: Fields, depth: usize) -> json::Result<
         }
         (None, condition) => condition.ok_or_else(|| node.error(shape)),
     }
+}
+
+fn read_derived(fields: &mut Fields) -> json::Result<Option<Condition>> {
+    let one_of = |node: Node, names: Vec<String>| node.expected(&format!("one of {}", names.join(", ")));
+    Ok(if let Some(node) = fields.take("badge")? {
+        let badge = Badge::named(node.text()?);
+        Some(Condition::Badge(badge.ok_or_else(|| one_of(node, Badge::all().map(Badge::key).collect()))?))
+    } else if let Some(class) = fields.optional("class", |node| node.parsed(str::parse))? {
+        Some(Condition::Class(class))
+    } else if let Some(part) = fields.optional("device_name", non_blank)? {
+        Some(Condition::Name(part))
+    } else if let Some(part) = fields.optional("vendor", non_blank)? {
+        Some(Condition::Vendor(part))
+    } else if let Some(node) = fields.take("figure")? {
+        let keys = || Metric::all().map(|metric| metric.key.into()).collect();
+        let metric = Metric::with_key(node.text()?).ok_or_else(|| one_of(node, keys()))?;
+        let limit = |node: Node| node.parsed(|text| read_figure(text, metric.unit()));
+        match fields.optional("at_least", limit)? {
+            Some(least) => Some(Condition::Figure(metric, Side::AtLeast, least)),
+            None => {
+                fields.optional("at_most", limit)?.map(|most| Condition::Figure(metric, Side::AtMost, most))
+            }
+        }
+    } else {
+        None
+    })
 }
 
 /// The tests that make sense for a property.
@@ -164,13 +193,16 @@ fn read_threshold(prop: Prop, node: Node, fields: &mut Fields) -> json::Result<T
             _ => Err(node.expected("a size for each dimension")),
         };
     }
-    let figures = node.text()?.trim().trim_start_matches("OpenCL").trim_start_matches([' ', 'C']);
-    let parts: Option<Vec<u64>> = figures.split('.').map(|part| part.parse().ok()).collect();
-    let parts = parts.ok_or_else(|| node.expected("a version such as \"1.2\""))?;
+    let parts = read_version(node.text()?).ok_or_else(|| node.expected("a version such as \"1.2\""))?;
     Ok(Threshold::Version {
         parts,
         after: if is_packed { None } else { fields.optional("after", non_blank)? },
     })
+}
+
+pub fn read_version(text: &str) -> Option<Vec<u64>> {
+    let figures = text.trim().trim_start_matches("OpenCL").trim_start_matches([' ', 'C']);
+    figures.split('.').map(|part| part.parse().ok()).collect()
 }
 
 fn read_members(prop: Prop, node: Node) -> json::Result<Value> {
@@ -199,6 +231,14 @@ fn write_condition(condition: &Condition) -> Extra {
     let several = |parts: &[Condition]| parts.iter().map(write_condition).collect();
     match condition {
         Condition::Property(prop, test) => write_test(*prop, test),
+        Condition::Badge(badge) => object([("badge", json!(badge.key()))]),
+        Condition::Class(class) => object([("class", json!(class))]),
+        Condition::Name(part) => object([("device_name", json!(part))]),
+        Condition::Vendor(part) => object([("vendor", json!(part))]),
+        Condition::Figure(metric, side, limit) => {
+            let key = if *side == Side::AtLeast { "at_least" } else { "at_most" };
+            object([("figure", json!(metric.key)), (key, json!(spell_figure(*limit, metric.unit())))])
+        }
         Condition::All(parts) => object([("all", several(parts))]),
         Condition::Any(parts) => object([("any", several(parts))]),
         Condition::Not(part) => object([("not", write_condition(part).into())]),
@@ -213,7 +253,10 @@ fn write_test(prop: Prop, test: &Test) -> Extra {
         Threshold::Number(number) => {
             // `512 MiB` is easier to edit than its bytes.
             let words = Value::Int(*number).human(prop);
-            let is_round = prop.unit == Unit::Bytes && *number >= 1024 && !words.contains('.');
+            let is_round = prop.unit == Unit::Bytes
+                && *number >= 1024
+                && Value::parse(prop, &words) == Ok(Value::Int(*number))
+                && !words.contains('.');
             if is_round { json!(words) } else { json!(number) }
         }
         Threshold::Extent(sizes) => json!(sizes),

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::evaluate::evaluate;
-use super::{Condition, Needs, Test};
-use crate::catalog::Prop;
+use super::derived::{figure, figure_in_words, is_from, is_named};
+use super::evaluate::{Words, evaluate};
+use super::{Condition, Needs, Rule, Side, Test};
+use crate::catalog::Prop::{self, *};
 use crate::profile::{Bound, Located, Support};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,16 +60,7 @@ impl Needs {
     }
 
     pub fn judge(&self, at: Located) -> Verdict {
-        let answer = |rule: &super::Rule| {
-            let Weighed { support, evidence } = weigh(&rule.condition, at, true);
-            let (mut props, mut found) = (Vec::new(), Vec::new());
-            for (prop, text) in evidence {
-                props.extend((!props.contains(&prop)).then_some(prop));
-                found.extend((!found.contains(&text)).then_some(text));
-            }
-            Answer { rule: rule.describe(), warning: rule.warning, support, props, found: found.join("; ") }
-        };
-        let answers: Vec<Answer> = self.rules.iter().map(answer).collect();
+        let answers: Vec<Answer> = self.rules.iter().map(|rule| rule.judge(at)).collect();
         let gates = answers.iter().enumerate().filter(|(_, answer)| !answer.warning);
         let (support, decided_by) = match gates.min_by_key(|(_, answer)| answer.support) {
             Some((index, answer)) if answer.support != Support::Yes => (answer.support, Some(index)),
@@ -79,10 +71,30 @@ impl Needs {
     }
 }
 
+impl Rule {
+    pub fn judge(&self, at: Located) -> Answer {
+        let Weighed { support, evidence } = Scales { at, explains: true }.weigh(&self.condition, true);
+        let (mut props, mut found) = (Vec::new(), Vec::new());
+        for (prop, text) in evidence {
+            props.extend(prop.filter(|prop| !props.contains(prop)));
+            found.extend((!found.contains(&text)).then_some(text));
+        }
+        Answer { rule: self.describe(), warning: self.warning, support, props, found: found.join("; ") }
+    }
+}
+
+impl Condition {
+    /// The answer that [`Rule::judge`] gives, without the cost of its words.
+    pub fn answer(&self, at: Located) -> Support {
+        Scales { at, explains: false }.weigh(self, true).support
+    }
+}
+
 /// A condition's answer, with what the device says in each property that decided it.
 struct Weighed {
     support: Support,
-    evidence: Vec<(Prop, String)>,
+    /// A figure of speed is no property.
+    evidence: Vec<(Option<Prop>, String)>,
 }
 
 impl Weighed {
@@ -108,26 +120,80 @@ impl Weighed {
     }
 }
 
-/// `is_wanted` is false under a `not` and in an `if`, where it is a no that helps the device.
-fn weigh(condition: &Condition, at: Located, is_wanted: bool) -> Weighed {
-    match condition {
-        Condition::All(parts) => Weighed::all(parts.iter().map(|part| weigh(part, at, is_wanted))),
-        Condition::Any(parts) => Weighed::any(parts.iter().map(|part| weigh(part, at, is_wanted))),
-        Condition::Not(part) => weigh(part, at, !is_wanted).negated(),
-        Condition::IfThen(premise, demand) => {
-            Weighed::any([weigh(premise, at, !is_wanted).negated(), weigh(demand, at, is_wanted)].into_iter())
-        }
-        Condition::Property(prop, test) => {
-            let (mut support, mut found) = evaluate(at, *prop, test);
-            // A floor holds the lowest value of its devices. It may pass an upper limit, or lack a feature
-            // that is unwanted, while some of those devices do not.
-            let differ = (at.device.merged.as_ref())
-                .is_some_and(|merged| merged.bound == Bound::Floor && merged.limits.known.contains_key(prop));
-            let helps = support == Some(is_wanted).into();
-            if differ && helps && is_wanted == matches!(test, Test::AtMost(_)) {
-                (support, found) = (Support::Unknown, "differs between the devices".into());
+struct Scales<'a> {
+    at: Located<'a>,
+    /// Whether to gather evidence.
+    explains: bool,
+}
+
+impl Scales<'_> {
+    /// `is_wanted` is false under a `not` and in an `if`, where it is a no that helps the device.
+    fn weigh(&self, condition: &Condition, is_wanted: bool) -> Weighed {
+        let device = self.at.device;
+        let reported = |prop| {
+            let found = device.properties.get(prop).map(|it| format!("is {}", it.brief(prop)));
+            (
+                Some(prop),
+                format!("{} {}", prop.name, found.as_deref().unwrap_or("is not given by the source")),
+            )
+        };
+        match condition {
+            Condition::All(parts) => Weighed::all(parts.iter().map(|part| self.weigh(part, is_wanted))),
+            Condition::Any(parts) => Weighed::any(parts.iter().map(|part| self.weigh(part, is_wanted))),
+            Condition::Not(part) => self.weigh(part, !is_wanted).negated(),
+            Condition::IfThen(premise, demand) => Weighed::any(
+                [self.weigh(premise, !is_wanted).negated(), self.weigh(demand, is_wanted)].into_iter(),
+            ),
+            Condition::Property(prop, test) => {
+                let mut words = Words::new(self.explains);
+                let support = evaluate(self.at, *prop, test, &mut words);
+                let helps = support == Some(is_wanted).into();
+                let may_mislead = helps && is_wanted == matches!(test, Test::AtMost(_));
+                self.doubted(may_mislead, || *prop).unwrap_or_else(|| {
+                    self.found(support, || {
+                        (Some(*prop), format!("{} {}", prop.name, words.said().unwrap_or_default()))
+                    })
+                })
             }
-            Weighed { support, evidence: vec![(*prop, format!("{} {found}", prop.name))] }
+            Condition::Badge(badge) => {
+                let (support, verdict) =
+                    (badge.support(&device.properties), || badge.verdict(&device.properties));
+                self.doubted(!is_wanted && support == Support::No, || verdict().decided_by)
+                    .unwrap_or_else(|| self.found(support, || (Some(verdict().decided_by), verdict().reason)))
+            }
+            Condition::Class(class) => {
+                let own = device.class().filter(|_| device.merged.is_none());
+                self.found(own.map(|own| own == *class).into(), || match own {
+                    Some(own) => (Some(CL_DEVICE_TYPE), format!("the class is {own}")),
+                    None => (Some(CL_DEVICE_TYPE), "the class is not known".into()),
+                })
+            }
+            Condition::Name(part) => self.found(is_named(device, part), || reported(CL_DEVICE_NAME)),
+            Condition::Vendor(part) => self.found(is_from(device, part), || reported(CL_DEVICE_VENDOR)),
+            Condition::Figure(metric, side, limit) => {
+                // A device does no operations a second in a number format that it lacks.
+                let value =
+                    figure(device, *metric).map_or_else(|it| (it == Support::No).then_some(0.0), Some);
+                let holds =
+                    value.map(|value| if *side == Side::AtLeast { value >= *limit } else { value <= *limit });
+                self.found(holds.into(), || (None, figure_in_words(device, *metric)))
+            }
         }
+    }
+
+    fn found(&self, support: Support, evidence: impl FnOnce() -> (Option<Prop>, String)) -> Weighed {
+        Weighed { support, evidence: self.explains.then(evidence).into_iter().collect() }
+    }
+
+    /// A floor holds the lowest value of its devices. It may pass an upper limit, or lack a feature that is
+    /// unwanted, while some of those devices do not.
+    fn doubted(&self, may_mislead: bool, prop: impl FnOnce() -> Prop) -> Option<Weighed> {
+        let floor = self.at.device.merged.as_ref().filter(|it| may_mislead && it.bound == Bound::Floor)?;
+        let prop = Some(prop()).filter(|prop| floor.limits.known.contains_key(prop))?;
+        Some(
+            self.found(Support::Unknown, || {
+                (Some(prop), format!("{} differs between the devices", prop.name))
+            }),
+        )
     }
 }

@@ -5,6 +5,7 @@
 //! for each rule.
 
 mod condition;
+mod derived;
 mod evaluate;
 mod file;
 mod from_device;
@@ -12,7 +13,11 @@ mod judge;
 
 use std::sync::LazyLock;
 
-pub use condition::{Condition, Test, Threshold};
+pub(super) use condition::dotted;
+pub use condition::{Condition, Side, Test, Threshold};
+pub(super) use derived::{figure, read_figure, spell_figure};
+pub(super) use evaluate::{fuller_list, reading};
+pub(super) use file::read_version;
 pub use file::{FORMAT, VERSION, is_needs, tests_for};
 pub use judge::Verdict;
 
