@@ -63,6 +63,8 @@ pub enum Request {
     Save(Save),
     /// Reports that a [`Save`] has been written.
     Saved(PathBuf, AfterSave),
+    /// Reports that the open set with this ID was not saved, since its file has changed.
+    SetChangedOnDisk(u64),
 }
 
 /// A file to write. The app asks where if it has to, writes it in a task, and says how it went.
@@ -70,6 +72,8 @@ pub struct Save {
     pub target: SaveTarget,
     /// Runs in the task, so it may be slow.
     pub content: Box<dyn FnOnce() -> Vec<u8> + Send>,
+    /// Runs in the task first. If it gives a request, that is carried out and nothing is written.
+    pub objection: Box<dyn FnOnce() -> Option<Request> + Send>,
     pub after: AfterSave,
 }
 
@@ -101,6 +105,7 @@ impl Save {
         Self {
             target: SaveTarget::Ask { title, file_name },
             content: Box::new(content),
+            objection: Box::new(|| None),
             after: AfterSave::Nothing,
         }
     }

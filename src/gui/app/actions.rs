@@ -106,6 +106,7 @@ impl App {
                     self.path_dialog.ask(&self.ctx, title, wanted, PathUse::Save(save.into()));
                 }
             },
+            Request::SetChangedOnDisk(id) => self.tailor.ask_about_conflict(id, further),
             Request::Saved(path, after) => {
                 self.notices.tell(format!("Saved {}", path.display()));
                 match after {

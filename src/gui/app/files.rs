@@ -66,11 +66,14 @@ impl App {
         }
     }
 
-    pub(super) fn write(&mut self, path: PathBuf, Save { content, after, .. }: Save) {
+    pub(super) fn write(&mut self, path: PathBuf, Save { content, objection, after, .. }: Save) {
         let spared = self.files_spared_by(&after);
-        self.start("Saving", move || match store::save_sparing(&path, &content(), &spared) {
-            Ok(()) => Ok(Request::Saved(path, after)),
-            Err(error) => Err(format!("Not saved: {error}")),
+        self.start("Saving", move || {
+            if let Some(instead) = objection() {
+                return Ok(instead);
+            }
+            store::save_sparing(&path, &content(), &spared).map_err(|error| format!("Not saved: {error}"))?;
+            Ok(Request::Saved(path, after))
         });
     }
 

@@ -179,7 +179,7 @@ impl App {
             palette.show(&self.ctx, self.view, &self.workspace, self.opener.recent(), requests)
         });
         self.measure.show_question(&self.ctx, &self.workspace);
-        self.tailor.show_unsaved_question(&self.ctx, requests);
+        self.tailor.show_questions(&self.ctx, requests);
         if let Some((path_use, paths)) = self.path_dialog.show(&self.ctx, requests) {
             self.use_paths(path_use, paths);
         }

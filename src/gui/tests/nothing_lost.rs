@@ -22,6 +22,41 @@ fn reopening_a_set_and_saving_its_changes_keeps_them() {
 }
 
 #[test]
+fn a_set_that_changed_on_disk_is_replaced_only_after_asking() {
+    let mut window = tailoring();
+    let path = window.will_choose("set.json");
+    window.click("Save set");
+    let on_disk = || fs::read_to_string(&path).unwrap();
+    // The same rules in another layout are no change.
+    fs::write(&path, r#"{"CPU": {"ID": "0x1002"}}"#).unwrap();
+    window.fill("ID", "7");
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(!window.has("The file has changed") && !window.has("● unsaved"));
+
+    for theirs in [r#"{"GPU": {"ID": 9}}"#, r#"{"GPU": {"ID": "#] {
+        fs::write(&path, theirs).unwrap();
+        window.fill("ID", "8");
+        window.press(Modifiers::COMMAND, Key::S);
+        window.click("Cancel");
+        assert!(on_disk() == theirs && window.has("● unsaved"));
+    }
+    window.click("Save set");
+    window.click("Replace it");
+    assert!(on_disk().contains(r#""ID": 8"#) && !window.has("● unsaved"));
+
+    // The question comes on the way to closing too, and the closing then goes on.
+    fs::write(&path, "{}").unwrap();
+    window.fill("ID", "5");
+    window.harness.state_mut().act(Command::NewSet);
+    window.settle();
+    window.click("Save");
+    let mine = window.will_choose("mine.json");
+    window.click("Save under another name…");
+    assert!(on_disk() == "{}" && fs::read_to_string(mine).unwrap().contains(r#""ID": 5"#));
+    assert!(window.has("No rules yet"));
+}
+
+#[test]
 fn keys_pressed_in_a_text_field_are_that_field_s() {
     let mut window = tailoring();
     window.click("Run a program…");

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use egui::Context;
 
 use super::Tailor;
+use super::conflict::holds_other_work;
 use super::sets::{CloseReason, Editor};
 use crate::gui::commands::{Command, View};
-use crate::gui::requests::{AfterSave, Requests, Save, SaveTarget};
+use crate::gui::requests::{AfterSave, Request, Requests, Save, SaveTarget};
 use crate::gui::widgets::{Widgets, dialog};
 use crate::source::file_title;
 use crate::store;
@@ -88,22 +89,47 @@ impl Tailor {
         self.save_to(None, None, requests);
     }
 
-    fn save_to(&mut self, path: Option<PathBuf>, then_close: Option<CloseReason>, requests: &mut Requests) {
+    pub(super) fn save_to(
+        &mut self,
+        path: Option<PathBuf>,
+        then_close: Option<CloseReason>,
+        requests: &mut Requests,
+    ) {
+        let Some(mut save) = self.saving(path.clone(), then_close, requests) else { return };
+        // A file dialog asks for itself before it replaces anything.
+        if let Some(path) = path {
+            let editor = self.sets.current();
+            let (id, known) = (editor.id, [editor.saved.to_json(), editor.history.now().to_set().to_json()]);
+            save.objection =
+                Box::new(move || holds_other_work(&path, &known).then_some(Request::SetChangedOnDisk(id)));
+        }
+        requests.push(save);
+    }
+
+    /// The save of the current set, unless the set has errors.
+    pub(super) fn saving(
+        &mut self,
+        path: Option<PathBuf>,
+        then_close: Option<CloseReason>,
+        requests: &mut Requests,
+    ) -> Option<Save> {
         let editor = self.sets.current_mut();
         if editor.history.now().is_faulty() {
             editor.closed_rules.clear();
-            return requests.fail("Not saved: mend or clear the fields marked in red first.");
+            requests.fail("Not saved: mend or clear the fields marked in red first.");
+            return None;
         }
         editor.close_once_saved = then_close;
         let set = editor.history.now().to_set();
         let file_name =
             editor.path.as_deref().map_or_else(|| store::file_name(set.title(), "json"), file_title);
         let json = set.to_json();
-        requests.push(Save {
-            target: path.map_or(SaveTarget::Ask { title: "Save tailoring set", file_name }, SaveTarget::Path),
-            content: Box::new(|| json.into_bytes()),
+        let save = Save::new("Save tailoring set", file_name, || json.into_bytes());
+        Some(Save {
+            target: path.map_or(save.target, SaveTarget::Path),
             after: AfterSave::MarkSetSaved(editor.id, set),
-        });
+            ..save
+        })
     }
 
     /// Records that `set` is now in `path`, and goes on with the closing that waited for it.
@@ -120,7 +146,8 @@ impl Tailor {
         }
     }
 
-    pub fn show_unsaved_question(&mut self, ctx: &Context, requests: &mut Requests) {
+    pub fn show_questions(&mut self, ctx: &Context, requests: &mut Requests) {
+        self.show_conflict(ctx, requests);
         if self.question.is_none() {
             return;
         }

@@ -1,6 +1,7 @@
 //! The Tailor view. It holds the open tailoring sets, and shows the current set's rules at the left and what
 //! they do to the selected source at the right. `files.rs` opens, saves and closes the sets.
 
+mod conflict;
 mod draft;
 mod editors;
 mod files;
@@ -48,6 +49,8 @@ pub struct Tailor {
     sets: Sets,
     /// Set while the user is being asked about the current set's unsaved changes.
     question: Option<CloseReason>,
+    /// The set about whose changed file the user is being asked.
+    conflict: Option<u64>,
     recovery: RecoveryCopies,
     runner: Runner,
     slots: slots::Slots,
@@ -59,6 +62,7 @@ impl Tailor {
         Self {
             sets: Sets::default(),
             question: None,
+            conflict: None,
             recovery: RecoveryCopies::new(ctx, data_folder),
             runner: Runner::new(probe, prepare),
             slots: slots::Slots::default(),
