@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::Anonymiser;
-use super::text::{first_word, is_listed, is_number, listed};
+use super::text::{first_word, is_coded, is_listed, is_number, listed};
 
 static NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| listed(include_str!("files.txt")).collect());
 
@@ -68,10 +68,12 @@ impl Anonymiser {
         let is_version = |part: &&&str| is_number(&bare(part), 6);
         let words =
             parts.iter().take_while(|part| bare(part).is_empty() || is_known_part(&bare(part))).count();
-        let is_whole = parts[..words].iter().any(|part| !bare(part).is_empty())
+        // A number by itself may be a user's, but one such as `2024.1` is a release.
+        let is_release = stem.contains('.') && stem.split('.').all(|part| is_number(part, 4));
+        let is_whole = (is_release || parts[..words].iter().any(|part| !bare(part).is_empty()))
             && parts.iter().filter(is_version).count() <= 3
             && parts[words..].iter().all(|part| is_version(&part) || is_known_part(&bare(part)));
-        if is_whole {
+        if is_whole || NAMES.contains(name.to_lowercase().as_str()) {
             return name.into();
         }
         // A driver is known by how its file's name begins.
@@ -85,7 +87,7 @@ impl Anonymiser {
     }
 }
 
-fn is_home(name: &str) -> bool {
+pub fn is_home(name: &str) -> bool {
     HOMES.iter().any(|home| home.eq_ignore_ascii_case(name))
 }
 
@@ -95,7 +97,9 @@ fn is_known_part(lower: &str) -> bool {
     let is_library = word
         .strip_prefix("lib")
         .is_some_and(|name| NAMES.contains(name) || is_listed(name) || name.len() == 1);
-    NAMES.contains(lower) || lower.len() - word.len() <= 3 && (NAMES.contains(word) || is_library)
+    NAMES.contains(lower)
+        || is_coded(lower)
+        || lower.len() - word.len() <= 3 && (NAMES.contains(word) || is_library)
 }
 
 /// `libx` and `.so.1.2`. The second is empty where the name has no known extension.

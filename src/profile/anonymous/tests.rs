@@ -8,7 +8,7 @@ use crate::profile::tests::{FROZEN_V1, seeded};
 const MEASURED: &str = include_str!("../../../tests/fixtures/profile-v1-measured.json");
 
 /// Ways in which a name gets into a text, each with `NAME` in its place.
-const IN_ANY_TEXT: [&str; 17] = [
+const IN_ANY_TEXT: [&str; 20] = [
     "error:/home/NAME/x.cl:3",
     "-I/home/NAME/inc",
     "A=/usr/lib:/home/NAME/lib",
@@ -19,6 +19,9 @@ const IN_ANY_TEXT: [&str; 17] = [
     "../NAME/x",
     "~NAME/x",
     "users/NAME",
+    "Users/NAME",
+    "C:/Data/NAME",
+    "1.17@192.0.2.7",
     r"C:\Users\NAME NAME NAME\x.dll",
     r"\\NAME\share",
     "NAME@192.0.2.7",
@@ -27,7 +30,7 @@ const IN_ANY_TEXT: [&str; 17] = [
     "NAME.example.org",
     "(192.0.2.7:80, 2001:db8::7, 00:1b:44:11:3a:b7, GPU-5f3a9c0e-12d4-b7a8-9c0e-5f3a9c0e12d4)",
 ];
-const IN_MESSAGES: [&str; 8] = [
+const IN_MESSAGES: [&str; 11] = [
     "NAME",
     "for NAME on NAME17",
     "USER=NAME",
@@ -36,6 +39,9 @@ const IN_MESSAGES: [&str; 8] = [
     "gpu-NAME",
     "clGetNAME",
     "serial 1324021057763",
+    "1324021057763.0",
+    "6.8.0-45-NAME",
+    "6.8.0-192.0.2.7",
 ];
 const TELLING_FIGURES: [&str; 6] = ["192.0.2", "db8", "3a:b7", "5f3a", "b7a8", "1324021"];
 
@@ -149,6 +155,8 @@ fn a_message_keeps_its_sense() {
             "no license for Ann Lee on node17 (10.0.0.7)",
             "no license for [left out] on [left out] ([left out])",
         ),
+        ("/scratch/iris/lib/iris_dri.so", "/private-1/private-2/lib/iris_dri.so"),
+        ("on gpu-node-1 as j_page", "on [left out] as [left out]"),
         ("/home/build/lib and build@server", "/private-1/private-2/lib and [left out]"),
         (
             "/opt/ann/lib is not /opt/bob/lib, but /opt/ann/lib",
@@ -166,6 +174,11 @@ fn a_message_keeps_its_sense() {
         "the driver claimed a reply of 18446744073709551615 bytes",
         "6 chains of float16, x = a * x + b with fma",
         "3 of 262144 results were wrong or missing; number 7 is 0x7fc00000 and should be 0x3f800000",
+        "HSA_STATUS_ERROR_OUT_OF_RESOURCES: The runtime failed to allocate the necessary resources.",
+        "LLVM ERROR: inconsistency in registered CommandLine options",
+        "amdgpu_device_initialize: amdgpu_get_auth (1) failed (-1) on Linux 6.8.0-45-generic",
+        "fatal error: cannot open file '/usr/lib/clc/gfx1030-amdgcn-mesa-mesa3d.bc'",
+        "error: unknown target CPU 'znver3' in /opt/intel/oneapi/compiler/2024.1/lib/libintelocl.so",
         "Unable to open /dev/dri/renderD128 for gfx90a at 0000:03:00.0: Input/output error",
     ] {
         assert_eq!(message(text), text);
@@ -181,10 +194,27 @@ fn a_device_keeps_its_name() {
         "AMD Ryzen 7 7840U w/ Radeon 780M Graphics",
         "Advanced Micro Devices, Inc.",
         "摩尔线程 MTT S80",
+        "Picasso/Raven 2 [Radeon Vega Series / Radeon Vega Mobile Series]",
+        "Xeon E3-1200 v3/4th Gen Core Processor Integrated Graphics Controller",
     ] {
         assert_eq!(product_name(name), name);
     }
     assert_eq!(product_name("Falcon (DRM 3.49, 6.1.0-annlee)"), "Falcon (DRM 3.49, 6.1.0)");
+}
+
+#[test]
+fn a_driver_keeps_its_version() {
+    for version in [
+        "OpenCL 1.1 Mesa 23.2.1-1ubuntu3.1~22.04.2",
+        "OpenCL 2.1 AMD-APP.dbg (3602.0)",
+        "1.17@6210866",
+        "31.0.101.45",
+        "OpenCL 1.0 Intel(R) FPGA SDK for OpenCL(TM), Version 19.4.0.64",
+    ] {
+        let mut kept = version.to_owned();
+        Anonymiser::default().version(&mut kept);
+        assert_eq!(kept, version);
+    }
 }
 
 #[test]

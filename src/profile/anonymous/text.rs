@@ -89,8 +89,8 @@ impl Anonymiser {
             let mut word = first_word(rest);
             let is_count =
                 [" byte", " item", " wrong", " result"].iter().any(|it| rest[word.len()..].starts_with(it));
-            let product =
-                (kind != Text::Message).then(|| product_word(word, kind, kept.is_empty())).flatten();
+            let is_version_due = kept.is_empty() || kept.ends_with("Version ");
+            let product = (kind != Text::Message).then(|| product_word(word, kind, is_version_due)).flatten();
             if let Some(product) = product {
                 self.public.insert(product.to_lowercase());
                 kept += product;
@@ -121,6 +121,8 @@ impl Anonymiser {
             || is_figure(lower)
             || is_call(word)
             || is_coded(lower)
+            || is_constant(lower)
+            || is_release(lower)
     }
 }
 
@@ -157,7 +159,8 @@ fn is_figure(lower: &str) -> bool {
         lower.parse::<PciAddress>().is_ok_and(|it| lower.len() >= 7 && it.to_string().ends_with(lower));
     let is_sign = lower.chars().all(|c| c.is_ascii_punctuation() || "±≈→·×…–—®™".contains(c));
     let is_letter = lower.len() == 1 && lower.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let is_fraction = lower.contains('.') && lower.matches('.').count() == 1 && lower.parse::<f64>().is_ok();
+    let is_fraction =
+        lower.split_once('.').is_some_and(|(whole, _)| is_number(whole, 5)) && lower.parse::<f64>().is_ok();
     has_parts('.', 3)
         || has_parts(':', 2)
         || lower.strip_prefix("0x").is_some_and(is_hex)
@@ -183,10 +186,32 @@ fn is_call(word: &str) -> bool {
     spaced.to_lowercase().split_whitespace().all(is_listed)
 }
 
+/// As in `HSA_STATUS_ERROR`, whose every part is a listed word. With dashes it could be a host's name.
+fn is_constant(lower: &str) -> bool {
+    lower.split('_').all(|part| part.len() > 1 && is_listed(part))
+}
+
+/// A kernel's or a package's, as in `6.8.0-45-generic`, that nobody has signed.
+fn is_release(lower: &str) -> bool {
+    let is_usual = |part: &str| {
+        let word = part.trim_matches(|c: char| c.is_ascii_digit());
+        part.len() - word.len() <= 4 && (word.is_empty() || is_listed(word))
+    };
+    lower.split_once('-').is_some_and(|(number, local)| {
+        let parts = || local.split(['-', '.', '+', '~', '_']);
+        number.matches('.').count() == 2 && is_figure(number) && !has_address(local) && parts().all(is_usual)
+    })
+}
+
+fn has_address(word: &str) -> bool {
+    let mut runs = word.split(|c: char| !c.is_ascii_digit() && c != '.');
+    runs.any(|run| run.trim_matches('.').parse::<Ipv4Addr>().is_ok())
+}
+
 /// A vector type such as `float16`, a processor such as `gfx90a`, or a symbol's version such as `GLIBC_2.38`.
-fn is_coded(lower: &str) -> bool {
+pub fn is_coded(lower: &str) -> bool {
     let after = |prefixes: &[&str]| prefixes.iter().find_map(|prefix| lower.strip_prefix(prefix));
-    after(&["float", "double", "half", "int", "uint"]).is_some_and(|lanes| is_number(lanes, 2))
+    after(&["float", "double", "half", "int", "uint", "znver"]).is_some_and(|lanes| is_number(lanes, 2))
         || after(&["gfx", "sm_"]).is_some_and(|code| {
             code.len() <= 4
                 && code.starts_with(|c: char| c.is_ascii_digit())
@@ -196,31 +221,32 @@ fn is_coded(lower: &str) -> bool {
             .is_some_and(is_figure)
 }
 
-/// What stays of a word in a device's description. Four small numbers are a version only at its start.
-fn product_word(word: &str, kind: Text, is_first: bool) -> Option<&str> {
-    let is_product =
-        word.chars().all(|c| c.is_alphanumeric() || "-_.+:/&'#®™".contains(c)) && !word.contains("::");
-    // As in `470/480` and `PCIe/SSE2`.
+/// What stays of a word in a device's description. Four small numbers are a version only where one is due.
+fn product_word(word: &str, kind: Text, is_due: bool) -> Option<&str> {
+    // As in `23.2.1-1ubuntu3~22.04` and `1.17@6210866`.
+    let is_build = |(release, build)| kind == Text::Version && is_figure(release) && is_number(build, 8);
+    let is_tagged = word.split_once('@').is_some_and(is_build) && word.contains('.');
+    let is_numbered = word.starts_with(|c: char| c.is_ascii_digit());
+    let is_allowed = |c: char| c.is_alphanumeric() || "-_.+:/&'#®™".contains(c) || c == '~' && is_numbered;
+    let is_product = is_tagged || word.chars().all(is_allowed) && !word.contains("::");
+    // As in `470/480`, `PCIe/SSE2`, `Picasso/Raven` and `v3/4th`.
     let is_choice = |part: &str| {
-        !part.is_empty()
-            && !part.starts_with(char::is_lowercase)
-            && part.chars().filter(|c| c.is_alphabetic()).count() <= 4
+        let is_lower = part.chars().take(2).all(|c| !c.is_ascii_digit() && !c.is_uppercase());
+        !is_lower && !part.ends_with(':') && !paths::is_home(part)
     };
     let is_path = word.contains('/') && !word.split('/').all(is_choice);
     let has_domain = word
         .split(':')
         .filter_map(|part| part.rsplit_once('.'))
         .any(|(_, last)| last.len() > 1 && last.chars().all(char::is_alphabetic));
-    let has_address = word
-        .split(|c: char| !c.is_ascii_digit() && c != '.')
-        .any(|run| run.trim_matches('.').parse::<Ipv4Addr>().is_ok());
+    let has_address = has_address(word);
     let is_hex = |part: &&str| !part.is_empty() && part.chars().all(|c| c.is_ascii_hexdigit());
     let has_hex_groups = word.split(['-', ':']).filter(is_hex).count() >= 5;
     let has_serial = word
         .split(|c: char| !c.is_ascii_hexdigit())
         .any(|run| run.len() >= 12 || is_number(run, 12) && run.len() >= 9);
     let is_refused = match kind {
-        Text::Version if is_first => has_domain && !word.starts_with(|c: char| c.is_ascii_digit()),
+        Text::Version if is_due => has_domain && !is_numbered,
         Text::Version => has_domain || has_address,
         Text::Member => has_address || has_serial,
         Text::Name | Text::Message => has_domain || has_address || has_serial,
