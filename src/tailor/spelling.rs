@@ -16,10 +16,11 @@ const DASHES: [char; 10] = [
     '\u{FF0D}',
 ];
 const PLUSES: [char; 3] = ['+', '\u{FE62}', '\u{FF0B}'];
-/// Words that tell what to do with a list of extensions, and are never in one.
-const INSTRUCTIONS: [&str; 14] = [
-    "add", "remove", "delete", "drop", "enable", "disable", "with", "without", "no", "not", "none", "null",
-    "true", "false",
+/// Words that tell what to do with a list of extensions, and never begin a name in one.
+const INSTRUCTIONS: [&str; 30] = [
+    "add", "plus", "include", "enable", "with", "on", "yes", "true", "1", "all", "only", "remove", "rm",
+    "delete", "del", "drop", "hide", "minus", "exclude", "except", "but", "disable", "without", "off", "no",
+    "not", "none", "null", "false", "0",
 ];
 
 const MIXED_SIGNS: &str = "put + or - before every name, or before none to replace the list";
@@ -78,13 +79,17 @@ pub fn known_spelling(prop: Prop, name: &str) -> Option<&'static str> {
 /// Whether a driver could list it. Signs, quotes and brackets are left over from some way of writing an edit.
 pub fn is_name(prop: Prop, word: &str) -> bool {
     let marks: &[char] = if holds_extensions(prop) { &['_', '.'] } else { &['_', '.', '-', ' '] };
-    let is_instruction =
-        holds_extensions(prop) && INSTRUCTIONS.iter().any(|it| it.eq_ignore_ascii_case(word));
+    // `_name` is `-name` with the shift key down, and a letter of another script only looks like ours.
+    let start = word.split('_').next().unwrap_or_default();
+    let is_no_extension = holds_extensions(prop)
+        && (start.is_empty()
+            || !word.is_ascii()
+            || INSTRUCTIONS.iter().any(|it| it.eq_ignore_ascii_case(start)));
     // As in "a 1.0 b 1.0", where a comma is missing.
     let holds_version = word.split(' ').skip(1).any(|part| part.parse::<Version>().is_ok());
     word.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && word.chars().all(|c| c.is_alphanumeric() || marks.contains(&c))
-        && !is_instruction
+        && !is_no_extension
         && !holds_version
 }
 

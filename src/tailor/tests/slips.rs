@@ -76,6 +76,12 @@ fn a_slip_opens_but_gets_a_nack_and_changes_nothing() {
         (json!("!cl_khr_fp64"), "is not a name"),
         (json!("remove cl_khr_fp64"), "is not a name"),
         (json!("{remove: [cl_khr_fp64]}"), "is not a name"),
+        (json!("except cl_khr_fp64"), "is not a name"),
+        (json!("cl_khr_fp64 off"), "is not a name"),
+        (json!("no_cl_khr_fp64"), "is not a name"),
+        (json!("_cl_khr_fp64"), "is not a name"),
+        (json!("+cl_khr_sp\u{456}r"), "is not a name"),
+        (json!(0), "is not a name"),
         (json!(false), "is not a name"),
     ] {
         let (list, changes) = after(CL_DEVICE_EXTENSIONS, std::slice::from_ref(&edit));
