@@ -1,7 +1,7 @@
 //! Keeps output from destroying the input that it was made from.
 //!
 //! A file is known by what it is, not by its name, so links and other spellings make no difference. It may
-//! still be replaced where that loses nothing: by the same bytes, or as a profile by a profile.
+//! still be replaced by the same bytes, or as a profile by a profile, which is how one is updated in place.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
