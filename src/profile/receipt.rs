@@ -24,7 +24,7 @@ pub struct Change {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<Position>,
     pub device: String,
-    /// `ID`, `TYPE`, a property name, or `hide` or `init` for the device as a whole.
+    /// `ID`, `TYPE`, a property name, `measurements`, or `hide` or `init` for the device as a whole.
     pub field: String,
     #[serde(flatten)]
     pub outcome: Outcome,

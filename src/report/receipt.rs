@@ -45,6 +45,7 @@ fn label(key: &str) -> String {
     match (Field::named(key), key) {
         (Ok(field), _) => field.prop().label.into(),
         (_, "hide" | "init") => "Whole device".into(),
+        (_, "measurements") => "Measurements".into(),
         (_, other) => printable(other).into(),
     }
 }

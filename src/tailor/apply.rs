@@ -7,12 +7,11 @@ use serde_json::json;
 use super::caution::caution;
 use super::editing::Lists;
 use super::follow::{Follower, follow};
+use super::measurements::drop_measurements;
 use super::subject::{Named, Subject};
 use super::{Action, Field, TailoringSet};
 use crate::catalog::{Prop, Scope};
-use crate::profile::{
-    Change, Device, Located, Measured, Outcome, Platform, Position, Profile, Receipt, Value,
-};
+use crate::profile::{Change, Device, Outcome, Platform, Position, Profile, Receipt, Value};
 
 const PLANNED_PLATFORM: &str = "Planned devices";
 
@@ -76,8 +75,9 @@ fn apply_next(hardware: &Profile, so_far: Applied, set: &TailoringSet) -> Applie
         followers.extend(follow(&mut tailored.platforms[*index].properties, before, named));
     }
     receipt.changes = with_followers(receipt.changes, followers);
-    tailored.receipts.push(receipt);
     let latest = put_back(&mut tailored, &base, subjects);
+    drop_measurements(&mut tailored, &base, &latest, &mut receipt);
+    tailored.receipts.push(receipt);
     tailored.note_renamed_devices();
     let moves = moves.iter().filter_map(|(origin, now)| Some((*origin, *latest.get(now)?))).collect();
     Applied { profile: tailored, moves, named }
@@ -161,12 +161,6 @@ fn put_back(tailored: &mut Profile, base: &Profile, subjects: Vec<Subject>) -> B
         // A change to a platform shows on all its devices.
         device.tailored |=
             base.platforms.get(index).is_some_and(|before| before.properties != platform.properties);
-        // What was measured on the hardware must not pass for that of the device that it now looks like.
-        let is_untouched =
-            |before: Located| before.platform.properties == platform.properties && *before.device == device;
-        if !device.measured.is_empty() && !position.and_then(|at| base.device(at)).is_some_and(is_untouched) {
-            device.measured = Measured::default();
-        }
         moves.extend(position.map(|old| (old, Position { platform: index, device: platform.devices.len() })));
         platform.devices.push(device);
     }

@@ -12,6 +12,7 @@ mod field;
 mod file;
 mod follow;
 mod look_like;
+mod measurements;
 mod selector;
 mod spelling;
 mod subject;

@@ -35,6 +35,35 @@ fn ids(profile: &Profile) -> Vec<Option<u64>> {
 }
 
 #[test]
+fn the_receipt_tells_of_dropped_measurements() {
+    let base = Profile::from_json(include_str!("../../../tests/fixtures/profile-v1-measured.json")).unwrap();
+    let mut base = Profile { receipts: Vec::new(), ..base };
+    base.platforms[0].devices.truncate(1);
+    let mut other = crate::profile::Device::default();
+    other.set_class(Some(Class::CPU));
+    base.platforms[0].devices.push(other);
+    let lines = |rules| {
+        let profile = apply(&base, &with_rules(rules).unwrap());
+        let rows = crate::report::receipt::change_rows(&profile.anonymous().receipts[0]);
+        let lines: Vec<String> =
+            rows.iter().filter(|row| row[4] == "Measurements").map(|row| row.join("|")).collect();
+        assert_eq!(profile.platforms[0].devices[0].measured.is_empty(), !lines.is_empty());
+        lines
+    };
+    let of = |class, action: &str, fields| json!({"match": {"class": class}, action: fields});
+    assert_eq!(
+        lines(json!([
+            of("CPU", "set", json!({"ID": 1})),
+            of("GPU", "set", json!({"CL_DEVICE_GLOBAL_MEM_SIZE": 9}))
+        ])),
+        ["ACK|rule 2|0:0|Falcon 900|Measurements|measured → dropped (follows Global memory)"]
+    );
+    assert_eq!(lines(json!([of("GPU", "init", json!({}))])).len(), 1);
+    assert_eq!(lines(json!([of("CPU", "set", json!({"CL_PLATFORM_NAME": "Other"}))])).len(), 1);
+    assert!(lines(json!([of("CPU", "set", json!({"ID": 1}))])).is_empty());
+}
+
+#[test]
 fn the_frozen_version_1_set_opens_whole_and_applies() {
     let set = TailoringSet::from_json(FROZEN_V1).unwrap();
     let as_json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
