@@ -108,13 +108,17 @@ fn the_schema_and_the_reader_agree_on_needs() {
     let (needs, bench) = (frozen("needs-v1.json"), fixture("profile-v1.json"));
     let written = run(clscope().arg("check").arg(&bench).args(["--write-needs", "-d", "0:0"])).json();
     let bundled = run(clscope().args(["check", "--list-needs", "--format", "json"])).json();
-    let good = bundled.as_array().unwrap().iter().cloned().chain([needs.clone(), written]);
+    let query = "spir_v and npu and amd and name = RX and fp32 >= 1 TFLOPS and launch_latency <= 9 us";
+    let saved = run(clscope().args(["find", query, "--save-needs", "-"]).arg(&bench)).json();
+    let good = bundled.as_array().unwrap().iter().cloned().chain([needs.clone(), written, saved]);
     let bad = [
         ("/version", json!(2)),
         ("/rules/0/property", json!("CL_DEVICE_NAEM")),
         ("/rules/0/property", json!("CL_DEVICE_AVAILABLE")),
         ("/rules/0/at_most", json!(1)),
         ("/rules/3/any", json!([])),
+        ("/rules/3/any", json!([{ "badge": "fp46" }])),
+        ("/rules/3/any", json!([{ "figure": "fp32" }])),
         ("/rules/5/not/warning", json!(true)),
     ];
     let bad = bad.map(|(pointer, value)| (with(&needs, pointer, value), false));

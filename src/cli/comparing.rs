@@ -15,7 +15,7 @@ use crate::text::{contains_ignoring_case, counted};
 
 type Loaded = Vec<(String, Profile)>;
 
-fn load(sources: &[Source], timeout: Duration, output: &ReportOutput) -> Result<Loaded, Error> {
+pub(super) fn load(sources: &[Source], timeout: Duration, output: &ReportOutput) -> Result<Loaded, Error> {
     one_standard_input(sources, &[])?;
     let mut loaded = Loaded::new();
     for source in sources {
@@ -31,7 +31,7 @@ fn load(sources: &[Source], timeout: Duration, output: &ReportOutput) -> Result<
     Ok(loaded)
 }
 
-fn devices(loaded: &Loaded) -> Vec<Labelled<'_>> {
+pub(super) fn devices(loaded: &Loaded) -> Vec<Labelled<'_>> {
     loaded.iter().flat_map(|(name, profile)| profile.devices().map(|at| (name.as_str(), at))).collect()
 }
 

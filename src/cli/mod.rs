@@ -8,6 +8,7 @@ mod check;
 mod commands;
 mod comparing;
 mod doctor;
+mod find;
 mod loading;
 mod manual;
 mod measure;
@@ -81,6 +82,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
         Some(Command::Merge { sources, union, output }) => {
             (comparing::merge(&sources, union, timeout, &output)?, output.to)
         }
+        Some(Command::Find(find)) => (find.answer(timeout)?, find.to),
         Some(Command::Check(check)) => (check::run(&check, timeout)?, check.to),
         Some(Command::Doctor(doctor)) => (doctor.answer(timeout), doctor.to),
         Some(Command::Schema { kind, to }) => (commands::schema(kind), to),

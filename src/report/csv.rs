@@ -13,7 +13,7 @@ use crate::profile::display::bytes;
 use crate::profile::{Located, Mark, Reading, Receipt, Support, access_words, bracketed};
 use crate::text::{joined, printable};
 
-fn write(records: Vec<Vec<String>>) -> String {
+pub(super) fn write(records: Vec<Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for record in records {
         writer
@@ -29,7 +29,7 @@ fn inert(field: &str) -> String {
     if field.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{field}") } else { field.into() }
 }
 
-fn record<const N: usize>(fields: [&str; N]) -> Vec<String> {
+pub(super) fn record<const N: usize>(fields: [&str; N]) -> Vec<String> {
     fields.map(String::from).into()
 }
 

@@ -9,6 +9,7 @@ pub mod absence;
 pub mod check;
 mod csv;
 mod data;
+pub mod find;
 mod html;
 pub mod markdown;
 pub mod measured;

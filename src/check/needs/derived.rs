@@ -5,7 +5,6 @@ use crate::catalog::vendors::{VENDORS, vendor_name};
 use crate::catalog::{Metric, MetricUnit};
 use crate::profile::badges::Badge;
 use crate::profile::display::amount;
-use crate::profile::naming::compact_name;
 use crate::profile::{Certainty, Device, Support};
 use crate::text::{contains_ignoring_case, shortened};
 
@@ -24,8 +23,7 @@ pub(super) fn is_named(device: &Device, part: &str) -> Support {
     }
     match text_has(device, CL_DEVICE_NAME, part) {
         Support::Yes => Support::Yes,
-        _ if contains_ignoring_case(&compact_name(device.name()), part) => Support::Yes,
-        _ if text_has(device, CL_DEVICE_BOARD_NAME_AMD, part) == Support::Yes => Support::Yes,
+        _ if contains_ignoring_case(&device.display_name(), part) => Support::Yes,
         support => support,
     }
 }

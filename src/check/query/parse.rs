@@ -211,7 +211,16 @@ impl<'a> Parser<'a> {
             ([], here) => {
                 self.take(Kind::Quoted).map_or((String::new(), here), |it| (it.text.into(), it.span.clone()))
             }
-            (words, _) => (phrase(words), span_of(words)),
+            (words, _) => {
+                self.check_end(&meaning, words)?;
+                (phrase(words), span_of(words))
+            }
+        };
+        let value = match meaning {
+            Meaning::Compared(Subject::Property(Prop::CL_DEVICE_EXTENSIONS)) => {
+                self.vocabulary.as_listed(value)
+            }
+            _ => value,
         };
         // `fp64 = yes` asks for the badge, and `fp64 > 1 TFLOPS` for the figure.
         let alone = self.vocabulary.find(&name, false).map(|term| (term.name, term.meaning));
@@ -230,6 +239,14 @@ impl<'a> Parser<'a> {
                 Err(Mistake::new(operator_span.start..value_span.end, message).mended_by(""))
             }
         }
+    }
+
+    /// An amount ends with its unit, so a name after it starts the next condition.
+    fn check_end(&self, meaning: &Meaning, value: &[Token]) -> Result<(), Mistake> {
+        let is_amount = value[0].text.starts_with(|c: char| c.is_ascii_digit())
+            && matches!(meaning, Meaning::Compared(Subject::Property(_) | Subject::Figure(_)));
+        let next = (1..value.len().min(4)).find(|index| is_amount && self.is_name(&value[*index..=*index]));
+        next.map_or(Ok(()), |index| Err(self.stray(&value[index])))
     }
 
     /// Words that are no known name. They may still be an extension that is newer than the catalogue.
@@ -263,7 +280,7 @@ impl<'a> Parser<'a> {
                 Err(mistake)
             }
             Some(near) => Err(mistake.did_you_mean(&near)),
-            None if is_extension => Ok(extension_term(if typed.starts_with("CL") { &lower } else { &typed })),
+            None if is_extension => Ok(extension_term(&self.vocabulary.as_listed(typed))),
             None if is_compared || lower.starts_with("cl_") => Err(Mistake::new(
                 mistake.span,
                 mistake.message + "; `clscope properties` lists the properties",

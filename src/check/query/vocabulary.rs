@@ -165,6 +165,14 @@ impl Vocabulary {
             .or_else(|| listed().map(|name| extension_term(name)))
     }
 
+    /// An extension's name in the letter case in which devices list it.
+    pub(super) fn as_listed(&self, typed: String) -> String {
+        let names = || extensions::known().map(String::from).chain(self.extensions.iter().cloned());
+        let known =
+            names().filter(|name| name.eq_ignore_ascii_case(&typed)).min_by_key(|name| *name != typed);
+        known.unwrap_or_else(|| if typed.starts_with("CL") { typed.to_ascii_lowercase() } else { typed })
+    }
+
     /// The name that `typed` is most likely a slip for.
     pub(super) fn nearest(&self, typed: &str, is_compared: bool) -> Option<String> {
         let typed = Some(bare_name(typed)).filter(|typed| typed.len() < 100)?;

@@ -12,16 +12,16 @@ const CORE_EXTENSIONS: &str = "cl_khr_byte_addressable_store cl_khr_global_int32
 
 /// A profile with one device, to be changed step by step.
 #[derive(Clone, Debug)]
-struct Subject(Profile);
+pub(super) struct Subject(pub Profile);
 
 impl Subject {
-    fn blank() -> Self {
+    pub fn blank() -> Self {
         let platform = Platform { devices: vec![Device::default()], ..Platform::default() };
         Self(Profile { platforms: vec![platform], ..Profile::default() })
     }
 
     /// A full-profile GPU of which little else is known.
-    fn gpu(version: &str) -> Self {
+    pub fn gpu(version: &str) -> Self {
         Self::blank().with(&[
             (CL_DEVICE_VERSION, &format!("OpenCL {version} test")),
             (CL_DEVICE_TYPE, "GPU"),
@@ -42,30 +42,30 @@ impl Subject {
         self
     }
 
-    fn with(self, values: &[(Prop, &str)]) -> Self {
+    pub fn with(self, values: &[(Prop, &str)]) -> Self {
         record(values).iter().fold(self, |it, (prop, reading)| it.reading(prop, Some(reading.clone())))
     }
 
-    fn doubtful(self, prop: Prop, text: &str, certainty: Certainty) -> Self {
+    pub fn doubtful(self, prop: Prop, text: &str, certainty: Certainty) -> Self {
         self.reading(prop, Some(Reading::Known(Value::parse(prop, text).unwrap(), certainty)))
     }
 
     /// With the extensions that every version from 1.1 lists, and these.
-    fn listing(self, extensions: &str) -> Self {
+    pub fn listing(self, extensions: &str) -> Self {
         self.with(&[(CL_DEVICE_EXTENSIONS, &format!("{CORE_EXTENSIONS} {extensions}"))])
     }
 
-    fn at(&self) -> Located<'_> {
+    pub fn at(&self) -> Located<'_> {
         self.0.devices().next().unwrap()
     }
 
-    fn merged(subjects: &[&Self], bound: crate::profile::Bound) -> Self {
+    pub fn merged(subjects: &[&Self], bound: crate::profile::Bound) -> Self {
         let devices: Vec<_> = subjects.iter().map(|subject| ("", subject.at())).collect();
         Self(crate::compare::merge(&devices, bound))
     }
 }
 
-fn any_subject() -> impl proptest::strategy::Strategy<Value = Subject> {
+pub(super) fn any_subject() -> impl proptest::strategy::Strategy<Value = Subject> {
     use crate::profile::tests::{any_device_prop, any_value};
     use proptest::prelude::*;
     let reading =

@@ -65,16 +65,20 @@ struct Reported<'a> {
     name: String,
     /// Its words, with one space before and after each.
     words: String,
+    /// Where each of them starts.
+    starts: Vec<usize>,
 }
 
 impl<'a> Reported<'a> {
     fn new(record: &'a Record) -> Self {
-        let mut reported = Self { record, name: String::new(), words: String::new() };
+        let mut reported = Self { record, name: String::new(), words: String::new(), starts: Vec::new() };
         let names = [Prop::CL_DEVICE_NAME, Prop::CL_DEVICE_BOARD_NAME_AMD].map(|prop| reported.text(prop));
         let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
         let name = name.replace("(r)", " ").replace("(tm)", " ");
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         reported.words = words.fold(" ".into(), |all, word| all + word + " ");
+        reported.starts =
+            (1..reported.words.len()).filter(|at| reported.words[..*at].ends_with(' ')).collect();
         reported.name = name;
         reported
     }
@@ -94,9 +98,12 @@ impl<'a> Reported<'a> {
 
     /// Whether the device's name has any of these words or phrases, which commas separate.
     fn is_named(&self, phrases: &str) -> bool {
-        phrases.split(", ").any(|phrase| {
-            self.words.match_indices(phrase).any(|(at, _)| {
-                self.words[..at].ends_with(' ') && self.words[at + phrase.len()..].starts_with(' ')
+        // A query may try hundreds of phrases on thousands of devices, so the first letter is tried first.
+        phrases.split(',').map(|phrase| phrase.as_bytes().trim_ascii_start()).any(|phrase| {
+            self.starts.iter().map(|at| &self.words.as_bytes()[*at..]).any(|rest| {
+                rest.first() == phrase.first()
+                    && rest.get(phrase.len()) == Some(&b' ')
+                    && rest.starts_with(phrase)
             })
         })
     }
