@@ -43,8 +43,16 @@ impl Rate {
 
     /// Whether any two of them differ.
     pub fn any_differ<'a>(rates: impl IntoIterator<Item = &'a Self>, metric: Metric) -> bool {
-        let common = (rates.into_iter().map(|rate| rate.range(metric)))
-            .reduce(|a, b| a.start().max(*b.start())..=a.end().min(*b.end()));
+        let rates: Vec<&Self> = rates.into_iter().collect();
+        let working_set = |rate: &Self| rate.curve.last().map(|point| point.bytes);
+        let largest = rates.iter().map(|rate| working_set(rate)).max().flatten();
+        // A latency curve that ends sooner might have gone on rising.
+        let range = |rate: &&Self| match rate.range(metric) {
+            range if working_set(rate) < largest => *range.start()..=f64::INFINITY,
+            range => range,
+        };
+        let common =
+            (rates.iter().map(range)).reduce(|a, b| a.start().max(*b.start())..=a.end().min(*b.end()));
         common.is_some_and(|common| common.is_empty())
     }
 }
@@ -70,6 +78,7 @@ impl Figure {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::profile::measured::CurvePoint;
 
     fn rate(value: f64, spread: f64, busy: bool) -> Rate {
         Rate { value, spread: Some(spread), busy, ..Rate::default() }
@@ -91,6 +100,14 @@ mod tests {
         assert!(!differ(1.0, 100.0, Metric::Fp32) && differ(100.0, 1.0, Metric::Fp32));
         assert!(!differ(100.0, 1.0, Metric::LaunchLatency) && differ(1.0, 100.0, Metric::LaunchLatency));
         assert!(!rate(1.0, 0.0, true).differs(&rate(100.0, 0.0, true), Metric::Fp32));
+    }
+
+    #[test]
+    fn a_latency_over_a_smaller_working_set_differs_only_by_being_worse() {
+        let over =
+            |bytes, value| Rate { curve: vec![CurvePoint { bytes, value }], ..rate(value, 0.0, false) };
+        let differ = |bytes, value| over(bytes, value).differs(&over(1 << 30, 200.0), Metric::MemoryLatency);
+        assert!(!differ(1 << 20, 20.0) && differ(1 << 30, 20.0) && differ(1 << 20, 900.0));
     }
 
     #[test]
