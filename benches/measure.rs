@@ -12,9 +12,9 @@ use std::time::Instant;
 
 use common::{Driver, Machine, devices, needs_program, run};
 
-const TURNS: usize = 7;
-/// clpeak takes far longer than the others, so it sits most turns out.
-const CLPEAK_TURNS: [usize; 2] = [1, 5];
+const TURNS: usize = 15;
+/// clpeak and a cold start take far longer than the others, so they come once in this many turns.
+const SLOW_TURN: usize = 5;
 /// Each figure's key, and the line under which clpeak prints it.
 const FIGURES: [(&str, &str); 4] = [
     ("fp32", "Single-precision compute"),
@@ -57,15 +57,17 @@ fn main() {
     };
     let mut results = Results::new();
     for turn in 0..TURNS {
-        let cache = format!("cache-{turn}");
-        clscope(&machine, &cache, "clscope, cold", &mut results);
+        let cache = format!("cache-{}", turn / SLOW_TURN);
+        if turn % SLOW_TURN == 0 {
+            clscope(&machine, &cache, "clscope, cold", &mut results);
+        }
         clscope(&machine, &cache, "clscope", &mut results);
         let output = run(&mut Command::new(&plain)).stdout;
         for key in ["fp32", "memory_bandwidth", "gigahertz"] {
             let value = output.lines().find_map(|line| line.strip_prefix(key)?.trim().parse::<f64>().ok());
             results.entry(("plain C", key)).or_default().extend(value);
         }
-        if CLPEAK_TURNS.contains(&turn) {
+        if turn % SLOW_TURN == SLOW_TURN / 2 {
             let (mut command, started) = (machine.prepare(Command::new(&clpeak)), Instant::now());
             let output = run(command.env_remove("POCL_MEMORY_LIMIT")).stdout;
             results.entry(("clpeak", "seconds")).or_default().push(started.elapsed().as_secs_f64());
