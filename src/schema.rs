@@ -134,7 +134,8 @@ fn self_tests() -> Value {
 fn measurements() -> Value {
     let figure = json!({
         "value": amount(), "unit": text(), "result": { "enum": TestOutcome::ALL }, "detail": text(),
-        "spread": amount(), "samples": count(), "busy": value(Kind::Bool), "shape": text(),
+        "spread": amount(), "samples": count(), "busy": value(Kind::Bool),
+        "shared": value(Kind::Bool), "shape": text(),
         "tried": list(object(&["shape", "value"], json!({ "shape": text(), "value": amount() }))),
         "curve": list(object(&["bytes", "value"], json!({ "bytes": count(), "value": amount() }))),
     });

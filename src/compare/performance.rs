@@ -146,7 +146,7 @@ fn figure_row(metric: Metric, columns: &[Results], baseline: usize) -> Option<Ro
     let rates_differ = Rate::any_differ(rates(), metric);
     // A busy figure that is far behind is not known to differ from the best, but that does not make it one.
     let is_level = |rate: &Rate, best: &Rate| {
-        let quiet = Rate { value: rate.value, spread: rate.spread.filter(|_| !rate.busy), ..Rate::default() };
+        let quiet = Rate { busy: false, spread: rate.spread.filter(|_| !rate.busy), ..rate.clone() };
         !quiet.differs(best, metric)
     };
     let base = columns[baseline].measured.rate(metric);

@@ -23,6 +23,14 @@ pub fn is_busy(device: &Record) -> bool {
     (0..2).all(|_| lost_share(threads) > MOST_LOST)
 }
 
+/// No clock shows what other guests take of a core or of the memory. Only x86 has a flag for being a guest.
+pub fn is_in_virtual_machine() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return std::arch::x86_64::__cpuid(1).ecx >> 31 == 1;
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
 fn lost_share(threads: usize) -> f64 {
     // Starting many threads takes time, which is not lost to other programs.
     let start = Instant::now() + Duration::from_micros(1000 + 100 * threads as u64);

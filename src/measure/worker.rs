@@ -67,9 +67,10 @@ impl Timer {
         let rates = rates(session, metric);
         let busy_after = *self.was_busy.insert(busy::is_busy(&session.record));
         self.spent += started.elapsed().saturating_sub(session.compiling.get() - compiled_before);
+        let shared = session.is_processor() && busy::is_in_virtual_machine();
         let figure = |rate: Rate| {
             let is_unsteady = rate.spread.is_some_and(|spread| spread > WIDEST_TRUSTED_SPREAD);
-            Figure::Measured(Rate { busy: busy_before || busy_after || is_unsteady, ..rate })
+            Figure::Measured(Rate { busy: busy_before || busy_after || is_unsteady, shared, ..rate })
         };
         match rates {
             Ok(rates) => rates.into_iter().map(figure).collect(),

@@ -19,6 +19,9 @@ const FAULTS: &str = "First wrong words of the memory test";
 const ESTIMATE: &str = "Estimated peak";
 const BAR_WIDTH: f64 = 32.0;
 
+pub const SHARED: &str =
+    "This processor is a virtual machine's. Other guests can halve its figures without a sign.";
+
 /// `± 1.2 %`, with the warning where the machine was busy.
 pub fn spread(rate: &Rate) -> String {
     joined([rate.spread.map(spread_text), rate.busy.then(|| "too busy to trust".into())])
@@ -69,7 +72,8 @@ fn notes(device: &Device) -> Vec<String> {
     ];
     let marks =
         meanings.iter().filter(|(mark, _)| is_marked(mark)).map(|(mark, it)| format!("[{mark}]: {it}"));
-    run.chain([verdict(measured)]).chain(marks).collect()
+    let shared = measured.is_shared().then(|| SHARED.into());
+    run.chain([verdict(measured)]).chain(marks).chain(shared).collect()
 }
 
 fn verdict(measured: &Measured) -> String {

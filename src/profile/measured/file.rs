@@ -153,6 +153,7 @@ fn read_figure(node: Node) -> json::Result<Figure> {
         spread: fields.optional("spread", Node::amount)?,
         samples: fields.optional("samples", Node::integer)?,
         busy: fields.optional("busy", Node::boolean)?.unwrap_or(false),
+        shared: fields.optional("shared", Node::boolean)?.unwrap_or(false),
         shape: fields.optional("shape", Node::string)?,
         detail,
         tried: fields.list("tried", read_tried)?,

@@ -99,6 +99,9 @@ pub struct Rate {
     /// The machine was too busy, or the samples too far apart, for the value to be trusted.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub busy: bool,
+    /// The device is a virtual machine's processor, whose cores and memory other guests can use unseen.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
     /// The kernel or method that gave the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shape: Option<String>,
@@ -139,6 +142,10 @@ impl Measured {
         if let Figure::Measured(rate) = self.figures.get(&metric)? { Some(rate) } else { None }
     }
 
+    pub fn is_shared(&self) -> bool {
+        Metric::all().filter_map(|metric| self.rate(metric)).any(|rate| rate.shared)
+    }
+
     pub fn has_failure(&self) -> bool {
         !self.failures().is_empty()
     }
@@ -167,6 +174,7 @@ impl Measured {
                     spread: _,
                     samples: _,
                     busy: _,
+                    shared: _,
                     curve: _,
                     shape,
                     detail,

@@ -10,6 +10,8 @@ use crate::catalog::{Better, Metric};
 
 /// The quartiles hold half of the samples, and twice their distance nearly all.
 const SPREADS: f64 = 2.0;
+/// Another guest on the same core halves a rate, steadily and without a sign. This multiplies the margin.
+const NEIGHBOURS: f64 = 2.2;
 
 /// The factor by which two steady runs on one device may be apart.
 fn margin(metric: Metric) -> f64 {
@@ -27,7 +29,8 @@ fn margin(metric: Metric) -> f64 {
 impl Rate {
     /// Other work can only make a figure worse, so a busy one says that the device is at least this good.
     fn range(&self, metric: Metric) -> RangeInclusive<f64> {
-        let slack = margin(metric).sqrt() * (1.0 + SPREADS * self.spread.unwrap_or(0.0));
+        let margin = margin(metric) * if self.shared { NEIGHBOURS } else { 1.0 };
+        let slack = margin.sqrt() * (1.0 + SPREADS * self.spread.unwrap_or(0.0));
         let (low, high) = (self.value / slack, self.value * slack);
         match (self.busy, metric.better()) {
             (false, _) => low..=high,
@@ -108,6 +111,13 @@ mod tests {
             |bytes, value| Rate { curve: vec![CurvePoint { bytes, value }], ..rate(value, 0.0, false) };
         let differ = |bytes, value| over(bytes, value).differs(&over(1 << 30, 200.0), Metric::MemoryLatency);
         assert!(!differ(1 << 20, 20.0) && differ(1 << 30, 20.0) && differ(1 << 20, 900.0));
+    }
+
+    #[test]
+    fn a_virtual_machines_processor_may_lose_half_its_rate_to_a_neighbour() {
+        let shared = |value| Rate { shared: true, ..rate(value, 0.0, false) };
+        assert!(!shared(439.0).differs(&shared(200.0), Metric::Fp32));
+        assert!(shared(439.0).differs(&shared(100.0), Metric::Fp32));
     }
 
     #[test]

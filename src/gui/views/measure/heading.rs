@@ -12,6 +12,7 @@ use crate::gui::requests::Requests;
 use crate::gui::widgets::{Chip, Widgets, popup_menu};
 use crate::profile::naming::compact_name;
 use crate::profile::{Located, Measured};
+use crate::report::measured::SHARED;
 use crate::report::overview;
 use crate::text::{joined, printable, shortened};
 
@@ -107,6 +108,9 @@ impl Heading<'_> {
         }
         if Metric::all().filter_map(|metric| measured.rate(metric)).any(|rate| rate.busy) {
             ui.add(Chip::caution("machine was busy")).on_hover_text(BUSY);
+        }
+        if measured.is_shared() {
+            ui.add(Chip::muted("virtual machine")).on_hover_text(SHARED);
         }
         if measured.run.as_ref().is_some_and(|run| run.tailored) {
             ui.add(Chip::caution("measured while tailored")).on_hover_text(TAILORED);
