@@ -316,6 +316,27 @@ impl Prop {
         )
     }
 
+    /// Whether more of it is better only within one architecture, as with units of different widths.
+    pub fn depends_on_architecture(self) -> bool {
+        matches!(
+            self,
+            Self::CL_DEVICE_MAX_COMPUTE_UNITS
+                | Self::CL_DEVICE_MAX_CLOCK_FREQUENCY
+                | Self::CL_DEVICE_MAX_WORK_GROUP_SIZE
+                | Self::CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD
+                | Self::CL_DEVICE_MAX_WORK_ITEM_SIZES
+                | Self::CL_DEVICE_MAX_NUM_SUB_GROUPS
+                | Self::CL_DEVICE_PARTITION_MAX_SUB_DEVICES
+                | Self::CL_DEVICE_MAX_REAL_TIME_COMPUTE_UNITS_AMD
+                | Self::CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD
+                | Self::CL_DEVICE_SIMD_WIDTH_AMD
+                | Self::CL_DEVICE_NUM_SLICES_INTEL
+                | Self::CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL
+                | Self::CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL
+                | Self::CL_DEVICE_NUM_THREADS_PER_EU_INTEL
+        )
+    }
+
     /// The query that must not answer false or none for this one's answer to mean anything.
     pub fn valid_with(self) -> Option<Self> {
         use Prop::*;

@@ -1,7 +1,11 @@
 //! One device's answer in one row of a comparison.
 
-use super::Measurement;
+use std::collections::HashSet;
+
+use super::{Measurement, Row};
 use crate::profile::{Estimate, Support, bracketed};
+
+const IMPLAUSIBLE: &str = "implausible";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
@@ -27,10 +31,15 @@ pub struct Number {
     pub text: String,
     /// It is an estimate, or the source gave only a rounded figure.
     pub approximate: bool,
-    /// The length of the cell's bar: the value as a fraction of the row's largest.
-    pub bar: f32,
-    /// The value divided by the baseline's, where both are above zero and differ. [`ratio_text`] spells it.
+    /// It is a figure that no hardware has.
+    pub implausible: bool,
+    /// The length of the cell's bar: the value as a fraction of the row's largest. A number without one is not
+    /// ranked, and has no ratio and no best either.
+    pub bar: Option<f32>,
+    /// The value divided by the baseline's, where both are above zero and differ.
     pub ratio: Option<f64>,
+    /// The ratio rests on an estimate.
+    pub ratio_is_rough: bool,
     /// Whether this is the row's best value, by the row's direction. Never set where all are equal.
     pub best: bool,
 }
@@ -56,7 +65,19 @@ impl Quantity {
 impl Number {
     /// What has to stand beside the figure wherever it is shown.
     pub fn marks(&self) -> Vec<&'static str> {
-        if let Quantity::Measured(measurement) = &self.value { measurement.marks() } else { Vec::new() }
+        match &self.value {
+            Quantity::Measured(measurement) => measurement.marks(),
+            _ => self.implausible.then_some(IMPLAUSIBLE).into_iter().collect(),
+        }
+    }
+
+    /// `2.7×`, or `≈ 2.7×`.
+    pub fn ratio_text(&self) -> Option<String> {
+        self.ratio.map(|ratio| ratio_text(ratio, self.ratio_is_rough))
+    }
+
+    pub fn is_estimate(&self) -> bool {
+        matches!(self.value, Quantity::Estimated(_))
     }
 
     /// `548 GB/s [busy]`.
@@ -116,13 +137,30 @@ impl From<Support> for Cell {
     }
 }
 
+/// A sentence for each mark that a figure of these rows has, and that does not explain itself.
+pub fn meanings_of_marks<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<String> {
+    let meanings = [
+        (
+            "busy",
+            "A busy figure was taken beside other work: the device is at least that good, and may be better.",
+        ),
+        (
+            IMPLAUSIBLE,
+            "An implausible figure is one that no hardware has. It is shown as reported, and not ranked.",
+        ),
+    ];
+    let used: HashSet<&str> =
+        rows.flat_map(|row| &row.cells).filter_map(Cell::number).flat_map(Number::marks).collect();
+    meanings.into_iter().filter(|(mark, _)| used.contains(mark)).map(|(_, meaning)| meaning.into()).collect()
+}
+
 /// `± 1.2 %`.
 pub fn spread_text(spread: f64) -> String {
     format!("± {:.1} %", 100.0 * spread)
 }
 
 /// `16×`, `2.7×` or `0.031×`, with more digits where fewer would round to 1.
-pub fn ratio_text(ratio: f64) -> String {
+pub fn ratio_text(ratio: f64, is_rough: bool) -> String {
     let places = match (ratio - 1.0).abs() {
         0.0..0.0005 => return "≈ 1×".into(),
         0.0005..0.005 => 3,
@@ -130,5 +168,6 @@ pub fn ratio_text(ratio: f64) -> String {
         _ => (1.0 - ratio.log10().floor()).clamp(0.0, 20.0) as usize,
     };
     let figure = format!("{ratio:.places$}");
-    format!("{}×", if places == 0 { &figure } else { figure.trim_end_matches('0').trim_end_matches('.') })
+    let figure = if places == 0 { &figure } else { figure.trim_end_matches('0').trim_end_matches('.') };
+    format!("{}{figure}×", if is_rough { "≈ " } else { "" })
 }

@@ -60,7 +60,35 @@ impl Comparison {
     /// One column for each of the [`clusters`], and no rows for what tells units apart. `baseline` is an
     /// index into `devices`, and picks the group that holds that device.
     pub fn of_clusters(devices: &[Labelled], baseline: Option<usize>) -> Result<Self, TooLarge> {
-        let found = clusters(&devices.iter().map(|(_, at)| *at).collect::<Vec<_>>());
+        Self::with_clusters(
+            devices,
+            &clusters(&devices.iter().map(|(_, at)| *at).collect::<Vec<_>>()),
+            baseline,
+        )
+    }
+
+    /// The devices in the order given, with the indexes of those behind each column. With `grouped`, identical
+    /// ones share the column of the first.
+    pub fn in_order(
+        devices: &[Labelled],
+        baseline: usize,
+        grouped: bool,
+    ) -> Result<(Self, Vec<Vec<usize>>), TooLarge> {
+        if !grouped {
+            check_size(devices)?;
+            return Ok((Self::new(devices, baseline), (0..devices.len()).map(|index| vec![index]).collect()));
+        }
+        let mut found = clusters(&devices.iter().map(|(_, at)| *at).collect::<Vec<_>>());
+        found.sort_by_key(|cluster| cluster.members[0]);
+        let comparison = Self::with_clusters(devices, &found, Some(baseline))?;
+        Ok((comparison, found.into_iter().map(|cluster| cluster.members).collect()))
+    }
+
+    fn with_clusters(
+        devices: &[Labelled],
+        found: &[Cluster],
+        baseline: Option<usize>,
+    ) -> Result<Self, TooLarge> {
         let best_known = |cluster: &Cluster| {
             let members = cluster.members.iter().rev().map(|index| devices[*index]);
             members.max_by_key(|(_, at)| at.device.properties.iter().count())
@@ -68,11 +96,11 @@ impl Comparison {
         let baseline = baseline.and_then(|index| found.iter().position(|it| it.members.contains(&index)));
         let examples: Vec<Labelled> = found.iter().filter_map(best_known).collect();
         check_size(&examples)?;
-        let results: Vec<Results> = (examples.iter().zip(&found))
+        let results: Vec<Results> = (examples.iter().zip(found))
             .map(|((_, at), cluster)| Results { device: at.device, measured: &cluster.typical })
             .collect();
         let mut comparison = Self::with_results(&examples, &results, baseline.unwrap_or(0));
-        for (column, cluster) in comparison.columns.iter_mut().zip(&found) {
+        for (column, cluster) in comparison.columns.iter_mut().zip(found) {
             let measured = cluster.members.iter().filter(|it| !devices[**it].1.device.measured.is_empty());
             column.cluster = Some(ClusterSummary {
                 measured: Some(measured.count()).filter(|count| *count > 0),

@@ -13,7 +13,9 @@ use crate::text::{joined, printable};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Column {
+    /// The driver's.
     pub name: String,
+    pub display_name: String,
     pub source: String,
     pub position: Position,
     pub class: Option<Class>,
@@ -62,6 +64,7 @@ impl Column {
         };
         Self {
             name: printable(at.device.name()).into(),
+            display_name: at.device.display_name(),
             source: printable(source).into(),
             position: at.position,
             class: at.device.class(),
@@ -75,12 +78,25 @@ impl Column {
 
     /// `Falcon 900 [tailored]`.
     pub fn marked_name(&self) -> String {
-        self.name.clone() + &bracketed(&self.marks)
+        self.display_name.clone() + &bracketed(&self.marks)
+    }
+
+    /// `8 × Falcon 900`, or the name alone for one device.
+    pub fn counted_name(&self) -> String {
+        match self.count() {
+            1 => self.display_name.clone(),
+            count => format!("{count} × {}", self.display_name),
+        }
+    }
+
+    /// How many devices it stands for.
+    pub fn count(&self) -> usize {
+        self.cluster.as_ref().map_or(1, |cluster| cluster.members.len())
     }
 
     /// `rack.txt 0:1`, or `rack.txt 0:1 and 7 more` for a cluster.
     pub fn place(&self) -> String {
-        let more = self.cluster.as_ref().map_or(0, |peers| peers.members.len().saturating_sub(1));
+        let more = self.count().saturating_sub(1);
         let more = if more > 0 { format!(" and {more} more") } else { String::new() };
         format!("{} {}{more}", self.source, self.position).trim_start().into()
     }

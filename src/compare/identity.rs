@@ -74,6 +74,21 @@ pub(super) fn model(device: &Device) -> Option<&str> {
     Some(name.rsplit_once(" (").filter(about_driver).map_or(name, |(model, _)| model))
 }
 
+/// Whether all are known to be of one architecture: the tables say so, or they are one model.
+pub(super) fn share_an_architecture(devices: &[&Device]) -> bool {
+    let Some((first, others @ [_, ..])) = devices.split_first() else { return true };
+    let (mut kind, mut all_have_one) = (None, true);
+    for device in devices {
+        match device.unit_kind() {
+            Some(own) if *kind.get_or_insert(own) != own => return false,
+            own => all_have_one &= own.is_some(),
+        }
+    }
+    let is_real = |device: &&Device| device.merged.is_none();
+    let is_one_model = model(first).is_some() && others.iter().all(|other| model(other) == model(first));
+    all_have_one || is_one_model && devices.iter().all(is_real)
+}
+
 /// Whether these are one piece of hardware behind two drivers of one machine.
 fn are_twins(a: Located, b: Located) -> bool {
     // Some drivers derive the UUID from the model, so differing addresses overrule it.

@@ -28,6 +28,14 @@ impl<'a> Known<'a> {
         }
     }
 
+    /// As [`Self::of`], but a figure that no hardware has is unknown.
+    pub fn plausible(at: Located<'a>, prop: Prop) -> Self {
+        match at.record(prop).get(prop) {
+            Some(reading) if reading.is_implausible(prop) => Self::Unknown,
+            _ => Self::of(at, prop),
+        }
+    }
+
     pub fn value(self) -> Option<&'a Value> {
         if let Self::Value(value, _) = self { Some(value) } else { None }
     }

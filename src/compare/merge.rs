@@ -34,7 +34,7 @@ pub fn merge(devices: &[Labelled], bound: Bound) -> Profile {
     let records = located.iter().flat_map(|at| [&at.device.properties, &at.platform.properties]);
     let answered: HashSet<Prop> = records.flat_map(|record| record.iter().map(|(prop, _)| prop)).collect();
     for prop in Prop::all().filter(is_merged).filter(|prop| answered.contains(prop)) {
-        let findings: Vec<Known> = located.iter().map(|at| Known::of(*at, prop)).collect();
+        let findings: Vec<Known> = located.iter().map(|at| Known::plausible(*at, prop)).collect();
         let (reading, limit) = Merger { prop, bound, findings: &findings }.merge();
         let record =
             if prop.scope() == Scope::Platform { &mut platform.properties } else { &mut device.properties };

@@ -12,6 +12,7 @@ mod changes;
 mod cluster;
 mod column;
 mod difference;
+mod headline;
 mod identity;
 mod known;
 mod members;
@@ -22,22 +23,26 @@ mod rows;
 mod size;
 mod summary;
 
-pub use cell::{Cell, Number, Quantity, ratio_text, spread_text};
+pub use cell::{Cell, Number, Quantity, meanings_of_marks, ratio_text, spread_text};
 pub use changes::{Changes, DeviceChange, Fate, Status};
 pub use cluster::{Cluster, ClusterSummary, clusters};
 pub use column::Column;
 use column::ColumnMaker;
 pub use difference::Difference;
+pub use headline::HEADLINE_MEMORY;
 pub use identity::{PairedBy, twins};
 pub use merge::merge;
 use performance::Results;
 pub use performance::{Gauge, Measurement, estimate_text, results_of};
 pub use size::{TooLarge, check_size};
-pub use summary::Summary;
+pub use summary::{Gap, Summary};
 
 use crate::catalog::{Better, Panel, Prop};
 use crate::profile::Located;
 use crate::text::Search;
+
+/// Why a row has numbers but no ranking.
+pub const UNRANKED: &str = "Units, clocks and work-group sizes are ranked only within one architecture.";
 
 /// A device, and the name of the source that it came from.
 pub type Labelled<'a> = (&'a str, Located<'a>);
@@ -48,6 +53,9 @@ pub struct Comparison {
     pub columns: Vec<Column>,
     /// The column that ratios refer to.
     pub baseline: usize,
+    /// What people look at first: FP32, bandwidth and memory, as far as they are known. It says nothing that
+    /// `groups` does not, and is missing where it would be empty.
+    pub headline: Option<Group>,
     /// Every group has at least one row.
     pub groups: Vec<Group>,
     /// For exactly two devices.
@@ -62,6 +70,7 @@ pub struct Group {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
+    Headline,
     /// The estimated peak, and measured figures.
     Performance,
     SelfTests,
@@ -100,6 +109,7 @@ impl Comparison {
         let located: Vec<Located> = devices.iter().map(|(_, at)| *at).collect();
         let table = rows::Table { devices: &located, baseline };
         let rows = |topic| match topic {
+            Topic::Headline => Vec::new(),
             Topic::Capabilities => table.badges(),
             Topic::Performance => {
                 let figures = performance::figure_rows(results, baseline);
@@ -113,22 +123,45 @@ impl Comparison {
             .map(|topic| Group { topic, rows: rows(topic) })
             .filter(|group| !group.rows.is_empty())
             .collect();
-        let summary = (devices.len() == 2).then(|| Summary::new(&groups));
+        let headline = headline::of(&groups, results, baseline);
+        let summary = (devices.len() == 2).then(|| Summary::new(headline.as_ref(), &groups));
         let mut maker = ColumnMaker::default();
         let column = |(device, results): (&Labelled, &Results)| Column {
             failures: results.measured.failures(),
             ..maker.column(*device)
         };
-        Self { columns: devices.iter().zip(results).map(column).collect(), baseline, groups, summary }
+        Self {
+            columns: devices.iter().zip(results).map(column).collect(),
+            baseline,
+            headline,
+            groups,
+            summary,
+        }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.groups.iter().flat_map(|group| &group.rows)
     }
 
-    /// The sentences that go above the table: the odd ones of a cluster, failed tests, the summary of two,
-    /// and what `busy` means.
+    /// The headline and then the groups, as people are shown them.
+    pub fn sections(&self) -> impl Iterator<Item = &Group> {
+        self.headline.iter().chain(&self.groups)
+    }
+
+    /// The sentences that go above the table: the warnings, the summary of two, and how to read the figures.
     pub fn remarks(&self) -> Vec<String> {
+        let summary = self.summary.iter().flat_map(|summary| summary.lines(&self.columns));
+        let unranked = self.rows().any(|row| row.differs && row.is_unranked()).then(|| UNRANKED.into());
+        self.warnings()
+            .into_iter()
+            .chain(summary)
+            .chain(meanings_of_marks(self.rows()))
+            .chain(unranked)
+            .collect()
+    }
+
+    /// The odd ones of a cluster, and failed tests.
+    pub fn warnings(&self) -> Vec<String> {
         let own = self.columns.iter().flat_map(|column| {
             let failures = (!column.failures.is_empty()).then(|| {
                 format!(
@@ -141,12 +174,7 @@ impl Comparison {
             let of_cluster = column.cluster.iter().flat_map(|cluster| cluster.remarks(column));
             of_cluster.chain(failures)
         });
-        let summary = self.summary.iter().flat_map(|summary| summary.lines(&self.columns));
-        let figures = self.rows().filter(|row| row.gauge.is_some()).flat_map(|row| &row.cells);
-        let is_busy = figures.filter_map(Cell::number).any(|number| number.marks().contains(&"busy"));
-        let busy =
-            "A busy figure was taken beside other work: the device is at least that good, and may be better.";
-        own.chain(summary).chain(is_busy.then(|| busy.into())).collect()
+        own.collect()
     }
 
     pub fn differs(&self) -> bool {
@@ -173,6 +201,7 @@ impl Comparison {
         Self {
             columns: self.columns.clone(),
             baseline: self.baseline,
+            headline: self.headline_for(query, differences_only),
             groups: self.search(query, differences_only).into_iter().map(narrow).collect(),
             summary: self.summary.clone(),
         }
@@ -180,7 +209,7 @@ impl Comparison {
 }
 
 impl Topic {
-    /// In display order.
+    /// Those of [`Comparison::groups`], in display order.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::Performance, Self::SelfTests, Self::Capabilities]
             .into_iter()
@@ -190,6 +219,7 @@ impl Topic {
 
     pub fn title(self) -> &'static str {
         match self {
+            Self::Headline => "Headline figures",
             Self::Capabilities => "Capabilities",
             Self::Performance => "Performance",
             Self::SelfTests => "Self-tests",
@@ -200,17 +230,22 @@ impl Topic {
 }
 
 impl Row {
-    /// `reported`, `estimated` or `measured`.
+    /// `reported`, `estimated`, `measured` or, in the headline, `mixed`.
     pub fn basis(&self) -> &'static str {
         self.gauge.map_or("reported", Gauge::basis)
     }
 
     pub fn better(&self) -> Better {
         match self.gauge {
-            Some(Gauge::Estimate) => Better::More,
+            Some(Gauge::Estimate | Gauge::MixedFp32) => Better::More,
             Some(Gauge::Figure(metric)) => metric.better(),
             _ => self.prop.map_or(Better::Neither, |prop| prop.better),
         }
+    }
+
+    /// Whether its numbers are of different architectures, so that the larger is not the better.
+    pub fn is_unranked(&self) -> bool {
+        self.cells.iter().filter_map(Cell::number).any(|number| number.bar.is_none() && !number.implausible)
     }
 
     fn fits(&self, topic: Topic, search: &Search) -> bool {

@@ -1,7 +1,7 @@
 //! The rows that no driver reports: the estimated peak, measured figures and self-tests.
 //!
-//! An estimate never shares a row with a measurement, and never differs, since the values that it is made
-//! from have rows of their own. A device that was not measured differs from none.
+//! An estimate shares a row with measurements only in the headline. It never differs, since the values that
+//! it is made from have rows of their own. A device that was not measured differs from none.
 
 use super::{Cell, Number, Quantity, Row, Topic};
 use crate::catalog::{Better, Metric, MetricUnit, SelfTest};
@@ -15,6 +15,8 @@ use crate::text::printable;
 pub enum Gauge {
     Estimate,
     Figure(Metric),
+    /// FP32, measured on some devices and estimated for the others.
+    MixedFp32,
     Test(SelfTest),
 }
 
@@ -23,6 +25,7 @@ impl Gauge {
     pub fn label(self) -> String {
         match self {
             Self::Estimate => "FP32 (estimated peak)".into(),
+            Self::MixedFp32 => "FP32 (measured, or ≈ estimated)".into(),
             Self::Figure(metric) => format!("{} (measured)", metric.label),
             Self::Test(test) => format!("Self-test: {}", test.label),
         }
@@ -32,13 +35,18 @@ impl Gauge {
     pub fn key(self) -> String {
         match self {
             Self::Estimate => "estimates.fp32".into(),
+            Self::MixedFp32 => "fp32".into(),
             Self::Figure(metric) => format!("measurements.{}", metric.key),
             Self::Test(test) => format!("self_test.{}", test.key),
         }
     }
 
     pub fn basis(self) -> &'static str {
-        if self == Self::Estimate { "estimated" } else { "measured" }
+        match self {
+            Self::Estimate => "estimated",
+            Self::MixedFp32 => "mixed",
+            Self::Figure(_) | Self::Test(_) => "measured",
+        }
     }
 
     pub fn topic(self) -> Topic {
@@ -47,7 +55,7 @@ impl Gauge {
 
     pub fn unit(self) -> Option<MetricUnit> {
         match self {
-            Self::Estimate => Some(Metric::Fp32.unit()),
+            Self::Estimate | Self::MixedFp32 => Some(Metric::Fp32.unit()),
             Self::Figure(metric) => Some(metric.unit()),
             Self::Test(_) => None,
         }
@@ -56,6 +64,9 @@ impl Gauge {
     fn row(self, differs: bool, cells: Vec<Cell>) -> Row {
         let help = match self {
             Self::Estimate => "Worked out from the reported units and clock. Nothing was run.",
+            Self::MixedFp32 => {
+                "Measured where it was. With ≈, the peak that the reported units and clock allow."
+            }
             Self::Figure(metric) => metric.help,
             Self::Test(test) => test.help,
         };
@@ -127,13 +138,60 @@ pub(super) fn estimate_row(columns: &[Results], baseline: usize) -> Option<Row> 
     let number = |estimate: Estimate| Number {
         text: estimate_text(&estimate),
         approximate: true,
-        bar: (estimate.gflops / largest) as f32,
+        implausible: false,
+        bar: Some((estimate.gflops / largest) as f32),
+        ratio_is_rough: true,
         ratio: base.filter(|base| *base != estimate.gflops).map(|base| estimate.gflops / base),
         best: false,
         value: Quantity::Estimated(estimate.into()),
     };
     let cells = estimates.into_iter().map(|it| it.map(number).map_or(Cell::Unknown, Cell::Number));
     Some(Gauge::Estimate.row(false, cells.collect()))
+}
+
+/// FP32 as it is best known: measured, else estimated. An estimate is ranked as a measurement would be, so a
+/// gap within the margin for noise makes no winner.
+pub(super) fn fp32_row(columns: &[Results], baseline: usize) -> Option<Row> {
+    let estimate_for = |column: &Results| match column.measured.figures.get(&Metric::Fp32) {
+        Some(Figure::Measured(_) | Figure::Failed(_)) => None,
+        _ => column.device.estimated_fp32(),
+    };
+    let estimates: Vec<Option<Estimate>> = columns.iter().map(estimate_for).collect();
+    let measured = figure_row(Metric::Fp32, columns, baseline);
+    if estimates.iter().all(Option::is_none) {
+        return measured;
+    }
+    let stand_in = |estimate: &Estimate| {
+        let mut stand_in = Measured::default();
+        stand_in
+            .figures
+            .insert(Metric::Fp32, Figure::Measured(Rate { value: estimate.gflops, ..Rate::default() }));
+        stand_in
+    };
+    let stand_ins: Vec<Option<Measured>> = estimates.iter().map(|it| it.as_ref().map(stand_in)).collect();
+    let filled: Vec<Results> = (columns.iter().zip(&stand_ins))
+        .map(|(column, stand_in)| Results {
+            measured: stand_in.as_ref().unwrap_or(column.measured),
+            ..*column
+        })
+        .collect();
+    let mut cells = figure_row(Metric::Fp32, &filled, baseline)?.cells;
+    let (baseline_is_estimate, mut gauge) = (estimates[baseline].is_some(), Gauge::Estimate);
+    for (cell, estimate) in cells.iter_mut().zip(estimates) {
+        match (&mut *cell, estimate) {
+            (Cell::Number(number), Some(estimate)) => {
+                (number.text, number.approximate, number.ratio_is_rough) =
+                    (estimate_text(&estimate), true, true);
+                number.value = Quantity::Estimated(estimate.into());
+            }
+            (Cell::Number(number), None) => {
+                (number.ratio_is_rough, gauge) = (baseline_is_estimate, Gauge::MixedFp32)
+            }
+            (Cell::Failed(_), _) => gauge = Gauge::MixedFp32,
+            _ => *cell = Cell::Unknown,
+        }
+    }
+    Some(gauge.row(measured.is_some_and(|row| row.differs), cells))
 }
 
 fn figure_row(metric: Metric, columns: &[Results], baseline: usize) -> Option<Row> {
@@ -158,7 +216,9 @@ fn figure_row(metric: Metric, columns: &[Results], baseline: usize) -> Option<Ro
             value: Quantity::Measured(Measurement::new(rate, column.is_tailored()).into()),
             text: amount(rate.value, metric.unit()),
             approximate: false,
-            bar: largest.map_or(1.0, |largest| (rate.value / largest.value) as f32),
+            implausible: false,
+            bar: largest.map(|largest| (rate.value / largest.value) as f32),
+            ratio_is_rough: false,
             ratio: base.filter(|base| rate.differs(base, metric)).map(|base| rate.value / base.value),
             best: rates_differ && best.is_some_and(|best| is_level(rate, best)),
         }),

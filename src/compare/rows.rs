@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::identity::share_an_architecture;
 use super::known::{Known, any_conflict};
 use super::members::{Member, Members, all_members, is_set};
 use super::{Cell, Number, Quantity, Row};
@@ -80,7 +81,22 @@ impl Table<'_> {
         let measures = prop.panel != Panel::Identity
             && prop.better != Better::Varies
             && !matches!(prop.unit, Unit::Hex | Unit::Version);
-        let numbered = || readings.iter().filter_map(|known| Some((known.number()?, *known)));
+        let is_implausible = |index: usize| {
+            self.devices[index].record(prop).get(prop).is_some_and(|it| it.is_implausible(prop))
+        };
+        let mut ranked: Vec<bool> = (0..readings.len())
+            .map(|index| readings[index].number().is_some() && !is_implausible(index))
+            .collect();
+        if prop.depends_on_architecture() {
+            let rivals = self.devices.iter().zip(&ranked).filter(|(_, ranked)| **ranked);
+            if !share_an_architecture(&rivals.map(|(at, _)| at.device).collect::<Vec<_>>()) {
+                ranked.fill(false);
+            }
+        }
+        let numbered = || {
+            let rivals = readings.iter().zip(&ranked).filter(|(_, ranked)| **ranked);
+            rivals.filter_map(|(known, _)| Some((known.number()?, *known)))
+        };
         let largest = numbered().max_by_key(|(number, _)| *number);
         let best = match prop.better {
             Better::More => largest,
@@ -89,21 +105,23 @@ impl Table<'_> {
         };
         let best = best.filter(|(_, best)| numbered().any(|(_, other)| other.conflicts(*best, prop)));
         let baseline = readings[self.baseline];
-        let cell = |known: &Known| match (plain_cell(prop, *known), known.number()) {
+        let base = baseline.number().filter(|base| *base > 0 && ranked[self.baseline]);
+        let scale = largest.map_or(1, |(largest, _)| largest.max(1));
+        let cell = |(index, known): (usize, &Known)| match (plain_cell(prop, *known), known.number()) {
             (Cell::Text(text), Some(value)) if measures => Cell::Number(Number {
                 value: Quantity::Reported(value),
                 text,
                 approximate: matches!(known, Known::Value(_, Certainty::Approximate)),
-                bar: (value as f64 / largest.map_or(1, |(largest, _)| largest.max(1)) as f64) as f32,
-                ratio: (baseline
-                    .number()
-                    .filter(|base| *base > 0 && value > 0 && known.conflicts(baseline, prop)))
-                .map(|base| value as f64 / base as f64),
-                best: best.is_some_and(|(_, best)| !known.conflicts(best, prop)),
+                implausible: is_implausible(index),
+                bar: ranked[index].then(|| (value as f64 / scale as f64) as f32),
+                ratio: (base.filter(|_| ranked[index] && value > 0 && known.conflicts(baseline, prop)))
+                    .map(|base| value as f64 / base as f64),
+                ratio_is_rough: false,
+                best: ranked[index] && best.is_some_and(|(_, best)| !known.conflicts(best, prop)),
             }),
             (cell, _) => cell,
         };
-        let mut cells: Vec<Cell> = readings.iter().map(cell).collect();
+        let mut cells: Vec<Cell> = readings.iter().enumerate().map(cell).collect();
         spell_out_lookalikes(prop, readings, &mut cells);
         Row {
             label: prop.label.into(),

@@ -1,9 +1,8 @@
-//! Sums up a comparison of two devices in a few sentences: what each has that the other lacks, and where it
-//! leads.
+//! Sums up a comparison of two devices: what each has that the other lacks, and where it leads.
 
+use super::headline::HEADLINE_MEMORY;
 use super::{Cell, Column, Gauge, Group, Number, Row, Topic, ratio_text};
 use crate::catalog::{Better, HEADLINE, Metric, Panel};
-use crate::profile::naming::compact_name;
 use crate::text::counted;
 
 const MOST_LEADS: usize = 4;
@@ -25,7 +24,7 @@ pub struct Advantages {
     /// The first measured figures where it leads by more than noise.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub measured_leads: Vec<Lead>,
-    /// Its lead in estimated FP32, unless that was measured on both.
+    /// Its lead in FP32, where that is an estimate for either device.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub estimated_lead: Option<Lead>,
 }
@@ -37,12 +36,57 @@ pub struct Lead {
     pub ratio: f64,
     pub own: String,
     pub other: String,
+    #[serde(skip)]
+    weight: Weight,
+    #[serde(skip)]
+    is_rough: bool,
+}
+
+/// How much a lead tells, from most to least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    Fp32,
+    Bandwidth,
+    /// By its place in the headline.
+    Memory(usize),
+    Measured,
+    /// Units, clock and the like, which have a lead only within one architecture.
+    Size,
+    Other,
+}
+
+impl Weight {
+    fn of(row: &Row) -> Self {
+        match (row.gauge, row.prop) {
+            _ if row.is_fp32() => Self::Fp32,
+            (Some(Gauge::Figure(Metric::MemoryBandwidth)), _) => Self::Bandwidth,
+            (Some(_), _) => Self::Measured,
+            (_, Some(prop)) if let Some(place) = HEADLINE_MEMORY.iter().position(|it| *it == prop) => {
+                Self::Memory(place)
+            }
+            (_, Some(prop)) if prop.depends_on_architecture() && HEADLINE.contains(&prop) => Self::Size,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// A lead of either device, as the first sees it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gap {
+    pub label: String,
+    pub first: String,
+    pub second: String,
+    /// How many times as good the first is.
+    pub ratio: String,
+    pub first_leads: bool,
 }
 
 impl Lead {
-    /// `None` unless both have a number, and `own` is well ahead.
+    /// `None` unless both have a ranked number, and `own` is well ahead.
     fn new(row: &Row, own: usize) -> Option<Self> {
         let (own, other) = (row.cells[own].number()?, row.cells[1 - own].number()?);
+        own.bar.and(other.bar)?;
+        let is_rough = own.is_estimate() || other.is_estimate();
         let (ahead, behind) = match row.better() {
             Better::More => (own, other),
             Better::Less if row.gauge.is_some() => (other, own),
@@ -55,35 +99,61 @@ impl Lead {
             ratio,
             own,
             other,
+            weight: Weight::of(row),
+            is_rough,
         })
     }
 
+    fn order(&self, other: &Self) -> std::cmp::Ordering {
+        self.weight.cmp(&other.weight).then(other.ratio.total_cmp(&self.ratio))
+    }
+
     fn describe(&self) -> String {
-        format!("{} {} ({} to {})", self.label, ratio_text(self.ratio), self.own, self.other)
+        format!("{} {} ({} to {})", self.label, ratio_text(self.ratio, self.is_rough), self.own, self.other)
     }
 }
 
 impl Summary {
-    pub(super) fn new(groups: &[Group]) -> Self {
-        Self([0, 1].map(|own| Advantages::new(groups, own)))
+    pub(super) fn new(headline: Option<&Group>, groups: &[Group]) -> Self {
+        Self([0, 1].map(|own| Advantages::new(headline, groups, own)))
+    }
+
+    /// The leads of both as the column `first` sees them, from the most telling.
+    pub fn gaps(&self, first: usize) -> Vec<Gap> {
+        let of = |side: usize| {
+            let Advantages { measured_leads, estimated_lead, leads, .. } = &self.0[side];
+            measured_leads.iter().chain(estimated_lead).chain(leads).map(move |lead| (side == first, lead))
+        };
+        let mut leads: Vec<(bool, &Lead)> = of(0).chain(of(1)).collect();
+        leads.sort_by(|(_, a), (_, b)| a.order(b));
+        let gap = |(first_leads, lead): (bool, &Lead)| {
+            let (own, other) = (lead.own.clone(), lead.other.clone());
+            let (first, second, ratio) =
+                if first_leads { (own, other, lead.ratio) } else { (other, own, lead.ratio.recip()) };
+            let label = if lead.weight == Weight::Fp32 && lead.is_rough {
+                Metric::Fp32.label
+            } else {
+                lead.label.trim_end_matches(" (measured)")
+            };
+            Gap { label: label.into(), first, second, ratio: ratio_text(ratio, lead.is_rough), first_leads }
+        };
+        leads.into_iter().map(gap).collect()
     }
 
     /// Sentences, ready to show.
     pub fn lines(&self, columns: &[Column]) -> Vec<String> {
-        let compact =
-            |column: &Column| Column { name: compact_name(&column.name), ..column.clone() }.marked_name();
-        let same_name = columns.first().map(compact) == columns.last().map(compact);
+        let same_name = columns.first().map(Column::marked_name) == columns.last().map(Column::marked_name);
         let name = |column: &Column| match same_name {
-            true => format!("{} ({})", compact(column), column.place()),
-            false => compact(column),
+            true => format!("{} ({})", column.marked_name(), column.place()),
+            false => column.marked_name(),
         };
         self.0.iter().zip(columns).flat_map(|(side, column)| side.lines(&name(column))).collect()
     }
 }
 
 impl Advantages {
-    fn new(groups: &[Group], own: usize) -> Self {
-        let (mut side, mut leads) = (Self::default(), Vec::new());
+    fn new(headline: Option<&Group>, groups: &[Group], own: usize) -> Self {
+        let mut side = Self::default();
         for group in groups {
             for row in group.rows.iter().filter(|row| row.differs) {
                 match (group.topic, &row.cells[own], &row.cells[1 - own], row.prop) {
@@ -94,22 +164,18 @@ impl Advantages {
                         side.extensions.push(row.label.clone())
                     }
                     (Topic::Performance, ..) => side.measured_leads.extend(Lead::new(row, own)),
-                    (.., Some(prop)) => {
-                        leads.extend(Lead::new(row, own).map(|lead| (HEADLINE.contains(&prop), lead)))
-                    }
+                    (.., Some(_)) => side.leads.extend(Lead::new(row, own)),
                     _ => {}
                 }
             }
         }
-        leads.sort_by(|(a_first, a), (b_first, b)| b_first.cmp(a_first).then(b.ratio.total_cmp(&a.ratio)));
-        side.leads = leads.into_iter().take(MOST_LEADS).map(|(_, lead)| lead).collect();
-        side.measured_leads.truncate(MOST_LEADS);
-        let on_both = |gauge| {
-            let row = groups.iter().flat_map(|group| &group.rows).find(|row| row.gauge == Some(gauge));
-            row.filter(|row| row.cells.iter().all(|cell| cell.number().is_some()))
-        };
-        let estimates = on_both(Gauge::Estimate).filter(|_| on_both(Gauge::Figure(Metric::Fp32)).is_none());
-        side.estimated_lead = estimates.and_then(|row| Lead::new(row, own));
+        for leads in [&mut side.leads, &mut side.measured_leads] {
+            leads.sort_by(Lead::order);
+            leads.truncate(MOST_LEADS);
+        }
+        let fp32 = headline.iter().flat_map(|group| &group.rows).find(|row| row.is_fp32());
+        let won = fp32.filter(|row| row.cells[own].number().is_some_and(|number| number.best));
+        side.estimated_lead = won.and_then(|row| Lead::new(row, own)).filter(|lead| lead.is_rough);
         side
     }
 
@@ -124,7 +190,7 @@ impl Advantages {
             let count = counted(self.extensions.len(), "extension");
             lines.push(format!("{name} has {count} that the other lacks: {shown}{end}"));
         }
-        for leads in [&self.measured_leads[..], self.estimated_lead.as_slice(), &self.leads] {
+        for leads in [self.estimated_lead.as_slice(), &self.measured_leads[..], &self.leads] {
             if !leads.is_empty() {
                 let leads: Vec<String> = leads.iter().map(Lead::describe).collect();
                 lines.push(format!("{name} leads in {}.", leads.join(", ")));

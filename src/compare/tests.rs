@@ -1,6 +1,7 @@
 //! Builders that the tests share, and the tests of the table.
 
 mod crowds;
+mod honesty;
 mod machines;
 pub mod measuring;
 mod merging;
@@ -56,7 +57,7 @@ fn texts(row: &Row) -> Vec<String> {
 
 fn numbers(row: &Row) -> Vec<(f32, Option<f64>, bool)> {
     let number =
-        |cell: &Cell| if let Cell::Number(it) = cell { Some((it.bar, it.ratio, it.best)) } else { None };
+        |cell: &Cell| if let Cell::Number(it) = cell { Some((it.bar?, it.ratio, it.best)) } else { None };
     row.cells.iter().filter_map(number).collect()
 }
 
@@ -78,7 +79,7 @@ pub fn any_device() -> impl Strategy<Value = Device> {
 
 #[test]
 fn numbers_have_bars_ratios_and_a_best_by_direction() {
-    let profile = machine(each(CL_DEVICE_MAX_COMPUTE_UNITS, &["16", "32", "64"]));
+    let profile = machine(["16", "32", "64"].map(measuring::turing));
     let comparison = Comparison::new(&labelled(&profile), 1);
     let units = row_of(&comparison, CL_DEVICE_MAX_COMPUTE_UNITS);
     assert_eq!(numbers(units), [(0.25, Some(0.5), false), (0.5, None, false), (1.0, Some(2.0), true)]);
@@ -87,12 +88,12 @@ fn numbers_have_bars_ratios_and_a_best_by_direction() {
     };
     assert_eq!(best(CL_DEVICE_MEM_BASE_ADDR_ALIGN, &["1024", "128"]), [false, true]);
     assert_eq!(best(CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, &["1", "8"]), [false, false]);
-    assert_eq!(best(CL_DEVICE_MAX_COMPUTE_UNITS, &["8", "8"]), [false, false]);
+    assert_eq!(best(CL_DEVICE_MAX_SAMPLERS, &["8", "8"]), [false, false]);
 }
 
 #[test]
 fn ratios_are_short_and_never_round_to_one() {
-    let spelled = [16.0, 100.0, 2.666, 2.0, 0.03125, 0.98, 1.003, 1.00001].map(ratio_text);
+    let spelled = [16.0, 100.0, 2.666, 2.0, 0.03125, 0.98, 1.003, 1.00001].map(|it| ratio_text(it, false));
     assert_eq!(spelled, ["16×", "100×", "2.7×", "2×", "0.031×", "0.98×", "1.003×", "≈ 1×"]);
 }
 
@@ -191,20 +192,20 @@ fn search_finds_rows_by_label_registry_name_and_value() {
 
 #[test]
 fn two_devices_are_summed_up() {
-    let gpu = |name, units, extensions| {
+    let gpu = |name, memory, extensions| {
         device(&[
             (CL_DEVICE_NAME, name),
-            (CL_DEVICE_MAX_COMPUTE_UNITS, units),
+            (CL_DEVICE_GLOBAL_MEM_SIZE, memory),
             (CL_DEVICE_EXTENSIONS, extensions),
         ])
     };
-    let comparison = compare([gpu("A", "8", "cl_khr_fp64"), gpu("B", "20", "")]);
+    let comparison = compare([gpu("A", "8 GiB", "cl_khr_fp64"), gpu("B", "20 GiB", "")]);
     assert_eq!(
         comparison.summary.unwrap().lines(&comparison.columns),
         [
             "Only A has FP64.",
             "A has 1 extension that the other lacks: cl_khr_fp64.",
-            "B leads in Compute units 2.5× (20 to 8)."
+            "B leads in Global memory 2.5× (20 GiB to 8 GiB)."
         ]
     );
     assert_eq!(Comparison::new(&[], 3), Comparison::default());

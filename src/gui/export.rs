@@ -1,9 +1,7 @@
-//! What the window can export, and the text or picture that each becomes. The subjects hold copies of
+//! What the window can export, and the text that each becomes. The subjects hold copies of
 //! their profiles, so that a task can write the report.
 
 use std::sync::Arc;
-
-use egui::ColorImage;
 
 use super::workspace::{Devices, LoadedSource, SourceId};
 use crate::compare::{Changes, Comparison};
@@ -17,6 +15,7 @@ pub enum Subject {
     Comparison {
         devices: Devices,
         baseline: usize,
+        grouped: bool,
         query: String,
         differences_only: bool,
     },
@@ -69,23 +68,15 @@ impl Subject {
                 source.profile.device(position).map(|at| report::device(at, format)).unwrap_or_default()
             }
             Self::Machine(source) => report::machine(&source.profile, format),
-            Self::Comparison { devices, baseline, query, differences_only } => report::comparison(
-                &Comparison::new(&devices.labelled(), baseline).filtered(&query, differences_only),
-                format,
-            ),
+            Self::Comparison { devices, baseline, grouped, query, differences_only } => {
+                match Comparison::in_order(&devices.labelled(), baseline, grouped) {
+                    Ok((all, _)) => report::comparison(&all.filtered(&query, differences_only), format),
+                    Err(refusal) => format!("Not compared: {refusal}.\n"),
+                }
+            }
             Self::Changes(old, new) => {
                 report::changes(&Changes::new((&old.title, &old.profile), (&new.title, &new.profile)), format)
             }
         }
     }
-}
-
-pub fn png(image: &ColorImage) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width() as u32, image.height() as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    let pixels: Vec<u8> = image.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels));
-    written.expect("the picture has a size, and memory takes any bytes");
-    bytes
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{Button, Rect, Ui};
+use egui::{Button, Ui};
 
 use super::commands::{Command, View};
 use super::export::{Destination, Subject};
@@ -58,8 +58,6 @@ pub enum Request {
     /// Merges the ticked devices.
     Merge(Bound),
     Export(Subject, Destination),
-    /// Saves a picture of this part of the window.
-    SavePicture(Rect),
     Save(Save),
     /// Reports that a [`Save`] has been written.
     Saved(PathBuf, AfterSave),

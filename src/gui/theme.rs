@@ -140,6 +140,7 @@ pub mod font {
     use crate::gui::theme::{ICONS, STRONG};
 
     pub const BODY: FontId = FontId::proportional(13.5);
+    pub const BAR: FontId = FontId::proportional(12.5);
     pub const CHIP: FontId = FontId::proportional(12.0);
     pub const SMALL: FontId = FontId::proportional(11.5);
     pub const CODE: FontId = FontId::monospace(11.0);

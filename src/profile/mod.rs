@@ -29,7 +29,7 @@ use std::str::FromStr;
 use serde::Serialize;
 
 pub use class::Class;
-pub use estimate::Estimate;
+pub use estimate::{Estimate, UnitKind};
 pub use file::{CAVEAT_NAMES, ESTIMATES, FORMAT, VERSION};
 pub use images::{ImageFormat, ImageFormats, access_words};
 pub use mark::{Mark, bracketed};

@@ -137,6 +137,21 @@ impl Reading {
         matches!(prop, Prop::CL_DEVICE_MAX_CLOCK_FREQUENCY | Prop::CL_DEVICE_PROFILING_TIMER_RESOLUTION)
             && matches!(self, Self::Known(Value::Int(0), _))
     }
+
+    /// Whether it is a figure that no hardware has, such as a clock of 1 MHz. Drivers give these where they
+    /// do not know. It is shown as reported, and sets no scale, ratio or floor.
+    pub fn is_implausible(&self, prop: Prop) -> bool {
+        let plausible = match prop {
+            Prop::CL_DEVICE_MAX_CLOCK_FREQUENCY => 10..=9_000,
+            Prop::CL_DEVICE_MAX_COMPUTE_UNITS => 1..=8_192,
+            Prop::CL_DEVICE_GLOBAL_MEM_SIZE | Prop::CL_DEVICE_MAX_MEM_ALLOC_SIZE => 1..=1 << 50,
+            _ => return false,
+        };
+        let Self::Known(Value::Int(number), Certainty::Exact | Certainty::Approximate) = self else {
+            return false;
+        };
+        !plausible.contains(number) && !self.is_zero_for_unknown(prop)
+    }
 }
 
 impl From<Value> for Reading {

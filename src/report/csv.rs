@@ -156,12 +156,9 @@ fn cell(cell: &Cell) -> String {
         Cell::Number(number) => {
             // An estimate's whole row says what it is, so it stays a number that a spreadsheet can use.
             let is_rounded = number.approximate && matches!(number.value, Quantity::Reported(_));
-            format!(
-                "{}{}{}",
-                if is_rounded { "≈ " } else { "" },
-                digits(&number.value),
-                bracketed(&number.marks())
-            )
+            // Nothing is ranked here, so an implausible figure stays a plain number too.
+            let marks = if number.implausible { String::new() } else { bracketed(&number.marks()) };
+            format!("{}{}{marks}", if is_rounded { "≈ " } else { "" }, digits(&number.value))
         }
         other => other.describe(),
     }
@@ -171,7 +168,7 @@ pub fn comparison(comparison: &Comparison) -> String {
     let titles = comparison
         .columns
         .iter()
-        .map(|column: &Column| format!("{} ({})", column.marked_name(), column.place()));
+        .map(|column: &Column| format!("{}{} ({})", column.name, bracketed(&column.marks), column.place()));
     let mut records = vec![[record(ROW_COLUMNS), record(["differs"]), titles.collect()].concat()];
     for (topic, row) in reported_first(comparison) {
         let cells = row.cells.iter().map(cell).collect();

@@ -54,10 +54,13 @@ fn cell(cell: &Cell) -> Value {
         Cell::Number(it) => {
             let mut entry = json!({
                 "state": state, "value": it.value.as_f64(), "text": it.text, "approximate": it.approximate,
-                "ratio": it.ratio, "best": it.best,
+                "ratio": it.ratio, "best": it.best, "ranked": it.bar.is_some(),
             });
             match &it.value {
-                Quantity::Reported(value) => entry["value"] = json!(value),
+                Quantity::Reported(value) => {
+                    entry["value"] = json!(value);
+                    entry["implausible"] = json!(it.implausible);
+                }
                 Quantity::Estimated(estimate) => entry["formula"] = json!(estimate.formula),
                 Quantity::Measured(measurement) => {
                     entry["spread"] = json!(measurement.spread);
@@ -101,6 +104,7 @@ pub fn comparison(comparison: &Comparison) -> Value {
         entry["cells"] = row.cells.iter().map(cell).collect();
         entry
     };
+    let headline = comparison.headline.iter().flat_map(|group| &group.rows);
     json!({
         "format": "clscope-comparison",
         "version": 1,
@@ -108,6 +112,7 @@ pub fn comparison(comparison: &Comparison) -> Value {
         "baseline": comparison.baseline,
         "devices": comparison.columns,
         "summary": comparison.summary.as_ref().map(|summary| &summary.0),
+        "headline": headline.map(|it| row((Topic::Headline, it))).collect::<Value>(),
         "rows": reported_first(comparison).into_iter().map(row).collect::<Value>(),
     })
 }

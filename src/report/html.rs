@@ -4,7 +4,7 @@ use html_escape::encode_quoted_attribute as escape;
 
 use super::page::{Block, Page, QUERY, Table, Tag, column_place};
 use crate::catalog::Panel;
-use crate::compare::{Cell, Comparison, Group, Number, Quantity, Row, Status, Topic, ratio_text};
+use crate::compare::{Cell, Comparison, Group, Number, Quantity, Row, Status, Topic};
 use crate::profile::{Class, Support};
 use crate::text::counted;
 
@@ -137,7 +137,7 @@ fn matrix(comparison: &Comparison) -> String {
         format!(
             "<div role=\"columnheader\">{}{}<small{}>{}</small>{}</div>",
             device_name("", column.class, &Tag::of(&column.marks)),
-            clipped("b", &column.name),
+            clipped("b", &column.display_name),
             hint_attribute(&place),
             escape(&short),
             clipped("small", &column.subline),
@@ -145,8 +145,11 @@ fn matrix(comparison: &Comparison) -> String {
     };
     let group = |group: &Group| {
         let differing = group.rows.iter().filter(|row| row.differs).count();
-        let summary =
-            if differing == 0 { "no known difference".into() } else { counted(differing, "difference") };
+        let summary = match differing {
+            _ if group.topic == Topic::Headline => String::new(),
+            0 => "no known difference".into(),
+            _ => counted(differing, "difference"),
+        };
         let is_long =
             matches!(group.topic, Topic::ImageFormats | Topic::Panel(Panel::Extensions | Panel::Platform))
                 && group.rows.len() > 20;
@@ -166,7 +169,7 @@ fn matrix(comparison: &Comparison) -> String {
          <div class=\"row head\" role=\"row\"><div role=\"columnheader\">{toggle}</div>{}</div>\n{}</div>\n",
         comparison.columns.len(),
         (0..comparison.columns.len()).map(head).collect::<String>(),
-        comparison.groups.iter().map(group).collect::<String>(),
+        comparison.sections().map(group).collect::<String>(),
     )
 }
 
@@ -192,11 +195,10 @@ fn cell(cell: &Cell) -> String {
         Cell::Skipped(why) => format!("<span class=\"dim\"{}>skipped</span>", hint_attribute(why)),
         Cell::NotApplicable | Cell::NotMeasured => format!("<span class=\"dim\">{}</span>", cell.text()),
         Cell::Text(text) => escape(text).into(),
-        Cell::Number(number @ Number { value, text, bar, ratio, best, .. }) => {
+        Cell::Number(number @ Number { value, text, bar, best, .. }) => {
             let class = if *best { "best" } else { "rest" };
             let ratio =
-                ratio.map(|ratio| format!(" <span class=\"ratio {class}\">{}</span>", ratio_text(ratio)));
-            let width = bar * 100.0;
+                number.ratio_text().map(|ratio| format!(" <span class=\"ratio {class}\">{ratio}</span>"));
             let text = match number.aside() {
                 Some(aside) => format!("<span{}>{}</span>", hint_attribute(&aside), escape(text)),
                 None => escape(text).into(),
@@ -207,10 +209,10 @@ fn cell(cell: &Cell) -> String {
                 .map(|mark| format!(" <span class=\"pill mark\">{mark}</span>"))
                 .collect();
             let class = if let Quantity::Estimated(_) = value { "estimated" } else { class };
-            format!(
-                "{text}{}{marks}<span class=\"bar {class}\" style=\"width:{width:.1}%\"></span>",
-                ratio.unwrap_or_default()
-            )
+            let bar = bar.map(|bar| {
+                format!("<span class=\"bar {class}\" style=\"width:{:.1}%\"></span>", bar * 100.0)
+            });
+            format!("{text}{}{marks}{}", ratio.unwrap_or_default(), bar.unwrap_or_default())
         }
     }
 }

@@ -92,7 +92,7 @@ fn matrix(comparison: &Comparison) -> String {
         Cell::Number(number) if number.best => format!("**{}**", escape(&cell_words(cell))),
         _ => escape(&cell_words(cell)),
     };
-    for group in &comparison.groups {
+    for group in comparison.sections() {
         text += &format!("\n## {}\n\n{}", group.topic.title(), header(names.clone()));
         for row in &group.rows {
             let label = format!("{}{}", if row.differs { "≠ " } else { "" }, escape(&row.label));

@@ -30,7 +30,7 @@ pub fn spread(rate: &Rate) -> String {
 /// How a figure came about, or what a test said.
 pub(super) fn detail(device: &Device, gauge: Gauge) -> String {
     let detail = match gauge {
-        Gauge::Estimate => device.estimated_fp32().map(|estimate| estimate.formula),
+        Gauge::Estimate | Gauge::MixedFp32 => device.estimated_fp32().map(|estimate| estimate.formula),
         Gauge::Test(test) => device.measured.tests.get(&test).and_then(|result| result.detail.clone()),
         Gauge::Figure(metric) => device.measured.figures.get(&metric).map(|figure| match figure {
             Figure::Measured(rate) => joined([rate.shape.clone(), rate.detail.clone()]),

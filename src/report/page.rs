@@ -6,9 +6,7 @@ use super::overview;
 use super::receipt::{CHANGE_COLUMNS, change_rows, receipt_title, unmatched_rules};
 use super::{Selection, sections, text};
 use crate::catalog::{HEADLINE, Panel, Prop, Scope};
-use crate::compare::{
-    Cell, Changes, Column, Comparison, DeviceChange, Fate, Number, Status, ratio_text, twins,
-};
+use crate::compare::{Cell, Changes, Column, Comparison, DeviceChange, Fate, Number, Status, twins};
 use crate::profile::badges::{Badge, OPTIONAL_IN_3, Verdict};
 use crate::profile::naming::figure;
 use crate::profile::{Certainty, Class, Located, Mark, Provenance, Reading, Support};
@@ -104,11 +102,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn of_comparison(comparison: &'a Comparison) -> Self {
-        let devices = comparison
-            .columns
-            .iter()
-            .map(|column| column.cluster.as_ref().map_or(1, |it| it.members.len()))
-            .sum();
+        let devices = comparison.columns.iter().map(Column::count).sum();
         let groups =
             (devices != comparison.columns.len()).then(|| counted(comparison.columns.len(), "group"));
         let differences = match comparison.rows().filter(|row| row.differs).count() {
@@ -130,7 +124,7 @@ impl<'a> Page<'a> {
     }
 
     fn change(&mut self, change: &DeviceChange) {
-        let Column { name, class, marks, subline, .. } = change.device.clone();
+        let Column { display_name: name, class, marks, subline, .. } = change.device.clone();
         let subline = joined([Some(change.device.place()), Some(subline).filter(|it| !it.is_empty())]);
         self.blocks.push(Block::Heading {
             name,
@@ -311,11 +305,9 @@ pub fn column_place(comparison: &Comparison, index: usize) -> String {
 
 /// A cell in words, a number with its ratio.
 pub fn cell_words(cell: &Cell) -> String {
-    match cell {
-        Cell::Number(Number { ratio: Some(ratio), .. }) => {
-            format!("{} ({})", cell.describe(), ratio_text(*ratio))
-        }
-        other => other.describe(),
+    match cell.number().and_then(Number::ratio_text) {
+        Some(ratio) => format!("{} ({ratio})", cell.describe()),
+        None => cell.describe(),
     }
 }
 

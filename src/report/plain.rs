@@ -47,7 +47,7 @@ fn matrix(comparison: &Comparison) -> String {
     });
     let numbers = (0..columns.len()).map(|index| format!("#{}", index + 1));
     let mut lines = Vec::new();
-    for group in &comparison.groups {
+    for group in comparison.sections() {
         lines.push(Vec::new());
         lines.push([group.topic.title().into()].into_iter().chain(numbers.clone()).collect());
         for row in &group.rows {

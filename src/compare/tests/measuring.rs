@@ -99,7 +99,7 @@ fn the_estimate_has_a_row_of_its_own_and_never_differs() {
     assert_eq!(texts(estimate), ["≈ 2.00 TFLOPS", "≈ 8.00 TFLOPS"]);
     assert_eq!((estimate.basis(), row(&comparison, FP32).basis()), ("estimated", "measured"));
     assert_eq!(comparison.rows().filter(|row| row.differs).count(), 1);
-    assert!(comparison.remarks()[0].contains("leads in FP32 (estimated peak) 4×"));
+    assert!(comparison.remarks()[0].contains("leads in FP32 (measured, or ≈ estimated) ≈ 3.5×"));
 
     let measured = ["10", "40"].map(|units| with_rate(turing(units), Metric::Fp32, 900.0, false));
     assert!(!compare(measured).remarks().concat().contains("estimated"));

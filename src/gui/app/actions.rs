@@ -98,7 +98,6 @@ impl App {
                 });
             }
             Request::Export(subject, destination) => self.export(subject, destination),
-            Request::SavePicture(part) => self.save_picture(part),
             Request::Save(save) => match &save.target {
                 SaveTarget::Path(path) => self.write(path.clone(), save),
                 SaveTarget::Ask { title, file_name } => {

@@ -1,13 +1,10 @@
 //! Where opened files and chosen paths go, and how files are written. Writing happens in a task.
 
 use std::path::PathBuf;
-use std::sync::mpsc;
-
-use egui::Rect;
 
 use super::{App, PathUse};
 use crate::gui::commands::View;
-use crate::gui::export::{self, Destination, Subject};
+use crate::gui::export::{Destination, Subject};
 use crate::gui::requests::{AfterSave, Request, Requests, Save};
 use crate::gui::services::opening::{OpenReason, Opened};
 use crate::gui::views::tailor::CloseReason;
@@ -101,17 +98,5 @@ impl App {
                 Ok(Request::Copy(what, subject.report(Format::Markdown, anonymous)))
             }),
         }
-    }
-
-    /// Takes the picture before it asks for a path, since the dialog would be in it.
-    pub(super) fn save_picture(&mut self, part: Rect) {
-        let (part, scale) = (part.intersect(self.ctx.content_rect()), self.ctx.pixels_per_point());
-        let (sender, screenshot) = mpsc::channel();
-        self.ctx.request_screenshot(move |screen| drop(sender.send(screen)));
-        self.start("Taking the picture", move || {
-            let screen = screenshot.recv().map_err(|_| "Not saved: the window gave no picture")?;
-            let picture = move || export::png(&screen.region(&part, Some(scale)));
-            Ok(Save::new("Save picture", "chart.png".into(), picture).into())
-        });
     }
 }

@@ -1,17 +1,18 @@
 //! The Compare view, and exports.
 
 use std::fs;
-use std::sync::Arc;
 
-use egui::{Color32, ColorImage, Key, Modifiers, PointerButton, ViewportCommand, ViewportId};
+use egui::{Key, Modifiers, PointerButton};
 use serde_json::Value as Json;
 
 use super::{Window, test_machine};
 use crate::catalog::{Metric, Prop};
 use crate::compare::tests::machine;
 use crate::compare::tests::measuring::{card, turing, with_rate};
+use crate::gui::commands::Command;
 use crate::profile::{Profile, Value};
 use crate::report::Format;
+use crate::source::Input;
 
 fn comparing() -> Window {
     let mut window = Window::new();
@@ -24,14 +25,18 @@ fn comparing() -> Window {
 #[test]
 fn ticked_devices_stand_side_by_side() {
     let mut window = comparing();
-    for label in
-        ["2 devices", "Column 2: Heron 8-core", "Compute units: 40, best | 8, 0.2×", "FP64: yes | unknown"]
-    {
+    for label in [
+        "2 devices",
+        "Column 2: Heron 8-core",
+        "Compute units: 40 | 8",
+        "Global memory: 8 GiB | ≈ 32 GiB, 4×, best",
+        "FP64: yes | unknown",
+    ] {
         assert!(window.has(label), "{label}");
     }
-    assert!(window.says("Falcon 900 leads in Compute units 5×"));
+    assert!(window.has("Only Heron 8-core") && window.has("FP16: yes"));
+    assert!(window.has("Global memory: 8 GiB to ≈ 32 GiB, 0.25×"));
     window.click("Compute");
-    window.click("Headline figures");
     assert!(!window.says("Compute units: "));
     window.fill("Search properties", "compute_units");
     assert!(window.says("Compute units: ") && !window.says("FP64: "));
@@ -49,10 +54,10 @@ fn columns_move_and_any_can_be_the_baseline() {
     let mut window = comparing();
     window.click("Column 2: Heron 8-core");
     window.click("Move left");
-    assert!(window.has("Compute units: 8, 0.2× | 40, best"));
+    assert!(window.has("Global memory: ≈ 32 GiB, 4×, best | 8 GiB"));
     window.click("Column 1: Heron 8-core");
     window.click("Make it the baseline");
-    assert!(window.has("Compute units: 8 | 40, 5×, best"));
+    assert!(window.has("Global memory: ≈ 32 GiB, best | 8 GiB, 0.25×"));
 
     let [from, to] =
         ["Column 1: Heron 8-core", "Column 2: Falcon 900"].map(|label| window.get(label).rect().center());
@@ -67,7 +72,7 @@ fn columns_move_and_any_can_be_the_baseline() {
         });
         window.settle();
     }
-    assert!(window.has("Compute units: 40, 5×, best | 8"));
+    assert!(window.has("Global memory: 8 GiB, 0.25× | ≈ 32 GiB, best"));
     window.click("Column 1: Falcon 900");
     window.click("Remove this column");
     assert!(window.has("1 device"));
@@ -85,38 +90,47 @@ fn the_common_floor_says_who_sets_each_limit_and_can_be_compared() {
     assert_eq!(floor.platforms[0].devices[0].properties.int(Prop::CL_DEVICE_MAX_COMPUTE_UNITS), Some(8));
     window.click(&format!("Compare {}", floor.platforms[0].devices[0].name()));
     window.click("Compare");
-    assert!(window.has("Compute units: 40, best | 8, 0.2× | 8, 0.2×"));
+    assert!(window.has("Compute units: 40 | 8 | 8"));
     window.click("More for this comparison");
     window.click("Union");
     assert!(window.has("union") && window.has("40"));
 }
 
 #[test]
-fn the_chart_takes_a_log_scale_where_needed_and_saves_as_a_picture() {
-    let mut window = comparing();
-    window.machine.lock().unwrap().platforms[0].devices[0]
-        .properties
-        .insert(Prop::CL_DEVICE_GLOBAL_MEM_SIZE, Value::Int(1 << 27));
-    window.click("Refresh devices");
+fn identical_devices_can_share_a_column() {
+    let mut window =
+        Window::on(machine([card("Heron"), turing("40"), turing("40"), turing("40")]), Vec::new());
+    window.click("Compare");
+    window.click(Command::TickAll.label());
+    assert!(window.has("Column 4: Falcon"));
+    window.click("Group identical");
+    assert!(window.has("Column 1: Heron") && !window.says("Column 3"));
+    window.click("Export…");
+    window.click("Copy as Markdown");
+    assert!(window.clipboard.contains("2 groups"));
+    window.click("Column 2: 3 × Falcon");
+    window.click("Move left");
     window.click("Chart");
-    assert!(window.has("Chart of Compute units") && window.has("Chart of Global memory log scale"));
-    window.click("Log scale where sizes need it");
-    assert!(window.has("Chart of Global memory"));
-    window.click("Choose figures");
-    window.click("Compute units");
-    window.press(Modifiers::NONE, Key::Escape);
-    assert!(!window.has("Chart of Compute units"));
+    assert!(window.has("Falcon × 3: ≈ 8.00 TFLOPS"));
+    window.click("Table");
+    window.click("Column 1: 3 × Falcon");
+    window.click("Remove this column");
+    assert!(window.has("1 device") && window.has("Column 1: Heron"));
+}
 
-    // The harness paints nothing, so the test answers for the screen.
-    let path = window.will_choose("chart.png");
-    window.get("Save picture…").click();
-    window.harness.step();
-    let commands = &window.harness.output().viewport_output[&ViewportId::ROOT].commands;
-    let Some(ViewportCommand::Screenshot(callback)) = commands.last() else { panic!("{commands:?}") };
-    callback.clone().complete(Arc::new(ColorImage::filled([1400, 2600], Color32::RED)));
-    window.settle();
-    let picture = png::Decoder::new(std::io::Cursor::new(fs::read(path).unwrap())).read_info().unwrap();
-    assert!((1000..1400).contains(&picture.info().width));
+#[test]
+fn one_click_holds_an_opened_device_against_the_fastest_here() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("theirs.json");
+    fs::write(&path, machine([card("Plover")]).to_json()).unwrap();
+    let opened = |here: Profile| Window::on(here, vec![Input::File(path.clone())]);
+    let mut window = opened(machine([card("Heron"), turing("40")]));
+    window.click("Compare with mine");
+    assert!(window.has("2 devices") && window.has("Column 1: Falcon") && window.has("Column 2: Plover"));
+
+    let mut window = opened(Profile::default());
+    window.click("Compare with mine");
+    assert!(window.says("This machine has no device to compare with"));
 }
 
 #[test]
@@ -175,7 +189,7 @@ fn measured_and_estimated_figures_are_in_the_table_the_summary_and_the_chart() {
     }
     assert!(window.has("FP32 (measured): 7.00 TFLOPS [busy], best | 70.0 GFLOPS, 0.01×"));
     assert!(window.has("FP32 (estimated peak): ≈ 8.00 TFLOPS | unknown"));
-    assert!(window.says("Falcon leads in FP32 (measured) 100×"));
+    assert!(window.has("FP32: 7.00 TFLOPS [busy] to 70.0 GFLOPS, 100×"));
     window.click("Chart");
-    assert!(window.has("Chart of FP32 (measured) log scale") && window.has("Chart of FP32 (estimated peak)"));
+    assert!(window.has("FP32 (measured)") && window.has("Falcon: 7.00 TFLOPS [busy]"));
 }

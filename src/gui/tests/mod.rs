@@ -1,5 +1,6 @@
 //! The window, driven by label as a user or a screen reader would.
 
+mod chart;
 mod check;
 mod compare;
 mod driver;

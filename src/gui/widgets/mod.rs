@@ -18,7 +18,7 @@ pub use bars::{BAR_ROW_HEIGHT, Bar, bars, sort_bars};
 pub use card::{Card, chart_panel, columns, striped_row, surface};
 pub use chip::Chip;
 pub use command::command_to_copy;
-pub use controls::{Widgets, field};
+pub use controls::{Widgets, field, scroll_by_keys};
 pub use direction::in_drawing_order;
 pub use export_menu::export_menu;
 pub use grid::{Grid, GridShape, clipped};

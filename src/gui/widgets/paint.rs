@@ -2,24 +2,31 @@
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Color32, FontId, Id, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui,
+    Align, Align2, Color32, FontId, Id, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui,
     WidgetInfo, vec2,
 };
 
 use super::direction::in_drawing_order;
 use crate::compare::Column;
 use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
-use crate::profile::naming::compact_name;
+use crate::profile::naming::fitted;
 use crate::text::shortened;
 
 /// Paints one line within `room`, with an ellipsis if it is too long, and returns its rectangle.
 pub fn line_of_text(ui: &Ui, room: Rect, align: Align2, text: &str, font: FontId, colour: Color32) -> Rect {
     let mut job = LayoutJob::simple_singleline(in_drawing_order(text).into(), font, colour);
     job.wrap = TextWrapping::truncate_at_width(room.width().max(0.0));
+    // A saved SVG keeps the alignment, and so still lines up in another font.
+    job.halign = if align.x() == Align::Max { Align::Max } else { Align::Min };
     let galley = ui.painter().layout_job(job);
     let place = align.align_size_within_rect(galley.size(), room);
-    ui.painter().galley(place.min, galley, colour);
+    ui.painter().galley(place.min - galley.rect.min.to_vec2(), galley, colour);
     place
+}
+
+/// Whether [`line_of_text`] would show all of it.
+pub fn fits(ui: &Ui, room: Rect, text: &str, font: FontId) -> bool {
+    ui.painter().layout_no_wrap(text.into(), font, Color32::PLACEHOLDER).size().x <= room.width()
 }
 
 /// Small, weak or tinted words from the top of `room`, cut after two lines.
@@ -32,14 +39,10 @@ pub fn two_lines(ui: &Ui, room: Rect, text: &str, colour: Color32) {
 /// A device's name and origin, above its column.
 pub fn device_header(ui: &Ui, rect: Rect, column: &Column, is_baseline: bool) {
     let (palette, mut room) = (Palette::of(ui), rect.shrink2(vec2(10.0, 5.0)));
-    line_of_text(
-        ui,
-        room.with_max_x(room.right() - 14.0),
-        Align2::LEFT_TOP,
-        &compact_name(&column.name),
-        font::heading(),
-        palette.text,
-    );
+    let count = if column.count() > 1 { format!("{} × ", column.count()) } else { String::new() };
+    let top = room.with_max_x(room.right() - 14.0);
+    let name = fitted(&column.display_name, |name| fits(ui, top, &format!("{count}{name}"), font::heading()));
+    line_of_text(ui, top, Align2::LEFT_TOP, &(count + &name), font::heading(), palette.text);
     line_of_text(
         ui,
         room.translate(vec2(0.0, 1.0)),

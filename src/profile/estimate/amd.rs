@@ -21,7 +21,7 @@ const RDNA_2: Architecture = Architecture::new("AMD RDNA 2", 64, 80).least_mhz(8
 const RDNA_3: Architecture = Architecture::new("AMD RDNA 3", 64, 96).least_mhz(800).doubled(DUAL_ISSUE);
 const RDNA_4: Architecture = Architecture::new("AMD RDNA 4", 64, 64).least_mhz(800).doubled(DUAL_ISSUE);
 /// macOS names the card and not its chip. All that it calls a compute engine have 64 lanes.
-const ON_MACOS: Architecture = Architecture::new("AMD GCN or RDNA", 64, 80).least_mhz(600);
+const ON_MACOS: Architecture = Architecture::new("AMD GCN or RDNA", 64, 80).least_mhz(600).vague();
 
 /// The chips as AMD's older drivers and Mesa name them.
 const CHIPS: &[(&str, Architecture)] = &[

@@ -53,8 +53,8 @@ fn by_sub_groups(device: &Reported) -> Option<Architecture> {
     let sizes = Prop::CL_DEVICE_SUB_GROUP_SIZES_INTEL;
     let is_known = device.is_named("intel") && device.driver_says("neo") && device.is_whole(sizes);
     match device.record.value(sizes).filter(|_| is_known)? {
-        Value::Ints(sizes) if *sizes == [8, 16, 32] => Some(row("Intel Xe or earlier", 8, 512)),
-        Value::Ints(sizes) if *sizes == [16, 32] => Some(row("Intel Xe-HPC or later", 16, 1024)),
+        Value::Ints(sizes) if *sizes == [8, 16, 32] => Some(row("Intel Xe or earlier", 8, 512).vague()),
+        Value::Ints(sizes) if *sizes == [16, 32] => Some(row("Intel Xe-HPC or later", 16, 1024).vague()),
         _ => None,
     }
 }

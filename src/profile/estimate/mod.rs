@@ -23,6 +23,13 @@ pub struct Estimate {
     pub formula: String,
 }
 
+/// What a driver counts as one compute unit. Two devices with the same kind do the same work in a unit and a clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnitKind {
+    architecture: &'static str,
+    lanes: u64,
+}
+
 /// One row of a vendor's table.
 #[derive(Clone, Copy, Debug)]
 struct Architecture {
@@ -37,11 +44,17 @@ struct Architecture {
     least_mhz: u64,
     /// What a reader of the formula needs to know.
     remark: Option<&'static str>,
+    /// The row stands for several architectures that cannot be told apart.
+    is_vague: bool,
 }
 
 impl Architecture {
     const fn new(name: &'static str, lanes: u64, most_units: u64) -> Self {
-        Self { name, lanes, operations: 2, most_units, least_mhz: 200, remark: None }
+        Self { name, lanes, operations: 2, most_units, least_mhz: 200, remark: None, is_vague: false }
+    }
+
+    const fn vague(self) -> Self {
+        Self { is_vague: true, ..self }
     }
 
     const fn least_mhz(self, least_mhz: u64) -> Self {
@@ -125,8 +138,7 @@ impl<'a> Reported<'a> {
 }
 
 impl Device {
-    /// The rate if every lane finished a multiply-add in every clock. It is neither reported nor measured.
-    pub fn estimated_fp32(&self) -> Option<Estimate> {
+    fn architecture(&self) -> Option<(Architecture, Reported<'_>)> {
         let kind = self.properties.flags(Prop::CL_DEVICE_TYPE);
         let is_no_gpu = |bits: u64| bits & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU) != CL_DEVICE_TYPE_GPU;
         if self.merged.is_some() || kind.is_some_and(is_no_gpu) {
@@ -136,11 +148,22 @@ impl Device {
         if reported.is_translated() {
             return None;
         }
+        let vendors = [nvidia::architecture, amd::architecture, intel::architecture, others::architecture];
+        Some((vendors.iter().find_map(|architecture| architecture(&reported))?, reported))
+    }
+
+    /// `None` where the tables do not know the architecture.
+    pub fn unit_kind(&self) -> Option<UnitKind> {
+        let (Architecture { name, lanes, is_vague, .. }, _) = self.architecture()?;
+        (!is_vague).then_some(UnitKind { architecture: name, lanes })
+    }
+
+    /// The rate if every lane finished a multiply-add in every clock. It is neither reported nor measured.
+    pub fn estimated_fp32(&self) -> Option<Estimate> {
+        let (Architecture { name, lanes, operations, most_units, least_mhz, remark, .. }, reported) =
+            self.architecture()?;
         let units = reported.int(Prop::CL_DEVICE_MAX_COMPUTE_UNITS)?;
         let mhz = reported.int(Prop::CL_DEVICE_MAX_CLOCK_FREQUENCY)?;
-        let vendors = [nvidia::architecture, amd::architecture, intel::architecture, others::architecture];
-        let Architecture { name, lanes, operations, most_units, least_mhz, remark } =
-            vendors.iter().find_map(|architecture| architecture(&reported))?;
         if !(1..=most_units).contains(&units) || !(least_mhz..=MOST_MHZ).contains(&mhz) {
             return None;
         }

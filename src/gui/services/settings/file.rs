@@ -143,6 +143,7 @@ impl Settings {
             }
         }
         settings.respell_names();
+        settings.compare.replace_old_default();
         Ok(settings)
     }
 

@@ -117,7 +117,7 @@ fn show_device(ui: &mut Ui, change: &DeviceChange) {
         };
         ui.aside(&format!("{}{paired}", shortened(&change.device.subline, 200)));
         for twin in &change.twins {
-            ui.aside(&format!("The same hardware as {} ({})", twin.name, twin.subline));
+            ui.aside(&format!("The same hardware as {} ({})", twin.display_name, twin.subline));
         }
     });
     if !change.differences().is_empty() {

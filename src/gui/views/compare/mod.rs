@@ -4,6 +4,7 @@ mod changes;
 mod chart;
 mod compared;
 mod options;
+mod summary;
 mod table;
 
 use std::sync::Arc;
@@ -27,10 +28,13 @@ pub use options::Options;
 #[derive(Default)]
 pub struct Compare {
     options: Options,
-    compared: CachedTask<(u64, Vec<DeviceKey>, usize), Compared>,
+    compared: CachedTask<(u64, Vec<DeviceKey>, usize, bool), Compared>,
     /// The last comparison was too large, so an export of it would be too.
     is_refused: bool,
+    /// Some devices of the last comparison have one name.
+    has_namesakes: bool,
     table: table::Table,
+    chart: chart::ChartView,
     changes: changes::ChangesView,
 }
 
@@ -77,14 +81,13 @@ impl Compare {
             }
             let compared = self.compared(ui, workspace);
             self.is_refused = compared.as_ref().is_some_and(|compared| compared.refusal.is_some());
+            self.has_namesakes = compared.as_ref().is_some_and(|compared| compared.has_namesakes);
             match (compared, self.options.mode) {
                 (None, _) => {}
                 (Some(compared), _) if let Some(refusal) = compared.refusal => {
                     ui.empty_state("Too much for one table", &format!("Not compared: {refusal}."), |_| {})
                 }
-                (Some(compared), Mode::Chart) => {
-                    chart::show(ui, &compared.comparison, &mut self.options, requests)
-                }
+                (Some(compared), Mode::Chart) => self.chart.show(ui, compared, &mut self.options, requests),
                 (Some(compared), _) => {
                     self.table.show(ui, compared, &mut self.options, workspace, query, requests)
                 }
@@ -93,11 +96,11 @@ impl Compare {
     }
 
     fn compared(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<Arc<Compared>> {
-        let baseline = baseline(workspace);
-        let key = (workspace.revision(), workspace.ticked.clone(), baseline);
+        let (baseline, grouped) = (baseline(workspace), self.options.group_identical);
+        let key = (workspace.revision(), workspace.ticked.clone(), baseline, grouped);
         self.compared.get(ui, "Comparing the devices", key, || {
-            let (keys, devices) = (workspace.ticked.clone(), workspace.ticked_devices());
-            move || Compared::new(keys, &devices.labelled(), baseline)
+            let devices = workspace.ticked_devices();
+            move || Compared::new(devices, baseline, grouped)
         })
     }
 
@@ -136,7 +139,7 @@ impl Compare {
     }
 
     fn tools(
-        &self,
+        &mut self,
         ui: &mut Ui,
         workspace: &Workspace,
         query: &str,
@@ -149,6 +152,9 @@ impl Compare {
             if !is_roomy && ui.button("Common floor").on_hover_text(FLOOR_HELP).clicked() {
                 requests.push(Request::Merge(Bound::Floor));
             }
+            if !is_roomy {
+                self.grouping(ui);
+            }
             if ui.button("Union").on_hover_text("What at least one of these devices supports").clicked() {
                 requests.push(Request::Merge(Bound::Union));
             }
@@ -158,12 +164,23 @@ impl Compare {
             export_menu(ui, anonymous, requests, || Subject::Comparison {
                 devices: workspace.ticked_devices(),
                 baseline: baseline(workspace),
+                grouped: self.options.group_identical,
                 query: query.into(),
                 differences_only: self.options.differences_only,
             });
         }
         if is_roomy && ui.action_button("Common floor").on_hover_text(FLOOR_HELP).clicked() {
             requests.push(Request::Merge(Bound::Floor));
+        }
+        if is_roomy {
+            self.grouping(ui);
+        }
+    }
+
+    fn grouping(&mut self, ui: &mut Ui) {
+        if self.has_namesakes || self.options.group_identical {
+            let help = "Devices that differ only in their addresses and UUIDs share a column";
+            ui.check(&mut self.options.group_identical, "Group identical").on_hover_text(help);
         }
     }
 }

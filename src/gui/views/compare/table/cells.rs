@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Shape, Stroke, Ui, vec2};
 
 use crate::catalog::Better;
-use crate::compare::{Cell, Number, Quantity, Row, ratio_text};
+use crate::compare::{Cell, Number, Row};
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, line_of_text};
 use crate::profile::Support;
@@ -11,14 +11,14 @@ use crate::text::shortened;
 
 /// Of reported rows, only amounts that differ get bars. Equal amounts and identifiers do not.
 pub fn has_bars(row: &Row) -> bool {
-    let numbers = row.cells.iter().filter_map(Cell::number).take(2).count();
+    let numbers = row.cells.iter().filter_map(|cell| cell.number()?.bar).take(2).count();
     let is_worth_it = if row.gauge.is_some() { numbers > 1 } else { row.differs && numbers > 0 };
     is_worth_it && matches!(row.better(), Better::More | Better::Less)
 }
 
 pub fn describe(cell: &Cell) -> String {
     let Cell::Number(number) = cell else { return cell.describe() };
-    let ratio = number.ratio.map(|ratio| format!(", {}", ratio_text(ratio))).unwrap_or_default();
+    let ratio = number.ratio_text().map(|ratio| format!(", {ratio}")).unwrap_or_default();
     format!("{}{ratio}{}", number.marked_text(), if number.best { ", best" } else { "" })
 }
 
@@ -68,17 +68,19 @@ fn figure(ui: &Ui, room: Rect, number: &Number) -> Rect {
     let after = |place: Rect| room.with_min_x(place.right() + 7.0);
     let mark = |place, mark| Chip::caution(mark).paint_within(ui, after(place), Align2::LEFT_CENTER);
     let place = number.marks().into_iter().fold(place, mark);
-    let ratio = number.ratio.map(ratio_text).unwrap_or_default();
+    let ratio = number.ratio_text().unwrap_or_default();
     line_of_text(ui, after(place), Align2::LEFT_CENTER, &ratio, font::CHIP, colour)
 }
 
 fn bar(ui: &Ui, track: Rect, number: &Number) {
     let palette = Palette::of(ui);
-    let filled = track.with_max_x(track.left() + (track.width() * number.bar).max(2.0));
-    if let Quantity::Estimated(_) = number.value {
+    let Some(share) = number.bar else { return };
+    let filled = track.with_max_x(track.left() + (track.width() * share).max(2.0));
+    let colour = if number.best { palette.best } else { palette.bar };
+    if number.is_estimate() {
         let line = [filled.left_center(), filled.right_center()];
-        ui.painter().extend(Shape::dashed_line(&line, Stroke::new(filled.height(), palette.bar), 5.0, 3.0));
+        ui.painter().extend(Shape::dashed_line(&line, Stroke::new(filled.height(), colour), 5.0, 3.0));
     } else {
-        ui.painter().rect_filled(filled, 2, if number.best { palette.best } else { palette.bar });
+        ui.painter().rect_filled(filled, 2, colour);
     }
 }

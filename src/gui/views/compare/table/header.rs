@@ -1,5 +1,7 @@
 //! The table's device headers. A click opens a column's menu, and a drag moves the column.
 
+use std::collections::{HashMap, HashSet};
+
 use egui::{
     Align, Align2, Button, CursorIcon, Id, Layout, Response, Role, Sense, Stroke, Ui, UiBuilder, WidgetInfo,
     vec2,
@@ -37,23 +39,28 @@ pub fn columns(
     requests: &mut Requests,
 ) {
     let ui = &clipped(ui, "header", grid.without_labels());
-    let (keys, comparison) = (&compared.keys, &compared.comparison);
+    let comparison = &compared.comparison;
     for index in grid.visible.clone() {
         let (key, column, is_baseline) =
-            (keys[index], &comparison.columns[index], index == comparison.baseline);
+            (compared.key(index), &comparison.columns[index], index == comparison.baseline);
         let response = ui.interact(
             grid.cell(grid.header(), index),
             Id::unique(("column", key)),
             Sense::click_and_drag(),
         );
         response.widget_info(|| {
-            WidgetInfo::labeled(Role::Button, true, format!("Column {}: {}", index + 1, column.name))
+            WidgetInfo::labeled(
+                Role::Button,
+                true,
+                format!("Column {}: {}", index + 1, column.counted_name()),
+            )
         });
         paint(ui, &response, column, is_baseline);
-        let target =
-            response.interact_pointer_pos().map(|pointer| grid.column_at(pointer.x).min(keys.len() - 1));
+        let target = response
+            .interact_pointer_pos()
+            .map(|pointer| grid.column_at(pointer.x).min(comparison.columns.len() - 1));
         match target {
-            Some(target) if response.drag_stopped() => move_column(workspace, key, target),
+            Some(target) if response.drag_stopped() => move_column(workspace, compared, index, target),
             Some(target) if response.dragged() => {
                 let place = grid.cell(grid.header(), target);
                 let edge = if target > index { place.right() } else { place.left() + 1.0 };
@@ -66,11 +73,14 @@ pub fn columns(
             }
             _ => {}
         }
-        popup_menu(&response).show(|ui| menu(ui, key, index, is_baseline, workspace, requests));
-        response.on_hover_text(shortened(
-            &format!("{}\n{}\n{}", column.marked_name(), column.subline, column.place()),
-            500,
-        ));
+        popup_menu(&response).show(|ui| menu(ui, compared, index, workspace, requests));
+        response.on_hover_ui(|ui| {
+            let own_name =
+                (column.name != column.display_name).then(|| format!("Its driver calls it {}", column.name));
+            let lines =
+                [Some(column.marked_name()), own_name, Some(column.subline.clone()), Some(column.place())];
+            ui.label(shortened(&lines.into_iter().flatten().collect::<Vec<_>>().join("\n"), 500));
+        });
     }
 }
 
@@ -92,39 +102,35 @@ fn paint(ui: &Ui, response: &Response, column: &Column, is_baseline: bool) {
     device_header(ui, response.rect, column, is_baseline);
 }
 
-fn menu(
-    ui: &mut Ui,
-    key: DeviceKey,
-    index: usize,
-    is_baseline: bool,
-    workspace: &mut Workspace,
-    requests: &mut Requests,
-) {
+fn menu(ui: &mut Ui, compared: &Compared, index: usize, workspace: &mut Workspace, requests: &mut Requests) {
+    let (key, is_baseline) = (compared.key(index), index == compared.comparison.baseline);
     let mut chosen = |label, enabled| ui.add_enabled(enabled, Button::new(label)).clicked();
     if chosen("Make it the baseline", !is_baseline) {
         workspace.baseline = Some(key);
     }
     if chosen("Move left", index > 0) {
-        move_column(workspace, key, index - 1);
+        move_column(workspace, compared, index, index - 1);
     }
-    if chosen("Move right", index + 1 < workspace.ticked.len()) {
-        move_column(workspace, key, index + 1);
+    if chosen("Move right", index + 1 < compared.members.len()) {
+        move_column(workspace, compared, index, index + 1);
     }
     if chosen("Inspect this device", true) {
         requests.push(Request::Select(Selection::Device(key)));
         requests.push(Command::Show(View::Inspect));
     }
     if chosen("Remove this column", true) {
-        workspace.tick(key, false);
+        let removed: HashSet<DeviceKey> = compared.keys(index).collect();
+        workspace.ticked.retain(|key| !removed.contains(key));
     }
 }
 
-fn move_column(workspace: &mut Workspace, key: DeviceKey, target: usize) {
+fn move_column(workspace: &mut Workspace, compared: &Compared, from: usize, to: usize) {
     // The first column is the baseline by default. Pin it, so that the move does not change the baseline.
     workspace.baseline =
         workspace.baseline.filter(|it| workspace.ticked.contains(it)).or(workspace.ticked.first().copied());
-    if workspace.ticked.contains(&key) {
-        workspace.tick(key, false);
-        workspace.ticked.insert(target.min(workspace.ticked.len()), key);
-    }
+    let mut columns: Vec<usize> = (0..compared.members.len()).filter(|column| *column != from).collect();
+    columns.insert(to, from);
+    let keys = columns.into_iter().flat_map(|column| compared.keys(column));
+    let places: HashMap<DeviceKey, usize> = keys.zip(0..).collect();
+    workspace.ticked.sort_by_key(|key| places.get(key).copied().unwrap_or(usize::MAX));
 }

@@ -6,13 +6,13 @@ mod header;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use egui::{Align2, Id, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Id, Margin, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
-use super::compared::Compared;
+use super::compared::{ByIdentity, Compared};
 use super::options::Options;
-use crate::catalog::HEADLINE;
-use crate::compare::{Cell, Row};
+use super::summary::Duel;
+use crate::compare::{Cell, Group, Row, Topic, UNRANKED, meanings_of_marks};
 use crate::gui::cached::CachedTask;
 use crate::gui::requests::Requests;
 use crate::gui::theme::{Palette, font};
@@ -22,15 +22,6 @@ use crate::text::{counted, shortened};
 
 const HEADER_HEIGHT: f32 = 62.0;
 
-/// A cache key that is equal only for the very same comparison, which is quick to tell.
-struct ByIdentity(Arc<Compared>);
-
-impl PartialEq for ByIdentity {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
 #[derive(Default)]
 pub struct Table {
     listing: CachedTask<(ByIdentity, String, bool, BTreeSet<String>), Listing>,
@@ -39,58 +30,79 @@ pub struct Table {
 /// The lines to show, by their indexes in the comparison.
 struct Listing {
     compared: Arc<Compared>,
+    headline: Option<Group>,
     lines: Vec<Line>,
     heights: Heights,
-    summary: Vec<String>,
+    remarks: Vec<String>,
+    duel: Option<Duel>,
     differences: usize,
 }
 
 enum Line {
-    Group { title: &'static str, open: bool, summary: String },
-    Row { group: usize, row: usize, striped: bool },
+    Group {
+        title: &'static str,
+        open: bool,
+        summary: String,
+    },
+    /// The headline is no group of the comparison, and has no index.
+    Row {
+        group: Option<usize>,
+        row: usize,
+        striped: bool,
+    },
 }
 
 impl Listing {
     fn new(compared: Arc<Compared>, query: &str, differences_only: bool, closed: &BTreeSet<String>) -> Self {
         let comparison = &compared.comparison;
-        let row = |(group, row): (usize, usize)| &comparison.groups[group].rows[row];
-        let found = comparison.search(query, differences_only).into_iter().map(|(group, rows)| {
-            (comparison.groups[group].topic.title(), rows.into_iter().map(|row| (group, row)).collect())
-        });
-        let mut groups: Vec<(&'static str, Vec<(usize, usize)>)> = found.collect();
-        let listed =
-            |prop| groups.iter().flat_map(|(_, rows)| rows).find(|it| row(**it).prop == Some(prop)).copied();
-        let headline: Vec<_> = HEADLINE.into_iter().filter_map(listed).collect();
-        if query.is_empty() && !headline.is_empty() {
-            groups.insert(0, ("Headline figures", headline));
-        }
-        let mut lines = Vec::new();
-        for (title, rows) in groups {
+        let headline = comparison.headline_for(query, differences_only);
+        let of_headline = headline.iter().map(|it| (None, it, (0..it.rows.len()).collect()));
+        let found = comparison.search(query, differences_only).into_iter();
+        let found = found.map(|(index, rows)| (Some(index), &comparison.groups[index], rows));
+        let (mut lines, mut heights) = (Vec::new(), Vec::new());
+        for (index, group, rows) in of_headline.chain(found) {
+            let title = group.topic.title();
             let open = !query.is_empty() || !closed.contains(title);
-            let summary = match rows.iter().filter(|it| row(**it).differs).count() {
-                0 => String::new(),
-                count => counted(count, "difference"),
+            let summary = match rows.iter().filter(|row| group.rows[**row].differs).count() {
+                count if count > 0 && group.topic != Topic::Headline => counted(count, "difference"),
+                _ => String::new(),
             };
             lines.push(Line::Group { title, open, summary });
-            let shown = rows.into_iter().enumerate().filter(|_| open);
-            lines.extend(shown.map(|(index, (group, row))| Line::Row {
-                group,
-                row,
-                striped: index % 2 == 1,
-            }));
+            heights.push(36.0);
+            for (place, row) in rows.into_iter().enumerate().filter(|_| open) {
+                lines.push(Line::Row { group: index, row, striped: place % 2 == 1 });
+                heights.push(if cells::has_bars(&group.rows[row]) { 38.0 } else { 29.0 });
+            }
         }
-        let height = |line: &Line| match *line {
-            Line::Group { .. } => 36.0,
-            Line::Row { group, row, .. } if cells::has_bars(&comparison.groups[group].rows[row]) => 38.0,
-            Line::Row { .. } => 29.0,
-        };
         Self {
-            heights: lines.iter().map(height).collect(),
-            summary: comparison.remarks(),
+            heights: heights.into_iter().collect(),
+            remarks: [comparison.warnings(), meanings_of_marks(comparison.rows())].concat(),
+            duel: Duel::of(comparison),
             differences: comparison.rows().filter(|row| row.differs).count(),
+            headline,
             lines,
             compared,
         }
+    }
+
+    fn row(&self, group: Option<usize>, row: usize) -> Option<&Row> {
+        let group = group.map(|index| &self.compared.comparison.groups[index]).or(self.headline.as_ref());
+        group?.rows.get(row)
+    }
+
+    fn show_summary(&self, ui: &mut Ui) {
+        if self.duel.is_none() && self.remarks.is_empty() {
+            return;
+        }
+        surface(ui, Margin::symmetric(14, 10), |ui| {
+            // Only a small window, or many remarks, make it scroll.
+            let area = ScrollArea::vertical().id_salt("summary").auto_shrink([false, true]);
+            area.max_height(ui.available_height() * 0.3).show(ui, |ui| {
+                self.duel.iter().for_each(|duel| duel.show(ui));
+                ui.spacing_mut().item_spacing.y = 4.0;
+                self.remarks.iter().for_each(|line| drop(ui.label(shortened(line, 600))));
+            });
+        });
     }
 }
 
@@ -117,16 +129,10 @@ impl Table {
             move || Listing::new(compared, &query, only, &closed)
         });
         let Some(listing) = listing else { return };
-        if !listing.summary.is_empty() && query.is_empty() {
-            surface(ui, 12, |ui| {
-                ui.spacing_mut().item_spacing.y = 4.0;
-                let area = ScrollArea::vertical().id_salt("summary").auto_shrink([false, true]);
-                area.max_height(ui.available_height() * 0.22).show(ui, |ui| {
-                    listing.summary.iter().for_each(|line| drop(ui.label(shortened(line, 600))));
-                });
-            });
+        if query.is_empty() {
+            listing.show_summary(ui);
         }
-        let (columns, body_height) = (listing.compared.keys.len(), listing.heights.total());
+        let (columns, body_height) = (listing.compared.members.len(), listing.heights.total());
         Grid::show(
             ui,
             GridShape {
@@ -141,21 +147,14 @@ impl Table {
                 let cells = &clipped(body, "cells", grid.without_labels());
                 for index in listing.heights.within(grid.visible_span()) {
                     let rect = grid.row(listing.heights.span(index));
-                    let groups = &listing.compared.comparison.groups;
                     match &listing.lines[index] {
                         Line::Group { title, open, summary } => {
                             group_line(body, rect, title, summary, *open, options);
                         }
                         Line::Row { group, row, striped } => {
-                            row_line(
-                                body,
-                                cells,
-                                rect,
-                                grid,
-                                &groups[*group].rows[*row],
-                                *striped,
-                                Id::unique(("line", index)),
-                            );
+                            if let Some(row) = listing.row(*group, *row) {
+                                row_line(body, cells, rect, grid, row, *striped, Id::unique(("line", index)));
+                            }
                         }
                     }
                 }
@@ -231,6 +230,9 @@ fn row_line(ui: &Ui, cells: &Ui, rect: Rect, grid: &Grid, row: &Row, striped: bo
         ui.label(shortened(&cell.map_or(row.help.into(), cells::describe), 600));
         if let Some(aside) = cell.and_then(|cell| cell.number()?.aside()) {
             ui.label(aside);
+        }
+        if row.is_unranked() {
+            ui.weak(UNRANKED);
         }
         if let Some(name) = row.member.as_deref().or(row.prop.as_ref().map(|prop| prop.name)) {
             ui.aside(&shortened(name, 200));
