@@ -21,8 +21,9 @@ pub struct Alike {
     pub examples: Vec<usize>,
 }
 
+/// NVIDIA's driver gives each card's UUID as its own. The driver's version still tells drivers apart.
 pub fn is_compared(prop: Prop) -> bool {
-    !prop.is_per_unit() && prop.better != Better::Varies
+    !prop.is_per_unit() && prop != Prop::CL_DRIVER_UUID && prop.better != Better::Varies
 }
 
 /// Capabilities follow from the properties, so they would add nothing.

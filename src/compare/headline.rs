@@ -33,6 +33,15 @@ impl Comparison {
     }
 }
 
+impl Group {
+    /// Whether it is the estimate alone, which would stand right under the same row of the headline.
+    pub fn only_repeats(&self, headline: Option<&Self>) -> bool {
+        let is_estimate = |row: &Row| row.gauge == Some(Gauge::Estimate);
+        self.rows.iter().all(is_estimate)
+            && headline.is_some_and(|headline| headline.rows.iter().any(is_estimate))
+    }
+}
+
 impl Row {
     pub(super) fn is_fp32(&self) -> bool {
         matches!(self.gauge, Some(Gauge::Estimate | Gauge::MixedFp32 | Gauge::Figure(Metric::Fp32)))

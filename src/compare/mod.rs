@@ -145,7 +145,9 @@ impl Comparison {
 
     /// The headline and then the groups, as people are shown them.
     pub fn sections(&self) -> impl Iterator<Item = &Group> {
-        self.headline.iter().chain(&self.groups)
+        self.headline
+            .iter()
+            .chain(self.groups.iter().filter(|group| !group.only_repeats(self.headline.as_ref())))
     }
 
     /// The sentences that go above the table: the warnings, the summary of two, and how to read the figures.

@@ -85,3 +85,21 @@ fn close_estimates_have_no_winner() {
     assert!(numbers(comparison.fp32().unwrap()).iter().all(|(_, ratio, best)| ratio.is_none() && !best));
     assert!(!comparison.remarks().concat().contains("FP32"));
 }
+
+#[test]
+fn cards_share_a_column_though_each_has_a_driver_uuid_of_its_own() {
+    let card = |uuid| device(&[(CL_DEVICE_NAME, "Falcon"), (CL_DRIVER_UUID, uuid)]);
+    let profile =
+        machine(["00000000-0000-0000-0000-000000000001", "00000000-0000-0000-0000-000000000002"].map(card));
+    assert_eq!(Comparison::in_order(&labelled(&profile), 0, true).unwrap().1, [[0, 1]]);
+}
+
+#[test]
+fn people_are_not_shown_the_estimate_twice_in_a_row() {
+    let comparison = compare([turing("10"), turing("40")]);
+    assert_eq!(
+        report::comparison(&comparison, Format::Markdown).matches("| FP32 (estimated peak)").count(),
+        1
+    );
+    assert_eq!(comparison.filtered("estimated", false).sections().count(), 1);
+}

@@ -118,6 +118,11 @@ impl Bar {
             if self.estimated {
                 let stroke = Stroke::new(1.0, if self.highlighted { colour } else { palette.weak });
                 let it = bar.shrink(0.5);
+                ui.painter().rect_filled(
+                    it,
+                    0,
+                    if self.highlighted { palette.selected } else { palette.stripe },
+                );
                 let outline = [it.left_top(), it.right_top(), it.right_bottom(), it.left_bottom(), it.min];
                 ui.painter().extend(Shape::dashed_line(&outline, stroke, 3.0, 2.5));
             } else {

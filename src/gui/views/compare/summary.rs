@@ -85,7 +85,7 @@ impl Duel {
                 |room: Rect, align, text, colour| line_of_text(ui, room, align, text, font::BAR, colour);
             let tint = if *first_leads { palette.good.text } else { palette.weak };
             let end = put(row, Align2::RIGHT_CENTER, ratio, tint).left() - GAP;
-            let (left, right) = row.split_left_right_at_fraction(0.36);
+            let (left, right) = row.split_left_right_at_fraction(0.4);
             put(left.with_max_x(left.right() - GAP), Align2::LEFT_CENTER, label, palette.text);
             put(right.with_max_x(end), Align2::LEFT_CENTER, &values, palette.text);
             response.on_hover_text(format!("{}\n{words}", self.title()));

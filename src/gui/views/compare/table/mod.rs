@@ -34,6 +34,7 @@ struct Listing {
     lines: Vec<Line>,
     heights: Heights,
     remarks: Vec<String>,
+    footnotes: Vec<String>,
     duel: Option<Duel>,
     differences: usize,
 }
@@ -59,6 +60,7 @@ impl Listing {
         let of_headline = headline.iter().map(|it| (None, it, (0..it.rows.len()).collect()));
         let found = comparison.search(query, differences_only).into_iter();
         let found = found.map(|(index, rows)| (Some(index), &comparison.groups[index], rows));
+        let found = found.filter(|(_, group, _)| !group.only_repeats(headline.as_ref()));
         let (mut lines, mut heights) = (Vec::new(), Vec::new());
         for (index, group, rows) in of_headline.chain(found) {
             let title = group.topic.title();
@@ -76,7 +78,8 @@ impl Listing {
         }
         Self {
             heights: heights.into_iter().collect(),
-            remarks: [comparison.warnings(), meanings_of_marks(comparison.rows())].concat(),
+            remarks: comparison.warnings(),
+            footnotes: meanings_of_marks(comparison.rows()),
             duel: Duel::of(comparison),
             differences: comparison.rows().filter(|row| row.differs).count(),
             headline,
@@ -91,7 +94,7 @@ impl Listing {
     }
 
     fn show_summary(&self, ui: &mut Ui) {
-        if self.duel.is_none() && self.remarks.is_empty() {
+        if self.duel.is_none() && self.remarks.is_empty() && self.footnotes.is_empty() {
             return;
         }
         surface(ui, Margin::symmetric(14, 10), |ui| {
@@ -101,6 +104,7 @@ impl Listing {
                 self.duel.iter().for_each(|duel| duel.show(ui));
                 ui.spacing_mut().item_spacing.y = 4.0;
                 self.remarks.iter().for_each(|line| drop(ui.label(shortened(line, 600))));
+                self.footnotes.iter().for_each(|line| drop(ui.aside(line)));
             });
         });
     }
