@@ -51,6 +51,13 @@ fn units_of_different_architectures_are_listed_but_not_sorted() {
 }
 
 #[test]
+fn many_devices_without_the_figure_share_a_footnote() {
+    let window =
+        charting([card("Heron"), turing("40"), card("Tern"), card("Tern"), card("Wren"), card("Kite")]);
+    assert!(window.has("Heron: not known") && window.has("For 4 devices it is not known: Tern, Wren, Kite."));
+}
+
+#[test]
 fn a_picture_is_whole_however_small_the_window() {
     let name = |index: u32| format!("<Wren & {index}>");
     let mut window = charting((1..=30).map(|index| reaching(&name(index), index.into())).collect::<Vec<_>>());

@@ -51,9 +51,12 @@ pub fn bars(ui: &mut Ui, mut bars: Vec<Bar>, better: Better) -> Option<usize> {
         wide(&bar.label, bar.font()) + wide(&bar.note, font::SMALL) + wide(&bar.mark_words(), font::SMALL)
     });
     let labels = labels.min(0.5 * width).min(WIDEST_LABEL);
-    let values = widest(&|bar| bar.value.map_or(0.0, |_| wide(&bar.text, bar.font())));
-    let longest = (width - labels - values - 2.0 * GAP).max(SHORTEST);
     let most = bars.iter().filter_map(|bar| bar.value).fold(f64::MIN_POSITIVE, f64::max);
+    // As long as leaves room for each bar's text after it.
+    let allowed = |bar: &Bar| {
+        Some((width - labels - wide(&bar.text, bar.font()) - 2.0 * GAP) * (most / bar.value?) as f32)
+    };
+    let longest = bars.iter().filter_map(allowed).fold(width, f32::min).max(SHORTEST);
     let (all, _) = ui.allocate_exact_size(vec2(width, BAR_ROW_HEIGHT * bars.len() as f32), Sense::hover());
     let mut clicked = None;
     for (index, bar) in bars.iter().enumerate() {
@@ -102,7 +105,8 @@ impl Bar {
         let colour = if self.highlighted { palette.series(0) } else { palette.bar };
         // The marks and the note are placed first, so that a long name cannot push them out.
         let mut room = row.with_max_x(row.left() + label_width);
-        for (words, tint) in [(&self.mark_words(), palette.caution.text), (&self.note, palette.weak)] {
+        let tint = if self.marks == [Mark::Reference] { palette.weak } else { palette.caution.text };
+        for (words, tint) in [(&self.mark_words(), tint), (&self.note, palette.weak)] {
             if !words.is_empty() {
                 let part = room.with_min_x(room.left() + (room.width() / 2.0).min(70.0));
                 room.max.x =

@@ -1,20 +1,24 @@
 //! What the chart holds: the bars of each chosen figure, and the summary of the baseline and one rival.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::catalog::{Better, Metric, Unit};
-use crate::compare::{Cell, Column, Comparison, Gauge, Row, meanings_of_marks};
+use crate::compare::{Cell, Column, Comparison, Gauge, Number, Quantity, Row, meanings_of_marks};
 use crate::gui::views::compare::compared::Compared;
 use crate::gui::views::compare::summary::Duel;
 use crate::gui::widgets::Bar;
 use crate::gui::workspace::DeviceKey;
-use crate::text::counted;
+use crate::profile::bracketed;
+use crate::profile::display::quantity;
+use crate::text::{counted, shortened};
 
 pub const MOST_FIGURES: usize = 12;
 /// In one panel. A picture of more would be too tall to open.
 const MOST_BARS: usize = 100;
 /// A log scale is used once the largest amount is this many times the smallest.
 const LOG_FROM_RATIO: f64 = 32.0;
+/// More devices than this without the figure are named in a footnote, and do not take a row each.
+const MOST_UNKNOWN_ROWS: usize = 3;
 const LONGEST_NOTE: usize = 14;
 
 pub struct Chart {
@@ -35,7 +39,8 @@ pub struct Panel {
     pub bars: Vec<Bar>,
     /// The device behind each bar.
     pub devices: Vec<DeviceKey>,
-    pub left_out: usize,
+    /// Names the devices that have no bar here, or counts them. May be empty.
+    pub footnote: String,
 }
 
 /// The rows that are one amount for each device, by their names in the settings.
@@ -127,7 +132,15 @@ fn blank_bars(comparison: &Comparison) -> Vec<Bar> {
 fn end_of_stem(source: &str) -> String {
     let stem = source.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or(source, |(stem, _)| stem);
     match stem.char_indices().nth_back(LONGEST_NOTE) {
-        Some((start, _)) => format!("…{}", &stem[start..]),
+        Some((start, _)) => {
+            let end = &stem[start..];
+            format!(
+                "…{}",
+                end.split_once(['-', '_', ' ', '/'])
+                    .filter(|(_, rest)| rest.len() > 4)
+                    .map_or(end, |it| it.1)
+            )
+        }
         None => stem.into(),
     }
 }
@@ -140,6 +153,10 @@ impl Panel {
         let log_from = least.filter(|least| may_be_log && amounts().any(|it| it / least >= LOG_FROM_RATIO));
         let bar = |(cell, blank): (&Cell, &Bar)| {
             let text = match cell {
+                // The table spells out sizes that differ by a few bytes, which bars cannot show.
+                Cell::Number(
+                    number @ Number { value: Quantity::Reported(value), approximate: false, .. },
+                ) if let Some(prop) = row.prop => quantity(*value, prop.unit) + &bracketed(&number.marks()),
                 Cell::Number(number) => number.marked_text(),
                 Cell::Unknown => "not known".into(),
                 other => other.text().into(),
@@ -155,7 +172,10 @@ impl Panel {
         };
         let mut bars: Vec<(usize, Bar)> = row.cells.iter().zip(blanks).map(bar).enumerate().collect();
         bars.sort_by(|(_, a), (_, b)| a.order(b, row.better()));
-        let left_out = bars.len().saturating_sub(MOST_BARS);
+        let unknown = fold_unknown(&mut bars, row);
+        let left_out = (bars.len() > MOST_BARS)
+            .then(|| format!("And {}.", counted(bars.len() - MOST_BARS, "more device")));
+        let footnote = left_out.into_iter().chain(unknown).collect::<Vec<_>>().join(" ");
         // The baseline stays in view, however far behind it is.
         if let Some(rank) = bars.iter().position(|(_, bar)| bar.highlighted).filter(|rank| *rank >= MOST_BARS)
         {
@@ -170,6 +190,21 @@ impl Panel {
             (None, Better::Less) => "less is better",
             (None, _) => "",
         };
-        Self { title: row.label.clone(), remark, better: row.better(), bars, devices, left_out }
+        Self { title: row.label.clone(), remark, better: row.better(), bars, devices, footnote }
     }
+}
+
+/// Where many devices lack the figure, takes their rows out and gives a sentence that names them. The baseline stays.
+fn fold_unknown(bars: &mut Vec<(usize, Bar)>, row: &Row) -> Option<String> {
+    let is_unknown = |(column, bar): &(usize, Bar)| {
+        !bar.highlighted && matches!(row.cells[*column], Cell::Unknown | Cell::NotMeasured)
+    };
+    bars.iter().filter(|it| is_unknown(it)).nth(MOST_UNKNOWN_ROWS)?;
+    let unknown: Vec<_> = bars.extract_if(.., |it| is_unknown(it)).collect();
+    let name = |(_, bar): &(usize, Bar)| shortened(&bar.label, 80).into_owned() + &bracketed(&bar.marks);
+    let mut seen = HashSet::new();
+    let names: Vec<String> = unknown.iter().map(name).filter(|name| seen.insert(name.clone())).collect();
+    let end = if names.len() > MOST_BARS { ", …" } else { "." };
+    let (why, count) = (&unknown[0].1.text, counted(unknown.len(), "device"));
+    Some(format!("For {count} it is {why}: {}{end}", names[..names.len().min(MOST_BARS)].join(", ")))
 }

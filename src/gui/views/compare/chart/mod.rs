@@ -20,12 +20,13 @@ use crate::gui::requests::{Requests, Save};
 use crate::gui::theme::GAP;
 use crate::gui::widgets::{BAR_ROW_HEIGHT, Widgets, bars, chart_panel, popup_menu, scroll_by_keys};
 use crate::gui::workspace::DeviceKey;
-use crate::text::counted;
 use figures::{Chart, MOST_FIGURES, Panel};
 use picture::{Picture, Style};
 
 /// From this width on, two panels stand side by side.
 const WIDE: f32 = 800.0;
+/// The same for long panels, whose many small bars need more room to be told apart.
+const WIDE_FOR_MANY: f32 = 1100.0;
 /// Beside a panel of about so many bars, the summary fills its half of the row.
 const BARS_BESIDE_SUMMARY: std::ops::RangeInclusive<usize> = 6..=12;
 
@@ -119,9 +120,10 @@ fn save_menu(ui: &mut Ui, chart: &Arc<Chart>, requests: &mut Requests) {
 impl Chart {
     /// Gives the device whose bar was clicked.
     fn draw(&self, ui: &mut Ui) -> Option<DeviceKey> {
-        let is_wide = ui.available_width() >= WIDE;
+        let has_many = self.panels.iter().any(|panel| panel.bars.len() > *BARS_BESIDE_SUMMARY.end());
+        let is_wide = ui.available_width() >= if has_many { WIDE_FOR_MANY } else { WIDE };
         let (mut panels, mut beside_summary, mut clicked) = (&self.panels[..], None, None);
-        let mut draw = |ui: &mut Ui, panel: &Panel, height: f32| clicked = panel.draw(ui, height).or(clicked);
+        let mut draw = |ui: &mut Ui, panel: &Panel, height: f32| panel.draw(ui, height, &mut clicked);
         if let ([first, after_first @ ..], [before_last @ .., last]) = (panels, panels)
             && is_wide
             && panels.len() % 2 == 1
@@ -136,7 +138,11 @@ impl Chart {
         }
         for row in panels.chunks(if is_wide { 2 } else { 1 }) {
             ui.columns(row.len(), |cells| {
-                cells.iter_mut().zip(row).for_each(|(ui, panel)| draw(ui, panel, 0.0))
+                // The longer goes first, and sets the height of both.
+                let mut cells: Vec<_> = cells.iter_mut().zip(row).collect();
+                cells.sort_by_key(|(_, panel)| std::cmp::Reverse(panel.bars.len()));
+                let mut height = 0.0;
+                cells.into_iter().for_each(|(ui, panel)| height = draw(ui, panel, height));
             });
         }
         match (&self.duel, beside_summary) {
@@ -152,32 +158,33 @@ impl Chart {
     }
 }
 
-/// Gives the height of the panel's body.
-fn draw_summary(ui: &mut Ui, duel: &Duel, mut height: f32) -> f32 {
-    chart_panel(ui, &duel.title(), "", |ui| {
-        let body = ui.vertical(|ui| {
+/// A panel whose body has at least this height. Gives the height that it took.
+fn tall_panel(ui: &mut Ui, title: &str, remark: &str, mut height: f32, body: impl FnOnce(&mut Ui)) -> f32 {
+    chart_panel(ui, title, remark, |ui| {
+        let shown = ui.vertical(|ui| {
             ui.set_min_height(height);
-            duel.show(ui);
+            ui.push_id(title, body);
         });
-        height = body.response.rect.height();
+        height = shown.response.rect.height();
     });
     height
 }
 
+fn draw_summary(ui: &mut Ui, duel: &Duel, height: f32) -> f32 {
+    tall_panel(ui, &duel.title(), "", height, |ui| duel.show(ui))
+}
+
 impl Panel {
-    fn draw(&self, ui: &mut Ui, least_height: f32) -> Option<DeviceKey> {
-        let mut clicked = None;
-        ui.push_id(&self.title, |ui| {
-            chart_panel(ui, &self.title, self.remark, |ui| {
-                ui.vertical(|ui| {
-                    ui.set_min_height(least_height);
-                    clicked = bars(ui, self.bars.clone(), self.better);
-                    if self.left_out > 0 {
-                        ui.aside(&format!("And {}.", counted(self.left_out, "more device")));
-                    }
-                });
-            })
-        });
-        clicked.map(|rank| self.devices[rank])
+    fn draw(&self, ui: &mut Ui, height: f32, clicked: &mut Option<DeviceKey>) -> f32 {
+        tall_panel(ui, &self.title, self.remark, height, |ui| {
+            if let Some(rank) = bars(ui, self.bars.clone(), self.better) {
+                *clicked = Some(self.devices[rank]);
+            }
+            if !self.footnote.is_empty() {
+                // Short of the edge, since an SVG may be shown in a wider font.
+                ui.set_max_width(0.9 * ui.available_width());
+                ui.aside(&self.footnote);
+            }
+        })
     }
 }
