@@ -188,6 +188,11 @@ impl<'a> Parser<'a> {
     }
 
     fn named(&mut self, words: &'a [Token<'a>]) -> Result<Expression, Mistake> {
+        // Hyphens in a name do not count, but a search engine reads this one as "not".
+        if words[0].text.starts_with('-') {
+            let (start, message) = (words[0].span.start, "a condition is negated with \"not\"");
+            return Err(Mistake::new(start..start + 1, message).mended_by("not "));
+        }
         let operator = self.operator();
         let Term { name, meaning, .. } = match self.vocabulary.find(&phrase(words), operator.is_some()) {
             Some(term) => term,
@@ -241,11 +246,17 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// An amount ends with its unit, so a name after it starts the next condition.
+    /// An amount ends with its unit, and no vendor is called `amd fp64`, so a name after the first word starts
+    /// the next condition. A device's name may hold any word.
     fn check_end(&self, meaning: &Meaning, value: &[Token]) -> Result<(), Mistake> {
-        let is_amount = value[0].text.starts_with(|c: char| c.is_ascii_digit())
-            && matches!(meaning, Meaning::Compared(Subject::Property(_) | Subject::Figure(_)));
-        let next = (1..value.len().min(4)).find(|index| is_amount && self.is_name(&value[*index..=*index]));
+        let is_short = match meaning {
+            Meaning::Compared(Subject::Vendor | Subject::Class | Subject::Figure(_)) => true,
+            Meaning::Compared(Subject::Property(_)) => {
+                value[0].text.starts_with(|c: char| c.is_ascii_digit())
+            }
+            _ => false,
+        };
+        let next = (1..value.len().min(4)).find(|index| is_short && self.is_name(&value[*index..=*index]));
         next.map_or(Ok(()), |index| Err(self.stray(&value[index])))
     }
 

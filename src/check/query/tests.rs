@@ -130,6 +130,8 @@ fn a_mistake_has_its_place_and_a_suggestion() {
         ("gpu fp64", "fp64", "gpu and fp64"),
         ("gpu adn fp64", "adn", "gpu and fp64"),
         ("memory > 8 GiB fp64", "fp64", "memory > 8 GiB and fp64"),
+        ("vendor = amd fp64", "fp64", "vendor = amd and fp64"),
+        ("-cpu", "-", "not cpu"),
         ("gpu)", ")", "gpu"),
         ("name = \"RX", "\"RX", "name = \"RX\""),
         ("rtx 4090", "rtx 4090", "name = \"rtx 4090\""),

@@ -58,10 +58,12 @@ pub fn architecture(device: &Reported) -> Option<Architecture> {
         return of_target(target);
     }
     let before_brackets = device.name.split(['(', '[']).next()?.trim();
-    let is_the_name = |(chips, _): &&(&str, _)| chips.split(", ").any(|chip| chip == before_brackets);
+    let is_the_name = |(chips, _): &&(&str, _)| {
+        chips.contains(before_brackets) && chips.split(", ").any(|chip| chip == before_brackets)
+    };
     match OLD_CHIPS.iter().chain(CHIPS).find(is_the_name) {
         Some((_, found)) => Some(*found),
-        None => device.by_name(CHIPS).filter(|_| device.is_named("amd, radeon, radeonsi")),
+        None => device.is_named("amd, radeon, radeonsi").then(|| device.by_name(CHIPS))?,
     }
 }
 
