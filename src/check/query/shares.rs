@@ -53,6 +53,7 @@ pub struct Distribution {
     pub steps: Vec<Step>,
     /// The devices to which the limit does not apply.
     pub without: usize,
+    /// With those whose value no hardware has, such as a clock of 1 MHz.
     pub unknown: usize,
 }
 
@@ -132,6 +133,9 @@ impl Limit {
             }
             Self::Property(prop) => prop,
         };
+        if at.record(prop).get(prop).is_some_and(|reading| reading.is_implausible(prop)) {
+            return Err(Support::Unknown);
+        }
         let (value, certainty) = needs::reading(at, prop)?;
         let amount = match (value, certainty) {
             (_, Certainty::PossiblyCut | Certainty::Partial { .. }) => return Err(Support::Unknown),

@@ -268,6 +268,8 @@ fn a_distribution_keeps_unknown_and_absent_apart() {
         [0, 50, 100].map(|it| memory.percentile(it).unwrap().amount.to_string()),
         ["2 GiB", "4 GiB", "8 GiB"]
     );
+    let absurd = radeon().with(&[(CL_DEVICE_MAX_CLOCK_FREQUENCY, "1")]);
+    assert_eq!(Distribution::of(Limit::Property(CL_DEVICE_MAX_CLOCK_FREQUENCY), &[absurd.at()]).unknown, 1);
     let pipes = Distribution::of(Limit::Property(CL_DEVICE_MAX_PIPE_ARGS), &devices);
     assert_eq!((pipes.without, pipes.unknown, pipes.percentile(50)), (1, 4, None));
 }
