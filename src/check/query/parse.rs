@@ -263,9 +263,12 @@ impl<'a> Parser<'a> {
     /// Words that are no known name. They may still be an extension that is newer than the catalogue.
     fn unlisted(&self, words: &[Token], is_compared: bool) -> Result<Term, Mistake> {
         let (typed, span) = (phrase(words), span_of(words));
-        if words.len() > 1
-            && (self.vocabulary.nearest(&typed, is_compared).is_none() || self.is_name(&words[1..]))
-        {
+        let is_split = |rest: &[Token]| {
+            rest[rest.len() - 1].text.starts_with(|c: char| c.is_ascii_digit())
+                || self.is_name(rest)
+                || self.vocabulary.nearest(&typed, is_compared).is_none()
+        };
+        if words.len() > 1 && is_split(&words[1..]) {
             // No name has more words than this.
             let known = (1..words.len().min(8)).rev().find(|count| self.is_name(&words[..*count]));
             if let Some(count) = known {
