@@ -119,6 +119,14 @@ impl Compare {
             0 => "Compare".into(),
             _ => counted(count, "device"),
         };
+        let Options { group_identical: grouped, differences_only, .. } = self.options;
+        let subject = || Subject::Comparison {
+            devices: workspace.ticked_devices(),
+            baseline: baseline(workspace),
+            grouped,
+            query: query.into(),
+            differences_only,
+        };
         let buttons = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
 
@@ -130,9 +138,7 @@ impl Compare {
             }
             if mode != Mode::Changes {
                 ui.add_space(12.0);
-                ui.add_enabled_ui(count > 0, |ui| {
-                    self.tools(ui, workspace, query, anonymous, requests, is_roomy)
-                });
+                ui.add_enabled_ui(count > 0, |ui| self.tools(ui, subject, anonymous, requests, is_roomy));
             }
         };
         ui.title_bar(|ui| drop(ui.title(&title)), buttons);
@@ -141,8 +147,7 @@ impl Compare {
     fn tools(
         &mut self,
         ui: &mut Ui,
-        workspace: &Workspace,
-        query: &str,
+        subject: impl Fn() -> Subject,
         anonymous: &mut bool,
         requests: &mut Requests,
         is_roomy: bool,
@@ -161,13 +166,7 @@ impl Compare {
             requests.button(ui, Command::TickNone, |ui, label| ui.button(label));
         });
         if !self.is_refused {
-            export_menu(ui, anonymous, requests, || Subject::Comparison {
-                devices: workspace.ticked_devices(),
-                baseline: baseline(workspace),
-                grouped: self.options.group_identical,
-                query: query.into(),
-                differences_only: self.options.differences_only,
-            });
+            export_menu(ui, anonymous, requests, subject);
         }
         if is_roomy && ui.action_button("Common floor").on_hover_text(FLOOR_HELP).clicked() {
             requests.push(Request::Merge(Bound::Floor));
