@@ -21,9 +21,9 @@ const FRAMES: usize = 300;
 /// Two in three are full probes with image formats, the largest kind of profile.
 fn fill_library(folder: &Path) {
     let samples = [
-        include_str!("../assets/samples/pocl.json"),
-        include_str!("../assets/samples/rusticl.json"),
-        include_str!("../assets/samples/intel-gen9.json"),
+        include_str!("../tests/fixtures/sample-pocl.json"),
+        include_str!("../tests/fixtures/sample-rusticl.json"),
+        include_str!("../assets/references/intel-arc-b580.json"),
     ];
     let samples = samples.map(|json| Profile::from_json(json).unwrap());
     std::fs::create_dir(folder).unwrap();
@@ -81,7 +81,7 @@ fn main() {
     let data = tempfile::tempdir().unwrap();
     fill_library(&data.path().join("library"));
     let host = Host {
-        probe: Arc::new(|_| Profile::from_json(include_str!("../assets/samples/pocl.json")).unwrap()),
+        probe: Arc::new(|_| Profile::from_json(include_str!("../tests/fixtures/sample-pocl.json")).unwrap()),
         measure: Arc::new(|_, _, _, _| Err("not in a benchmark".into())),
         dialog: Arc::new(|_| PathAnswer::Cancelled),
         launch: Arc::new(|_, _| Err("not in a benchmark".into())),

@@ -163,6 +163,7 @@ fn device() -> Value {
         "class": { "enum": Class::all().collect::<Vec<_>>() },
         "tailored": value(Kind::Bool),
         "planned": value(Kind::Bool),
+        "credit": text(),
         "image_formats": image_formats(),
         "merged": object(&["bound"], merged),
         "measured": object(&[], run),

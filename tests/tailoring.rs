@@ -54,9 +54,7 @@ fn a_look_alike_can_be_applied_saved_and_printed() {
 #[test]
 fn a_look_alike_of_a_floor_takes_its_limits_and_not_its_made_up_name() {
     let scratch = Machine::empty();
-    let samples =
-        ["amd-barts", "intel-gen9"].map(|name| fixture(&format!("../../assets/samples/{name}.json")));
-    let floor = run(clscope().args(["merge", "--format", "json"]).args(samples));
+    let floor = run(clscope().args(["merge", "--format", "json", "ref:6290", "ref:uhd 630"]));
     fs::write(scratch.path("floor.json"), &floor.stdout).unwrap();
     let tailored = ran(&scratch, "tailor bench.json --like floor.json --format json").json();
     let (falcon, memory) = (&devices(&tailored)[0]["properties"], "CL_DEVICE_GLOBAL_MEM_SIZE");

@@ -33,7 +33,7 @@ jobs:
         run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" <(sed '/^$/q' Cargo.toml)
       - run: bash packaging/build
       - name: Run the program
-        run: target/dist/clscope compare assets/samples/pocl.json assets/samples/rusticl.json
+        run: target/dist/clscope compare ref:3090 ref:7900
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}

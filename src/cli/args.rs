@@ -34,7 +34,7 @@ pub struct Arguments {
 
 const AFTER_HELP: &str = "\
 With no command, clscope opens its window.
-A SOURCE is `live` (this machine), a file, or `-` for standard input.
+A SOURCE is `live` (this machine), a file, `-` for standard input, or `ref:WORDS` for reference devices.
 `compare`, `merge` and `find` also take a folder of files.
 Exit status: 0 fine; 1 a negative answer, such as no device or a difference; 2 a wrong call or unreadable input.";
 

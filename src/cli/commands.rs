@@ -48,9 +48,11 @@ pub fn list(sources: &[Source], timeout: Duration, format: PlainFormat) -> Resul
             "position": at.position,
             "class": at.device.class(),
             "name": at.device.properties.text(Prop::CL_DEVICE_NAME),
+            "display_name": at.device.display_name(),
             "version": at.device.properties.text(Prop::CL_DEVICE_VERSION),
             "platform": at.platform.properties.text(Prop::CL_PLATFORM_NAME),
             "tailored": at.device.tailored,
+            "marks": at.marks(),
             "estimated_fp32_gflops": at.device.estimated_fp32().map(|estimate| estimate.gflops),
         })
     };

@@ -78,7 +78,9 @@ fn baseline(devices: &[Labelled], wanted: &str) -> Result<usize, Error> {
     // A small number that is out of range is a slip, not a part of a name such as "GTX 1080".
     let by_part = || {
         let fits = |(source, at): &Labelled| {
-            [at.device.name(), source].iter().any(|text| contains_ignoring_case(text, wanted))
+            [at.device.name(), &at.device.display_name(), source]
+                .iter()
+                .any(|text| contains_ignoring_case(text, wanted))
         };
         devices.iter().position(fits).filter(|_| wanted.parse::<u8>().ok().is_none_or(|number| number > 99))
     };

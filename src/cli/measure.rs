@@ -16,7 +16,6 @@ use crate::profile::Position;
 use crate::progress::Progress;
 use crate::report::{self, Format};
 use crate::source::Machine;
-use crate::text::printable;
 
 #[derive(Args)]
 #[command(
@@ -65,7 +64,7 @@ impl Arguments {
         self.devices.iter().try_for_each(|position| device_at(machine.profile(), *position).map(drop))?;
         let chosen: Vec<(Position, String)> = (machine.profile().devices())
             .filter(|at| self.devices.is_empty() || self.devices.contains(&at.position))
-            .map(|at| (at.position, printable(at.device.name()).into()))
+            .map(|at| (at.position, at.device.display_name()))
             .collect();
         let (plan, mut failed) = (self.plan(timeout), false);
         for (position, name) in &chosen {

@@ -129,7 +129,7 @@ fn look_alike(arguments: &Tailor, like: &Profile, base: &Profile) -> Result<Tail
         (None, [only]) => *only,
         (None, []) => return Err(Error::Usage("the source of --like has no device to copy".into())),
         (None, several) => {
-            let named = |at: &Located| format!("{} ({})", at.position, at.device.name());
+            let named = |at: &Located| format!("{} ({})", at.position, at.device.display_name());
             let choices = several.iter().map(named).collect::<Vec<_>>().join(", ");
             return Err(Error::Usage(format!("choose the device to copy with --like-device: {choices}")));
         }
@@ -139,7 +139,7 @@ fn look_alike(arguments: &Tailor, like: &Profile, base: &Profile) -> Result<Tail
         chosen => chosen.iter().map(|position| device_at(base, *position)).collect::<Result<_, _>>()?,
     };
     Ok(TailoringSet {
-        name: Some(format!("Like {}", target.device.name())),
+        name: Some(format!("Like {}", target.device.display_name())),
         rules: devices.into_iter().map(|at| tailor::look_like(target, Some(at))).collect(),
         ..TailoringSet::default()
     })

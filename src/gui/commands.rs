@@ -62,7 +62,7 @@ pub enum Command {
     SaveDevice,
     SaveMachine,
     Refresh,
-    ShowSamples,
+    OpenReference,
     Search,
     ActivityLog,
     NewSet,
@@ -90,7 +90,7 @@ pub const MENUS: [Menu; 4] = {
         (
             "File",
             &[
-                &[Open, OpenFolder, Paste, Close],
+                &[Open, OpenFolder, OpenReference, Paste, Close],
                 &[SaveDevice, SaveMachine, AddToLibrary, CopyBugReport, SaveNeeds],
                 &[Quit],
             ],
@@ -98,7 +98,7 @@ pub const MENUS: [Menu; 4] = {
         (
             "Devices",
             &[
-                &[Refresh, Examine, ShowSamples],
+                &[Refresh, Examine],
                 &[Measure, MeasureFully, MeasureAll, TestMemory, CancelMeasuring],
                 &[NextDevice, PreviousDevice],
                 &[Tick, TickAll, TickNone],
@@ -163,7 +163,7 @@ impl Command {
             Self::SaveDevice => "Save this device…",
             Self::SaveMachine => "Save the whole machine…",
             Self::Refresh => "Refresh devices",
-            Self::ShowSamples => "Show sample devices",
+            Self::OpenReference => "Open a reference device…",
             Self::Search => "Search properties",
             Self::ActivityLog => "Activity log",
             Self::NewSet => "Start afresh",

@@ -30,15 +30,15 @@ pub enum Destination {
 
 impl Subject {
     /// For the suggested file name.
-    pub fn name(&self, anonymous: bool) -> &str {
+    pub fn name(&self, anonymous: bool) -> String {
         match self {
             Self::Device(source, position) => {
-                source.profile.device(*position).map_or("device", |at| at.device.name())
+                source.profile.device(*position).map_or("device".into(), |at| at.device.display_name())
             }
-            Self::Machine(_) if anonymous => "machine",
-            Self::Machine(source) => &source.title,
-            Self::Comparison { .. } => "comparison",
-            Self::Changes(..) => "changes",
+            Self::Machine(_) if anonymous => "machine".into(),
+            Self::Machine(source) => source.title.clone(),
+            Self::Comparison { .. } => "comparison".into(),
+            Self::Changes(..) => "changes".into(),
         }
     }
 

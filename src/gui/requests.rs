@@ -35,15 +35,8 @@ pub enum Request {
     Open(PathBuf),
     Close(SourceId),
     CloseFolder(FolderId),
-    /// Loads the sample profiles. With `reveal`, also shows the first.
-    LoadSamples {
-        reveal: bool,
-    },
-    /// Lists the loaded samples in the sidebar, unless they are there already.
-    AddSamples {
-        samples: Vec<Profile>,
-        reveal: bool,
-    },
+    /// Lists a few reference devices in the sidebar.
+    TourReferences,
     /// Lists a profile that was made in the window under this title, and shows it.
     AddProfile(String, Arc<Profile>),
     AddToLibrary(Selection),

@@ -69,7 +69,7 @@ pub fn prepare(sets: &[TailoringSet], live: &Profile, timeout: Duration) -> Resu
     match probe::try_layer(&launch.library, &launch.variables(), timeout) {
         LayerTrial::AtWork(found) if found.len() == devices.len() => {
             let missing = devices.iter().zip(found).filter(|(_, found)| !found);
-            launch.notes.extend(missing.map(|(at, _)| Note::NotFound { device: at.device.name().into() }));
+            launch.notes.extend(missing.map(|(at, _)| Note::NotFound { device: at.device.display_name() }));
             Ok(launch)
         }
         LayerTrial::AtWork(_) | LayerTrial::Ignored => Err(no_layers(live.origin.loader.as_ref())),

@@ -41,7 +41,7 @@ pub enum Note {
 pub fn of(live: &Profile, applied: &Applied) -> Vec<Note> {
     let planned = applied.profile.devices().filter(|at| at.device.planned).map(|at| {
         let class = at.device.class().map(|class| format!(" ({class})")).unwrap_or_default();
-        Note::Planned { device: format!("{}{class}", at.device.name()) }
+        Note::Planned { device: format!("{}{class}", at.device.display_name()) }
     });
     let mut notes: Vec<Note> = planned.collect();
     for receipt in &applied.profile.receipts[live.receipts.len()..] {

@@ -106,6 +106,7 @@ fn read_device(node: Node) -> json::Result<Device> {
         tailored: fields.optional("tailored", Node::boolean)?.unwrap_or(false),
         planned: fields.optional("planned", Node::boolean)?.unwrap_or(false),
         merged: fields.optional("merged", Merged::from_json)?,
+        credit: fields.optional("credit", Node::string)?,
         measured: Measured::read(&mut fields)?,
         unread_lines: fields.list("unread_lines", read_line)?,
         extra: fields.extra(),
@@ -277,6 +278,7 @@ impl Serialize for Device {
         write_some(&mut map, "class", self.class())?;
         write_some(&mut map, "tailored", self.tailored.then_some(true))?;
         write_some(&mut map, "planned", self.planned.then_some(true))?;
+        write_some(&mut map, "credit", self.credit.as_ref())?;
         write_record(&mut map, &self.properties)?;
         write_some(&mut map, "image_formats", self.image_formats.as_ref())?;
         write_some(&mut map, "merged", self.merged.as_ref())?;

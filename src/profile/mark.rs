@@ -50,7 +50,7 @@ impl Serialize for Mark {
     }
 }
 
-/// Marks as they follow a name: ` [sample] [tailored]`.
+/// Marks as they follow a name: ` [reference] [tailored]`.
 pub fn bracketed(marks: &[impl fmt::Display]) -> String {
     marks.iter().map(|mark| format!(" [{mark}]")).collect()
 }
@@ -59,7 +59,8 @@ impl Located<'_> {
     pub fn marks(self) -> Vec<Mark> {
         let bound = self.device.merged.as_ref().map(|merged| merged.bound);
         let marks = [
-            (self.profile.origin.source == Some(Provenance::Reference)).then_some(Mark::Reference),
+            (self.profile.origin.source == Some(Provenance::Reference) && !self.device.planned)
+                .then_some(Mark::Reference),
             (self.profile.origin.source == Some(Provenance::Sample)).then_some(Mark::Sample),
             self.device.tailored.then_some(Mark::Tailored),
             self.device.planned.then_some(Mark::Planned),

@@ -80,6 +80,8 @@ pub struct Device {
     pub planned: bool,
     /// It is the common floor or the union of other devices, and no real one.
     pub merged: Option<Merged>,
+    /// For a reference device, where its figures were published.
+    pub credit: Option<String>,
     pub measured: Measured,
     pub unread_lines: Vec<UnreadLine>,
     pub extra: Extra,

@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 
 use super::overview::byline;
 use super::page::{Block, Page, QUERY, Table, Tag};
-use super::{Format, markdown, plain, text};
+use super::{Format, markdown, plain};
 use crate::check::needs::CAVEAT;
 use crate::check::{self, Finding, Needs, Severity, Verdict, tally};
 use crate::json;
 use crate::profile::Located;
+use crate::profile::naming::compact_marked_name;
 use crate::text::{counted, joined, printable};
 
 pub(super) const FINDINGS_TITLE: &str = "Findings";
@@ -42,7 +43,7 @@ fn device_json(at: Located, more: Value) -> Value {
 }
 
 fn device_label(at: Located) -> String {
-    format!("{}  {}", at.position, text::marked_name(at))
+    format!("{}  {}", at.position, compact_marked_name(at))
 }
 
 fn render(page: &Page, format: Format) -> String {
@@ -70,7 +71,7 @@ pub fn findings(devices: &[Located], format: Format) -> String {
             for (at, findings) in found {
                 let subline =
                     joined([Some(at.position.to_string()), Some(byline(at)).filter(|it| !it.is_empty())]);
-                let (name, class) = (printable(at.device.name()).into(), at.device.class());
+                let (name, class) = (at.device.display_name(), at.device.class());
                 page.blocks.push(Block::Heading { name, class, tags: Tag::of(&at.marks()), subline });
                 let remarks = [findings.is_empty().then_some("No findings."), check::exemption(at)];
                 page.lines("", remarks.into_iter().flatten().map(String::from).collect());

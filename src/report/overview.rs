@@ -24,12 +24,19 @@ pub fn merged_lines(merged: &Merged) -> Vec<String> {
         .collect()
 }
 
-/// Vendor, version, driver and platform, as far as they are known.
+/// Where a reference device's figures come from.
+pub fn credit(at: Located) -> Option<String> {
+    let credit = printable(at.device.credit.as_ref()?);
+    Some(format!("Figures from {credit}. Another driver version may answer differently."))
+}
+
+/// The driver's name for it, vendor, version, driver and platform, as far as they are known.
 pub fn byline(at: Located) -> String {
     let text = |prop| {
         at.record(prop).text(prop).filter(|text| !text.is_empty()).map(|text| printable(text).into_owned())
     };
     let parts = [
+        at.device.other_name(),
         text(CL_DEVICE_VENDOR),
         opencl_version(at.device),
         text(CL_DRIVER_VERSION).map(|version| format!("driver {version}")),

@@ -36,7 +36,7 @@ pub enum Block<'a> {
 
 impl Block<'_> {
     pub(super) fn heading(at: Located, subline: String) -> Self {
-        let name = printable(at.device.name()).into();
+        let name = at.device.display_name();
         Self::Heading { name, class: at.device.class(), tags: Tag::of(&at.marks()), subline }
     }
 }
@@ -186,6 +186,7 @@ impl<'a> Page<'a> {
             let parts = [at.position.to_string(), overview::byline(at)].into_iter().chain(same);
             page.blocks
                 .push(Block::heading(at, joined(parts.map(|it| Some(it).filter(|it| !it.is_empty())))));
+            page.lines("", overview::credit(at).into_iter().collect());
             page.lines("", at.device.merged.iter().flat_map(overview::merged_lines).collect());
             match selection.props {
                 [] => page.device(at, selection.badges()),

@@ -11,7 +11,7 @@ use super::receipt::{change_rows, receipt_title, unmatched_rules};
 use super::sections::{self, device_extensions, platform_facts};
 use crate::catalog::{Panel, Prop, Scope};
 use crate::profile::badges::{BADGES, Badge, OPTIONAL_IN_3, Verdict};
-use crate::profile::naming::{figure, opencl_version};
+use crate::profile::naming::{compact_marked_name, figure, opencl_version};
 use crate::profile::{
     Certainty, ImageFormats, Located, Platform, Profile, Reading, Receipt, Record, Support, bracketed,
 };
@@ -38,10 +38,6 @@ fn row(label: &str, value: &str) -> String {
     format!("  {} {value}\n", padded(label, LABEL_WIDTH))
 }
 
-pub(super) fn marked_name(at: Located) -> String {
-    format!("{}{}", printable(at.device.name()), bracketed(&at.marks()))
-}
-
 fn class(at: Located) -> String {
     at.device.class().map_or_else(|| "?".into(), |class| class.to_string())
 }
@@ -56,20 +52,21 @@ pub fn list(profile: &Profile) -> String {
             known(Prop::CL_DEVICE_GLOBAL_MEM_SIZE),
             Some(printable(at.platform.name()).into()),
         ]);
-        vec![at.position.to_string(), class(at), marked_name(at), details]
+        vec![at.position.to_string(), class(at), compact_marked_name(at), details]
     };
     table(&profile.devices().map(line).collect::<Vec<_>>(), "")
 }
 
 /// The two lines that say which device this is.
 pub(super) fn heading(at: Located) -> String {
-    format!("{}  {}  {}\n{}\n", at.position, class(at), marked_name(at), byline(at))
+    format!("{}  {}  {}\n{}\n", at.position, class(at), compact_marked_name(at), byline(at))
 }
 
 /// Everything about one device.
 pub fn device(at: Located) -> String {
     let record = &at.device.properties;
     let mut text = heading(at);
+    text.extend(overview::credit(at).map(|line| line + "\n"));
     if let Some(merged) = &at.device.merged {
         text.extend(overview::merged_lines(merged).iter().map(|line| format!("  {line}\n")));
     }

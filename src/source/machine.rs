@@ -46,7 +46,11 @@ impl Machine {
         let measured = measure::measure(target, plan, progress, on_update);
         let verdict =
             |measured: &Measured| if measured.has_failure() { "a test failed" } else { "no test failed" };
-        activity::record(Kind::Measure, device.name(), measured.as_ref().map(|it| verdict(it).into()));
+        activity::record(
+            Kind::Measure,
+            &device.display_name(),
+            measured.as_ref().map(|it| verdict(it).into()),
+        );
         device.measured = measured?;
         Ok(Some(&device.measured))
     }

@@ -10,11 +10,12 @@ mod machine;
 mod references;
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 
 pub use folder::Dumps;
 pub use machine::Machine;
-pub use references::{references, samples};
+pub use references::{reference_tour, references, references_fitting};
 
 use crate::activity::{self, Kind};
 use crate::check::needs::{Needs, is_needs};
@@ -25,13 +26,15 @@ use crate::tailor::{self, TailoringSet};
 use crate::text::{counted, decode};
 use crate::{import, probe, store};
 
-/// What can be read: a file, a folder or text.
+/// What can be read: a file, a folder, text or reference devices.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     Stdin,
     /// A file or a folder.
     File(PathBuf),
     Pasted(String),
+    /// The reference devices that fit these words, as after `ref:`.
+    References(String),
 }
 
 /// Where devices come from.
@@ -58,7 +61,12 @@ pub struct Error {
 
 impl From<OsString> for Input {
     fn from(argument: OsString) -> Self {
-        if argument == "-" { Self::Stdin } else { Self::File(argument.into()) }
+        let is_file = || Path::new(&argument).symlink_metadata().is_ok();
+        match argument.to_str().and_then(|text| text.strip_prefix(references::PREFIX)) {
+            Some(words) if !is_file() => Self::References(words.into()),
+            _ if argument == "-" => Self::Stdin,
+            _ => Self::File(argument.into()),
+        }
     }
 }
 
@@ -109,6 +117,7 @@ impl Input {
             Self::Stdin => "standard input".into(),
             Self::File(path) => path.display().to_string(),
             Self::Pasted(_) => "pasted text".into(),
+            Self::References(words) => format!("{}{words}", references::PREFIX),
         }
     }
 
@@ -166,9 +175,12 @@ impl Input {
 
     fn bytes(&self, progress: &Progress) -> Result<Vec<u8>, import::Error> {
         match self {
-            Self::Stdin => import::read_stream(std::io::stdin().lock(), None, progress),
+            Self::Stdin => import::read_stream(io::stdin().lock(), None, progress),
             Self::File(path) => store::read(path, progress),
             Self::Pasted(text) => Ok(text.as_bytes().into()),
+            Self::References(words) => {
+                Ok(references::named(words).map_err(io::Error::other)?.to_json().into())
+            }
         }
     }
 
@@ -182,6 +194,7 @@ impl Input {
             Self::Stdin => inputs::note_standard_input(bytes),
             Self::File(path) if path.is_file() => inputs::note_file(path),
             Self::File(_) | Self::Pasted(_) => inputs::note_piped(bytes),
+            Self::References(_) => {}
         });
         logged(self.name(), bytes.and_then(|bytes| parse(&bytes, &progress)), describe)
     }

@@ -67,11 +67,9 @@ fn tailor_predicts_what_clinfo_sees() {
 #[test]
 fn a_look_alike_of_another_vendors_card_is_predicted_too() {
     let Some((bench, clinfo)) = Bench::new(json!([])).zip(needs_program("clinfo")) else { return };
-    let card = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/samples/intel-gen9.json");
     succeeded(run(bench
         .clscope()
-        .args(["tailor", "live", "--like"])
-        .arg(card)
+        .args(["tailor", "live", "--like", "ref:hd 5500"])
         .arg("--save-set")
         .arg(&bench.set)));
     assert_predicted(&bench, &clinfo);

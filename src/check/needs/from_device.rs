@@ -16,8 +16,8 @@ impl Needs {
             .filter_map(|(prop, reading)| Some(Condition::Property(prop, at_least_as_good(prop, reading)?)));
         let tailored = if at.device.tailored { " (tailored)" } else { "" };
         Self {
-            name: format!("Like {}{tailored}", at.device.name()),
-            source: Some(format!("The limits and features of {}{tailored}", at.device.name())),
+            name: format!("Like {}{tailored}", at.device.display_name()),
+            source: Some(format!("The limits and features of {}{tailored}", at.device.display_name())),
             gate: Some(
                 "Asks for all that this device offers; remove the rules that your program does not need."
                     .into(),

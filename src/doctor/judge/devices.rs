@@ -65,7 +65,7 @@ fn unusable(setup: &Setup, offer: &Offer) -> Vec<Finding> {
         let finding = Finding::new(
             Cause::DeviceUnusable,
             setup.loss_severity(),
-            format!("{} is listed, but cannot be used", device.name()),
+            format!("{} is listed, but cannot be used", device.display_name()),
         );
         match refusal {
             Some(refusal) => Some(finding.seen(account("The driver", refusal)).advise(
@@ -137,7 +137,7 @@ fn listed_twice(setup: &Setup) -> Vec<Finding> {
         let finding = Finding::new(
             Cause::ListedTwice,
             Note,
-            format!("{} is listed more than once", first.device.name()),
+            format!("{} is listed more than once", first.device.display_name()),
         );
         Some(
             finding

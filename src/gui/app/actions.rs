@@ -10,7 +10,6 @@ use crate::gui::requests::{AfterSave, Request, Requests, SaveTarget};
 use crate::gui::services::opening::OpenReason;
 use crate::gui::task::Task;
 use crate::gui::workspace::Place;
-use crate::source;
 
 impl App {
     pub(super) fn act_on_all(&mut self, requests: &mut Requests) {
@@ -52,15 +51,7 @@ impl App {
             Request::Open(path) => self.open_files(vec![path], OpenReason::Asked),
             Request::Close(source) => self.workspace.close(source),
             Request::CloseFolder(folder) => self.workspace.close_folder(folder),
-            Request::LoadSamples { reveal } => self.start("Loading the samples", move || {
-                Ok(Request::AddSamples { samples: source::samples(), reveal })
-            }),
-            Request::AddSamples { samples, reveal } => {
-                if let Some(first) = self.workspace.put_samples(samples).filter(|_| reveal) {
-                    self.workspace.reveal(first);
-                    self.view = View::Inspect;
-                }
-            }
+            Request::TourReferences => self.references.open_tour(&self.ctx),
             Request::AddProfile(title, profile) => {
                 let id = self.workspace.put(Place::Made, &title, Arc::unwrap_or_clone(profile));
                 self.workspace.reveal(id);

@@ -8,6 +8,7 @@ use crate::gui::commands::{Command, View};
 use crate::gui::export::{Destination, Subject};
 use crate::gui::host::Wanted;
 use crate::gui::panels::palette::CommandPalette;
+use crate::gui::panels::reference_picker::ReferencePicker;
 use crate::gui::panels::top_bar;
 use crate::gui::requests::{AfterSave, Request, Requests, Save};
 use crate::gui::services::opening::OpenReason;
@@ -37,7 +38,7 @@ impl App {
                 _ => self.notices.tell("Only opened files and folders can be closed"),
             },
             Command::SaveDevice => self.act_on_device(|_, at| {
-                Save::profile(at.device.name(), at.profile.only(&[at.position]).into()).into()
+                Save::profile(&at.device.display_name(), at.profile.only(&[at.position]).into()).into()
             }),
             Command::SaveMachine => match self.workspace.selected_source() {
                 Some(source) => {
@@ -83,7 +84,7 @@ impl App {
             }
             Command::MeasureAll => self.measure_all(),
             Command::CancelMeasuring => self.measure.cancel(),
-            Command::ShowSamples => further.push(Request::LoadSamples { reveal: true }),
+            Command::OpenReference => self.reference_picker = Some(ReferencePicker::default()),
             Command::NextDevice => self.sidebar.select_neighbour(&mut self.workspace, 1),
             Command::PreviousDevice => self.sidebar.select_neighbour(&mut self.workspace, -1),
             Command::Tick => {

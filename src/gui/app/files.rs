@@ -88,7 +88,7 @@ impl App {
         let anonymous = self.anonymous;
         match destination {
             Destination::File(format) => {
-                let name = file_name(subject.name(anonymous), format.extension());
+                let name = file_name(&subject.name(anonymous), format.extension());
                 self.act(Save::new("Export a report", name, move || {
                     subject.report(format, anonymous).into_bytes()
                 }));

@@ -17,6 +17,7 @@ use super::host::Host;
 use super::panels::notices::Notices;
 use super::panels::palette::CommandPalette;
 use super::panels::path_dialog::PathDialog;
+use super::panels::reference_picker::ReferencePicker;
 use super::panels::sidebar::Sidebar;
 use super::panels::status_bar::StatusBar;
 use super::panels::top_bar::{self, TopBar};
@@ -24,6 +25,7 @@ use super::panels::{activity_log, drop_target};
 use super::requests::{Request, Requests, Save};
 use super::services::live::LiveDevices;
 use super::services::opening::{OpenReason, Opener};
+use super::services::references::References;
 use super::services::settings::{Settings, SettingsStore, storable};
 use super::task::{self, Task};
 use super::theme::{self, Palette};
@@ -50,12 +52,14 @@ pub struct App {
 
     live: LiveDevices,
     opener: Opener,
+    references: References,
     settings: SettingsStore,
 
     sidebar: Sidebar,
     notices: Notices,
     path_dialog: PathDialog<PathUse>,
     palette: Option<CommandPalette>,
+    reference_picker: Option<ReferencePicker>,
     shows_log: bool,
 
     inspect: Inspect,
@@ -89,11 +93,13 @@ impl App {
             tasks: Vec::new(),
             live: LiveDevices::new(host.probe.clone()),
             opener: Opener::new(saved.recent),
+            references: References::default(),
             settings,
             sidebar: Sidebar::default(),
             notices: Notices::default(),
             path_dialog: PathDialog::new(host.dialog, saved.last_folder),
             palette: None,
+            reference_picker: None,
             shows_log: false,
             inspect: Inspect::new(saved.open_panels),
             measure: Measure::new(host.measure),
@@ -105,6 +111,9 @@ impl App {
         };
         app.live.refresh(ctx, &app.workspace);
         app.library.scan(ctx);
+        if app.settings.saved().names_a_reference() {
+            app.references.load(ctx);
+        }
         app.open_files([saved.open, saved.tailoring_sets].concat(), OpenReason::Restored);
         app.opener.open(ctx, inputs, OpenReason::Argument);
         app
@@ -116,6 +125,10 @@ impl App {
         self.draw(ui, &mut requests);
         let query_before = self.query.clone();
         self.act_on_all(&mut requests);
+        self.workspace.open_chosen_references();
+        if self.offers_references() {
+            self.references.load(&self.ctx);
+        }
         // The library and the properties share the search field, but not its text.
         if was_in_library != (self.view == View::Library) && self.query == query_before {
             self.query.clear();
@@ -125,9 +138,16 @@ impl App {
         self.act_on_all(&mut requests);
     }
 
+    fn offers_references(&self) -> bool {
+        matches!(self.view, View::Tailor | View::Library)
+            || self.palette.is_some()
+            || self.reference_picker.is_some()
+    }
+
     fn poll_tasks(&mut self) {
         let requests = &mut Requests::default();
         self.live.update(&mut self.workspace, requests);
+        self.references.update(&mut self.workspace, requests);
         self.library.update(&self.ctx, &mut self.workspace, requests);
         self.measure.update(&self.ctx, &mut self.workspace, requests);
         self.tailor.update(requests);
@@ -139,8 +159,10 @@ impl App {
         self.act_on_all(requests);
         opened.into_iter().for_each(|opened| self.receive(opened));
 
-        let is_loading =
-            self.live.is_probing() || self.library.is_scanning() || self.opener.reading().is_some();
+        let is_loading = self.live.is_probing()
+            || self.library.is_scanning()
+            || self.opener.reading().is_some()
+            || self.references.is_loading();
         self.settings.restore_choices(&mut self.workspace, is_loading);
         // Another running copy may have changed the library meanwhile.
         if self.ctx.input(|input| input.events.contains(&Event::WindowFocused(true))) {
@@ -178,6 +200,7 @@ impl App {
         self.palette.take_if(|palette| {
             palette.show(&self.ctx, self.view, &self.workspace, self.opener.recent(), requests)
         });
+        self.reference_picker.take_if(|picker| picker.show(&self.ctx, self.view, &self.workspace, requests));
         self.measure.show_question(&self.ctx, &self.workspace);
         self.tailor.show_questions(&self.ctx, requests);
         if let Some((path_use, paths)) = self.path_dialog.show(&self.ctx, requests) {

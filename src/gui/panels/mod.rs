@@ -6,6 +6,7 @@ pub mod drop_target;
 pub mod notices;
 pub mod palette;
 pub mod path_dialog;
+pub mod reference_picker;
 pub mod sidebar;
 pub mod status_bar;
 pub mod top_bar;

@@ -9,10 +9,10 @@ use crate::gui::commands::{Command, View};
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::font;
 use crate::gui::widgets::{Widgets, dialog, field};
-use crate::gui::workspace::{Selection, Workspace};
+use crate::gui::workspace::{LoadedSource, Selection, Workspace};
 use crate::profile::naming::compact_marked_name;
 use crate::source::file_title;
-use crate::text::{Search, printable, shortened};
+use crate::text::{Search, joined, printable, shortened};
 
 const MOST_CHOICES: usize = 10;
 const CHOICE_HEIGHT: f32 = 28.0;
@@ -29,6 +29,17 @@ struct Choice {
     request: Request,
 }
 
+fn device_choices(source: &LoadedSource) -> impl Iterator<Item = Choice> {
+    source.profile.devices().map(|at| Choice {
+        label: compact_marked_name(at),
+        aside: joined([
+            Some(source.origin().into()).filter(|it: &String| !it.is_empty()),
+            at.device.other_name(),
+        ]),
+        request: Request::Visit(Selection::Device(source.key(at.position))),
+    })
+}
+
 impl CommandPalette {
     fn choices(&self, ui: &Ui, view: View, workspace: &Workspace, recent: &[PathBuf]) -> Vec<Choice> {
         let command = |command: Command| Choice {
@@ -36,13 +47,8 @@ impl CommandPalette {
             aside: command.shortcut_text(ui, view),
             request: command.into(),
         };
-        let devices = workspace.sources().flat_map(|source| {
-            source.profile.devices().map(|at| Choice {
-                label: compact_marked_name(at),
-                aside: source.title.clone(),
-                request: Request::Visit(Selection::Device(source.key(at.position))),
-            })
-        });
+        let devices = workspace.open_sources().flat_map(device_choices);
+        let unopened = workspace.references().filter(|source| !workspace.is_open(source));
         let file = |path: &PathBuf| Choice {
             label: printable(&file_title(path)).into(),
             aside: "recent file".into(),
@@ -60,7 +66,8 @@ impl CommandPalette {
         };
         let all = (Command::all().map(command).chain(devices).chain(recent.iter().map(file)))
             .chain(Prop::all().map(find))
-            .chain(Prop::all().map(change));
+            .chain(Prop::all().map(change))
+            .chain(unopened.flat_map(device_choices));
         let search = Search::new(&self.typed);
         all.filter(|choice| search.fits(&[&choice.label, &choice.aside])).take(MOST_CHOICES).collect()
     }

@@ -34,7 +34,7 @@ impl StatusBar<'_> {
     }
 
     fn contents(&self, ui: &mut Ui, requests: &mut Requests) {
-        let devices = self.workspace.sources().map(|source| source.profile.devices().count()).sum();
+        let devices = self.workspace.open_sources().map(|source| source.profile.devices().count()).sum();
         ui.aside(&counted(devices, "device"));
         let mut caution = |text: String| {
             let text = RichText::new(text).font(font::SMALL).color(Palette::of(ui).caution.text);

@@ -56,7 +56,7 @@ impl LiveDevices {
                     if !self.is_first {
                         requests.tell("Read this machine's devices again");
                     } else if !has_devices(&profile) {
-                        requests.push(Request::LoadSamples { reveal: false });
+                        requests.push(Request::TourReferences);
                     }
                     workspace.put_live(profile);
                 }

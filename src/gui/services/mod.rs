@@ -3,4 +3,5 @@
 
 pub mod live;
 pub mod opening;
+pub mod references;
 pub mod settings;

@@ -129,13 +129,13 @@ fn a_platform_without_devices_is_explained() {
 }
 
 #[test]
-fn without_opencl_it_explains_and_offers_samples() {
+fn without_opencl_it_explains_and_offers_references() {
     let origin = Origin::of(Provenance::Live);
     let mut window = Window::on(Profile { origin, ..Profile::default() }, Vec::new());
-    assert!(window.says("No OpenCL library could be loaded") && window.has("5 devices"));
-    window.select("Intel(R) Gen9 HD Graphics NEO");
-    assert!(window.has("sample") && window.has("24.85 GiB"));
-    window.click("Hide the samples");
+    assert!(window.says("No OpenCL library could be loaded") && window.has("6 devices"));
+    window.select("GeForce RTX 3090");
+    assert!(window.has("reference") && window.has("23.68 GiB"));
+    window.click("Close the references");
     assert!(window.has("0 devices"));
 }
 

@@ -12,6 +12,7 @@ mod measure;
 mod nothing_lost;
 mod overrides;
 mod panics;
+mod references;
 mod settings;
 mod tailor;
 

@@ -6,9 +6,10 @@ mod folder;
 mod identity;
 mod keys;
 mod measurements;
+mod references;
 mod source;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -27,6 +28,8 @@ pub struct Workspace {
     /// Finds the source of this machine or of a file, each of which is open at most once.
     by_place: HashMap<Place, SourceId>,
     folders: BTreeMap<FolderId, Folder>,
+    references: Vec<SourceId>,
+    open_references: HashSet<SourceId>,
     /// What the user selected. Until then, this machine's first device is shown.
     chosen: Option<Selection>,
     /// The devices to compare, in the order of their columns.
@@ -41,7 +44,7 @@ impl Workspace {
         self.revision
     }
 
-    /// In the order that they were opened.
+    /// In the order that they were opened, with every reference device once those are loaded.
     pub fn sources(&self) -> impl ExactSizeIterator<Item = &LoadedSource> {
         self.sources.values()
     }
@@ -69,7 +72,7 @@ impl Workspace {
     pub fn all_devices(&self) -> Devices {
         // This machine first, though a file may have been read sooner.
         let (live, others): (Vec<&LoadedSource>, Vec<_>) =
-            self.sources().partition(|source| source.place == Place::Live);
+            self.open_sources().partition(|source| source.place == Place::Live);
         let sources = live.into_iter().chain(others);
         Devices(
             sources
@@ -94,22 +97,12 @@ impl Workspace {
 
     pub fn close(&mut self, id: SourceId) {
         self.revision += 1;
-        if let Some(old) = self.sources.remove(&id) {
+        if self.references.contains(&id) {
+            self.close_reference(id);
+        } else if let Some(old) = self.sources.remove(&id) {
             self.by_place.remove(&old.place);
             self.follow(&old);
         }
-    }
-
-    /// Adds the samples unless they are open already. Gives the first.
-    pub fn put_samples(&mut self, samples: Vec<Profile>) -> Option<SourceId> {
-        let first =
-            |workspace: &Self| workspace.sources().find(|it| it.place == Place::Sample).map(|it| it.id);
-        if first(self).is_none() {
-            for profile in samples {
-                self.put(Place::Sample, &profile.name.clone().unwrap_or_default(), profile);
-            }
-        }
-        first(self)
     }
 
     /// Adds a source for each dump. Open folders that overlap this one are closed, since a file can belong

@@ -20,7 +20,7 @@ pub enum Place {
     Text,
     /// Made in the window, as by tailoring.
     Made,
-    Sample,
+    Reference,
 }
 
 impl Place {
@@ -33,7 +33,7 @@ impl Place {
     }
 
     pub fn can_be_closed(&self) -> bool {
-        matches!(self, Self::File(_) | Self::Text | Self::Made)
+        matches!(self, Self::File(_) | Self::Text | Self::Made | Self::Reference)
     }
 }
 
@@ -46,6 +46,11 @@ pub struct LoadedSource {
 }
 
 impl LoadedSource {
+    /// Its title, to stand beside a device's name. A reference's would only repeat that.
+    pub fn origin(&self) -> &str {
+        if self.place == Place::Reference { "" } else { &self.title }
+    }
+
     pub fn key(&self, position: Position) -> DeviceKey {
         DeviceKey { source: self.id, position }
     }

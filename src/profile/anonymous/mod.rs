@@ -89,11 +89,12 @@ impl Anonymiser {
             properties,
             image_formats,
             merged,
+            credit,
             measured,
             unread_lines,
             extra,
         } = device;
-        (*unread_lines, *extra) = Default::default();
+        (*credit, *unread_lines, *extra) = Default::default();
         self.record(properties);
         image_formats.iter_mut().for_each(|formats| formats.drop_newer());
         merged.iter_mut().for_each(|merged| self.merged(merged));

@@ -13,7 +13,7 @@ pub enum Section {
     Folder(FolderId),
     Made,
     Library,
-    Samples,
+    References,
 }
 
 pub enum Entry {
@@ -25,6 +25,8 @@ pub struct Item {
     pub selection: Selection,
     pub class: Option<Class>,
     pub name: String,
+    /// The driver's name for a device, where that is another.
+    pub other_name: Option<String>,
     pub detail: String,
     /// Words of caution, such as "tailored", which lead the detail line.
     pub marks: String,
@@ -34,7 +36,13 @@ pub fn list(workspace: &Workspace, filter: &str) -> Vec<Entry> {
     let search = Search::new(filter);
     let fits = |item: &Item| {
         let class = item.class.map(|class| class.to_string()).unwrap_or_default();
-        search.fits(&[&item.name, &item.detail, &item.marks, &class])
+        search.fits(&[
+            &item.name,
+            item.other_name.as_deref().unwrap_or_default(),
+            &item.detail,
+            &item.marks,
+            &class,
+        ])
     };
     let mut entries = Vec::new();
     let mut add = |section, title: &str, mut items: Vec<Item>| {
@@ -44,7 +52,8 @@ pub fn list(workspace: &Workspace, filter: &str) -> Vec<Entry> {
         }
         entries.extend(items.into_iter().map(Entry::Item));
     };
-    let from = |belongs: fn(&Place) -> bool| workspace.sources().filter(move |source| belongs(&source.place));
+    let from =
+        |belongs: fn(&Place) -> bool| workspace.open_sources().filter(move |source| belongs(&source.place));
     add(Section::Live, "THIS MACHINE", from(|it| *it == Place::Live).flat_map(items).collect());
     add(
         Section::Opened,
@@ -66,7 +75,7 @@ pub fn list(workspace: &Workspace, filter: &str) -> Vec<Entry> {
     let mut library: Vec<&LoadedSource> = from(|it| matches!(it, Place::Library(_))).collect();
     library.sort_by_cached_key(|source| source.title.to_lowercase());
     add(Section::Library, "LIBRARY", library.into_iter().flat_map(items).collect());
-    add(Section::Samples, "SAMPLES", from(|it| *it == Place::Sample).flat_map(items).collect());
+    add(Section::References, "REFERENCES", from(|it| *it == Place::Reference).flat_map(items).collect());
     entries
 }
 
@@ -90,23 +99,26 @@ fn groups(workspace: &Workspace, folder: &Folder) -> Vec<Item> {
 fn item(selection: Selection, name: &str, detail: String) -> Item {
     let (name, detail) =
         (shortened(&printable(name), 120).into(), shortened(&printable(&detail), 120).into());
-    Item { selection, class: None, name, detail, marks: String::new() }
+    Item { selection, class: None, name, other_name: None, detail, marks: String::new() }
 }
 
 /// The source's name, where the section's heading does not say it.
 fn origin(source: &LoadedSource) -> Option<String> {
-    (!matches!(source.place, Place::Live | Place::Sample)).then(|| source.title.clone())
+    (!matches!(source.place, Place::Live | Place::Reference)).then(|| source.title.clone())
 }
 
 fn device(source: &LoadedSource, at: Located) -> Item {
-    let place =
-        origin(source).filter(|title| title != at.device.name()).unwrap_or_else(|| at.platform.name().into());
+    let name = at.device.display_name();
+    let place = origin(source)
+        .filter(|title| *title != name && title != at.device.name())
+        .unwrap_or_else(|| at.platform.name().into());
     let detail = joined([Some(place), opencl_version(at.device)]);
     let selection = Selection::Device(source.key(at.position));
     Item {
         class: at.device.class(),
         marks: Mark::words(&at.marks()).join(" · "),
-        ..item(selection, at.device.name(), detail)
+        other_name: at.device.other_name().map(|name| shortened(&name, 120).into()),
+        ..item(selection, &name, detail)
     }
 }
 

@@ -47,7 +47,7 @@ impl Sidebar {
         Panel::left("sidebar").default_size(SIDEBAR_WIDTH).size_range(200.0..=widest).frame(frame).show(
             ui,
             |ui| {
-                if workspace.sources().len() > FEW_SOURCES || !self.filter.is_empty() {
+                if workspace.open_sources().nth(FEW_SOURCES).is_some() || !self.filter.is_empty() {
                     ui.add_space(6.0);
                     let input = field(ui, &mut self.filter, Id::unique("device filter"), false);
                     ui.add(input.hint_text("Filter devices")).accessible_name("Filter devices");

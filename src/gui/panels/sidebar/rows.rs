@@ -12,7 +12,7 @@ use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
 use crate::gui::widgets::{Widgets, context_menu, focus_ring, line_of_text, tick_box};
 use crate::gui::workspace::{Place, Selection, Workspace};
 use crate::profile::Class;
-use crate::profile::naming::compact_name;
+use crate::profile::naming::fitted;
 
 const TICK_WIDTH: f32 = 34.0;
 
@@ -45,10 +45,14 @@ impl Rows<'_> {
                 }
                 self.page_button(ui, "Groups and odd ones", Selection::Folder(id));
             }
-            Section::Samples if ui.icon_button(Icon::X, "Hide the samples").clicked() => {
-                for sample in self.workspace.sources().filter(|source| source.place == Place::Sample) {
-                    self.requests.push(Request::Close(sample.id));
+            Section::References => {
+                if ui.icon_button(Icon::X, "Close the references").clicked() {
+                    self.workspace
+                        .references()
+                        .for_each(|source| self.requests.push(Request::Close(source.id)));
                 }
+                self.requests
+                    .button(ui, Command::OpenReference, |ui, label| ui.icon_button(Icon::Plus, label));
             }
             _ => {}
         }
@@ -95,7 +99,8 @@ impl Rows<'_> {
             self.requests.push(Request::Select(item.selection));
         }
         context_menu(&response).show(|ui| self.menu(ui, item.selection));
-        response.on_hover_text(format!("{}\n{}", item.name, item.detail));
+        let other_name = item.other_name.as_ref().map(|name| format!("\nThe driver calls it {name}"));
+        response.on_hover_text(format!("{}\n{}{}", item.name, item.detail, other_name.unwrap_or_default()));
     }
 
     fn menu(&mut self, ui: &mut Ui, selection: Selection) {
@@ -110,7 +115,9 @@ impl Rows<'_> {
         if ui.button("Add to library").clicked() {
             self.requests.push(Request::AddToLibrary(selection));
         }
-        if source.place != Place::Live && ui.button("What changed since").clicked() {
+        if !matches!(source.place, Place::Live | Place::Reference)
+            && ui.button("What changed since").clicked()
+        {
             self.requests.push(Request::ChangesSince(source.id));
         }
         if source.place.can_be_closed() && ui.button("Close").clicked() {
@@ -137,7 +144,9 @@ fn paint(ui: &Ui, rect: Rect, item: &Item) {
         ui,
         room,
         Align2::LEFT_TOP,
-        &compact_name(&item.name),
+        &fitted(&item.name, |name| {
+            ui.painter().layout_no_wrap(name.into(), font::BODY, palette.text).size().x <= room.width()
+        }),
         font::BODY,
         if is_device { palette.text } else { palette.weak },
     );

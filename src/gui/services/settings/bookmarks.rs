@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::Settings;
 use crate::gui::workspace::{DeviceKey, Place, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark {
-    /// None for this machine.
+    /// None for this machine, and for a reference device.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     file: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reference: Option<String>,
     platform: String,
     device: String,
     position: String,
@@ -22,12 +25,22 @@ pub fn storable(path: &Path) -> Option<PathBuf> {
     path.to_str().map(PathBuf::from)
 }
 
+impl Settings {
+    pub fn names_a_reference(&self) -> bool {
+        self.ticked.iter().chain(&self.selected).any(|bookmark| bookmark.reference.is_some())
+    }
+}
+
 impl Bookmark {
     /// `None` for a device that a later run cannot open again, such as a pasted one.
     pub fn of(workspace: &Workspace, key: DeviceKey) -> Option<Self> {
-        let (place, at) = (&workspace.source(key.source)?.place, workspace.device(key)?);
+        let (source, at) = (workspace.source(key.source)?, workspace.device(key)?);
         Some(Self {
-            file: if *place == Place::Live { None } else { Some(storable(place.path()?)?) },
+            file: match &source.place {
+                Place::Live | Place::Reference => None,
+                place => Some(storable(place.path()?)?),
+            },
+            reference: (source.place == Place::Reference).then(|| source.title.clone()),
             platform: at.platform.name().into(),
             device: at.device.name().into(),
             position: key.position.to_string(),
@@ -39,6 +52,7 @@ impl Bookmark {
             Some(path) => [Place::File, Place::Library, Place::InFolder]
                 .iter()
                 .find_map(|place| workspace.at(&place(path.clone()))),
+            None if let Some(title) = &self.reference => workspace.references().find(|it| it.title == *title),
             None => workspace.at(&Place::Live),
         };
         source?.find(&self.device, &self.platform, self.position.parse().unwrap_or_default())

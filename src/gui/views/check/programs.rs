@@ -69,7 +69,7 @@ impl Matrix {
         if judged.columns.is_empty() {
             return ui.empty_state(
                 "No devices to check",
-                "Open, drop or paste a dump, or show the samples from the menu.",
+                "Open, drop or paste a dump, or open a reference device from the File menu.",
                 |_| {},
             );
         }

@@ -28,7 +28,8 @@ pub struct ChangesView {
 fn pick_source(ui: &mut Ui, name: &str, none: &str, chosen: &mut Option<SourceId>, workspace: &Workspace) {
     chosen.take_if(|id| workspace.source(*id).is_none());
     ui.weak(name);
-    let others = workspace.sources().filter(|source| source.place != Place::Live).map(|source| source.id);
+    let others =
+        workspace.open_sources().filter(|source| source.place != Place::Live).map(|source| source.id);
     let title =
         |id| workspace.source(id).map(|source| shortened(&source.title, 60).into_owned()).unwrap_or_default();
     choice(ui, name, none, chosen, others, title, ui.available_width().min(190.0));

@@ -77,6 +77,7 @@ impl Compare {
                 let advice = "Tick any number of devices in the sidebar: live, opened, saved or tailored.";
                 return ui.empty_state("Nothing to compare yet", advice, |ui| {
                     requests.button(ui, Command::TickAll, Ui::action_button);
+                    requests.button(ui, Command::OpenReference, Ui::action_button);
                 });
             }
             let compared = self.compared(ui, workspace);

@@ -20,7 +20,7 @@ use crate::profile::naming::figure;
 use crate::profile::{Located, Support};
 use crate::report::sections::LIMITS_TITLE;
 use crate::report::{overview, text};
-use crate::text::{counted, printable, shortened};
+use crate::text::{counted, shortened};
 
 const OPTIONAL: &str = "Optional in OpenCL 3";
 const UNREAD: &str = "Lines not understood";
@@ -106,7 +106,7 @@ impl DeviceView<'_> {
             for mark in at.marks() {
                 ui.add(Chip::caution(mark.word()));
             }
-            ui.title(&shortened(&printable(at.device.name()), 200));
+            ui.title(&at.device.display_name());
         };
         ui.title_bar(name, |ui| self.tools(ui));
         ui.add_space(-6.0);
@@ -121,6 +121,10 @@ impl DeviceView<'_> {
                 }
             }
         });
+        if let Some(credit) = overview::credit(at) {
+            ui.add_space(-4.0);
+            ui.add(Label::new(RichText::new(shortened(&credit, 300)).font(font::SMALL).weak()).wrap());
+        }
         ui.add_space(2.0);
     }
 

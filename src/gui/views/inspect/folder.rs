@@ -65,10 +65,7 @@ fn group(ui: &mut Ui, workspace: &Workspace, folder: &Folder, cluster: &Cluster,
     Frame::NONE.inner_margin(Margin::symmetric(10, 2)).show(ui, |ui| {
         let name = |ui: &mut Ui| {
             at.marks().into_iter().for_each(|mark| drop(ui.add(Chip::caution(mark.word()))));
-            ui.add(
-                Label::new(RichText::new(shortened(&printable(at.device.name()), 200)).font(font::heading()))
-                    .truncate(),
-            );
+            ui.add(Label::new(RichText::new(at.device.display_name()).font(font::heading())).truncate());
         };
         ui.title_bar(name, |ui| {
             ui.weak(counted(cluster.members.len(), "device"));

@@ -104,7 +104,7 @@ fn remarks(at: Located) -> Vec<String> {
     for twin in twins.filter(|twin| *twin != at.position).filter_map(|twin| at.profile.device(twin)) {
         let remark = format!(
             "The same hardware is also listed as {}, under {}.",
-            twin.device.name(),
+            twin.device.display_name(),
             twin.platform.name()
         );
         remarks.push(printable(&remark).into());

@@ -36,12 +36,12 @@ pub fn overview(ui: &mut Ui, source: &LoadedSource, anonymous: &mut bool, reques
             if source.place != Place::Live {
                 return likely_causes(ui, source, requests);
             }
-            ui.weak("You can still open, drop or paste a dump from another machine, or look at the samples.");
+            ui.weak("You can still open, drop or paste a dump from another machine, or look at a reference device.");
             ui.horizontal(|ui| {
                 if ui.primary_button("Find out why").clicked() {
                     requests.push(Command::Examine);
                 }
-                requests.button(ui, Command::ShowSamples, Ui::action_button);
+                requests.button(ui, Command::OpenReference, Ui::action_button);
             });
         });
     }

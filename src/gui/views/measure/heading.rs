@@ -10,7 +10,6 @@ use crate::gui::commands::Command;
 use crate::gui::host::Workload;
 use crate::gui::requests::Requests;
 use crate::gui::widgets::{Chip, Widgets, popup_menu};
-use crate::profile::naming::compact_name;
 use crate::profile::{Located, Measured};
 use crate::report::measured::SHARED;
 use crate::report::overview;
@@ -40,7 +39,7 @@ impl Heading<'_> {
             for mark in self.at.marks() {
                 ui.add(Chip::caution(mark.word()));
             }
-            ui.title(&compact_name(&printable(self.at.device.name())));
+            ui.title(&self.at.device.display_name());
         };
         let is_roomy = ui.available_width() > ROOM_FOR_ALL_BUTTONS;
         ui.title_bar(name, |ui| self.buttons(ui, is_roomy, requests));

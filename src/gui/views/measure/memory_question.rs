@@ -7,9 +7,7 @@ use crate::catalog::names::CL_DEVICE_TYPE_CPU;
 use crate::gui::widgets::{Widgets, dialog};
 use crate::measure::MEMORY_TEST_PERCENT;
 use crate::profile::display::bytes;
-use crate::profile::naming::compact_name;
 use crate::profile::{Device, Support};
-use crate::text::printable;
 
 const COST: &str = "\
     It takes from a few seconds to a few minutes. Meanwhile other programs may run short of memory, and the \
@@ -40,7 +38,7 @@ fn what_it_takes(device: &Device) -> String {
     };
     format!(
         "This fills {MEMORY_TEST_PERCENT} % of the memory of {}{} with patterns, and checks every word.{shared}",
-        compact_name(&printable(device.name())),
+        device.display_name(),
         amount.unwrap_or_default()
     )
 }

@@ -1,4 +1,5 @@
 //! Ranks the selected device's FP32 rate among those of the other open devices, measured or else estimated.
+//! Where there is room, the reference devices that come closest join them.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,28 +10,42 @@ use crate::gui::cached::CachedTask;
 use crate::gui::widgets::{BAR_ROW_HEIGHT, Bar, Widgets, bars, chart_panel, sort_bars};
 use crate::gui::workspace::{DeviceKey, Devices, LoadedSource, Place, Workspace};
 use crate::profile::display::amount;
-use crate::profile::naming::compact_name;
-use crate::profile::{Located, Measured};
-use crate::text::{counted, printable};
+use crate::profile::{Located, Measured, Profile};
+use crate::report::overview::credit;
+use crate::source::references;
+use crate::text::counted;
 
 const MOST_BARS: usize = 9;
+const MOST_REFERENCES: usize = 4;
 
 #[derive(Default)]
-pub struct Others(CachedTask<(u64, DeviceKey), Vec<Bar>>);
+pub struct Others(CachedTask<(u64, DeviceKey), Ranking>);
+
+/// Both are sorted.
+#[derive(Default)]
+struct Ranking {
+    open: Vec<Bar>,
+    /// Those that have a figure and are not open.
+    references: Vec<Bar>,
+}
 
 impl Others {
     /// `own` is the bar of the device `key`. Nothing is drawn where that would be an empty panel of no height.
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, key: DeviceKey, own: Bar, height: f32) {
-        let others = self.0.get(ui, "Ranking the devices", (workspace.revision(), key), || {
+        let ranking = self.0.get(ui, "Ranking the devices", (workspace.revision(), key), || {
             let devices = workspace.all_devices();
-            move || ranked(&devices, key)
+            move || Ranking { open: ranked(&devices, key), references: ranked_references(&devices) }
         });
-        let others = others.as_deref().map_or(&[][..], Vec::as_slice);
-        if height == 0.0 && others.first().is_none_or(|best| best.value.is_none()) {
+        let ranking = ranking.unwrap_or_default();
+        let others = &ranking.open;
+        let room = if own.value.is_some() { (MOST_BARS - 1).saturating_sub(others.len()) } else { 0 };
+        let neighbours = nearest(&ranking.references, &own, room.min(MOST_REFERENCES));
+        if height == 0.0 && neighbours.is_empty() && others.first().is_none_or(|best| best.value.is_none()) {
             return;
         }
-        let shown = nearest(others, own);
-        let left_out = others.len() + 1 - shown.len();
+        let open = nearest(others, &own, MOST_BARS - 1);
+        let left_out = others.len() - open.len();
+        let shown = [&[Bar { highlighted: true, ..own }], open, neighbours].concat();
         chart_panel(ui, "FP32 among others", "solid: measured · dashed: estimated", |ui| {
             ui.set_min_height(height);
             bars(ui, shown, Better::More);
@@ -45,9 +60,15 @@ impl Others {
 }
 
 pub fn bar(at: Located, source: &LoadedSource, measured: &Measured) -> Bar {
+    let lack = if source.place == Place::Live { "not measured" } else { "not known" };
+    rate_bar(at, &source.title, measured, lack)
+}
+
+/// `lack` is said where there is no figure.
+fn rate_bar(at: Located, from: &str, measured: &Measured, lack: &str) -> Bar {
     let words = |gflops| amount(gflops, Metric::Fp32.unit());
-    let bar = Bar { label: compact_name(&printable(at.device.name())), marks: at.marks(), ..Bar::default() };
-    let from = &source.title;
+    let bar = Bar { label: at.device.display_name(), marks: at.marks(), ..Bar::default() };
+    let from = credit(at).unwrap_or_else(|| from.into());
     if let Some(rate) = measured.rate(Metric::Fp32) {
         let detail = format!("{from}\nMeasured{}", if rate.busy { " on a busy machine" } else { "" });
         Bar { value: Some(rate.value), text: words(rate.value), detail, ..bar }
@@ -56,8 +77,7 @@ pub fn bar(at: Located, source: &LoadedSource, measured: &Measured) -> Bar {
             (format!("≈ {}", words(estimate.gflops)), format!("{from}\n{}", estimate.formula));
         Bar { value: Some(estimate.gflops), text, estimated: true, detail, ..bar }
     } else {
-        let text = if source.place == Place::Live { "not measured" } else { "not known" };
-        Bar { text: text.into(), detail: from.clone(), ..bar }
+        Bar { text: lack.into(), detail: from, ..bar }
     }
 }
 
@@ -83,13 +103,23 @@ fn ranked(devices: &Devices, own: DeviceKey) -> Vec<Bar> {
     others
 }
 
-/// `own`, and those of the sorted `others` that are closest to it in rank. Bars with a value are preferred.
-fn nearest(others: &[Bar], own: Bar) -> Vec<Bar> {
-    let (room, known) = (MOST_BARS - 1, others.partition_point(|bar| bar.value.is_some()));
+fn ranked_references(open: &Devices) -> Vec<Bar> {
+    let is_open = |profile: &Profile| {
+        open.0.iter().any(|(it, _)| it.place == Place::Reference && it.profile.name == profile.name)
+    };
+    let unopened = references().iter().filter(|profile| !is_open(profile)).flat_map(Profile::devices);
+    let mut bars: Vec<Bar> = unopened.map(|at| rate_bar(at, "", &at.device.measured, "")).collect();
+    bars.retain(|bar| bar.value.is_some());
+    sort_bars(&mut bars, Better::More);
+    bars
+}
+
+/// As many of the sorted `others` as there is `room` for, closest to `own` in rank. Bars with a value are preferred.
+fn nearest<'a>(others: &'a [Bar], own: &Bar, room: usize) -> &'a [Bar] {
+    let known = others.partition_point(|bar| bar.value.is_some());
     let faster = own.value.map_or(0, |_| others.partition_point(|bar| bar.value > own.value));
     let first = faster.saturating_sub(room / 2).min(known.saturating_sub(room));
-    let own = Bar { highlighted: true, ..own };
-    [own].into_iter().chain(others[first..].iter().take(room).cloned()).collect()
+    &others[first..others.len().min(first + room)]
 }
 
 #[cfg(test)]
@@ -101,9 +131,8 @@ mod tests {
         let bar = |value: Option<u32>| Bar { value: value.map(f64::from), ..Bar::default() };
         let others: Vec<Bar> = (1..=20).rev().map(|tens| bar(Some(10 * tens))).chain([bar(None)]).collect();
         for (own, fastest_other) in [(Some(999), 200), (Some(105), 140), (Some(1), 80), (None, 200)] {
-            let shown = nearest(&others, bar(own));
-            assert!(shown.len() == MOST_BARS && shown[0].highlighted);
-            assert_eq!(shown[1], bar(Some(fastest_other)));
+            let shown = nearest(&others, &bar(own), 8);
+            assert_eq!((shown.len(), &shown[0]), (8, &bar(Some(fastest_other))));
         }
     }
 }

@@ -18,8 +18,6 @@ use crate::gui::workspace::{DeviceKey, Workspace};
 use crate::measure::{Effort, Step};
 use crate::profile::Measured;
 use crate::profile::measured::{Figure, Run};
-use crate::profile::naming::compact_name;
-use crate::text::printable;
 
 /// The memory test is one long step that times nothing, so its progress is shown this often.
 const MEMORY_TEST_REDRAW: Duration = Duration::from_millis(400);
@@ -91,7 +89,7 @@ impl Queue {
                     }
                 })
             });
-            let name = compact_name(&printable(at.device.name()));
+            let name = at.device.display_name();
             Some(Job { key, workload, step: None, so_far: Measured::default(), name, task })
         });
     }

@@ -180,7 +180,7 @@ fn new_findings(base: &Profile, applied: &Applied) -> Vec<(String, Vec<Finding>)
     let found = pairs.filter(|(_, after)| after.device.tailored).take(MOST_DEVICES).map(|(before, after)| {
         let (earlier, mut findings) = (check::findings(before), check::findings(after));
         findings.retain(|finding| !earlier.contains(finding));
-        (printable(before.device.name()).into_owned(), findings)
+        (before.device.display_name(), findings)
     });
     found.filter(|(_, findings)| !findings.is_empty()).collect()
 }
