@@ -156,7 +156,7 @@ fn device() -> Value {
     });
     let merged = json!({
         "bound": { "enum": [Bound::Floor, Bound::Union] },
-        "devices": list(object(&["name"], json!({ "name": text(), "source": text() }))),
+        "devices": list(object(&["name"], json!({ "name": text(), "display_name": text(), "source": text() }))),
         "limits": map(object(&[], json!({ "set_by": list(count()), "unknown_for": list(count()) }))),
     });
     let own = json!({

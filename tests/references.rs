@@ -40,6 +40,7 @@ fn people_read_the_display_name_and_scripts_the_drivers() {
     let table = ran(&["show", "ref:6800", "--format", "csv"]).stdout;
     assert!(table.lines().nth(1).unwrap().contains("gfx1030"));
     assert!(ran(&["check", "ref:6800"]).stdout.contains("Radeon RX 6800 XT [reference]"));
+    assert!(ran(&["merge", "ref:6800", "ref:7900"]).stdout.contains("set by Radeon RX 6800 XT"));
 }
 
 #[test]
@@ -75,5 +76,5 @@ fn no_match_names_the_nearest() {
 fn a_file_of_that_name_wins() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(common::fixture("sample-pocl.json"), folder.path().join("ref:3090")).unwrap();
-    assert!(ran_in(folder.path(), &["list", "ref:3090"]).stdout.contains("AMD EPYC [sample]"));
+    assert!(ran_in(folder.path(), &["list", "ref:3090"]).stdout.contains("Intel Xeon [sample]"));
 }

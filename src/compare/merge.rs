@@ -60,6 +60,7 @@ pub fn merge(devices: &[Labelled], bound: Bound) -> Profile {
     (device.tailored, device.planned) = (any(|at| at.device.tailored), any(|at| at.device.planned));
     let part = |(source, at): &Labelled| MergedDevice {
         name: at.device.name().into(),
+        display_name: at.device.other_name().map(|_| at.device.display_name()),
         source: Some(format!("{source} {}", at.position)),
         extra: Extra::new(),
     };

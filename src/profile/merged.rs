@@ -38,6 +38,9 @@ pub struct Merged {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct MergedDevice {
     pub name: String,
+    /// Only where it is not `name`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display_name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
     #[serde(flatten)]
@@ -65,8 +68,12 @@ pub struct Limit {
 }
 
 impl MergedDevice {
+    fn shown_name(&self) -> &str {
+        self.display_name.as_ref().unwrap_or(&self.name)
+    }
+
     fn title(&self, index: usize, has_namesake: bool) -> String {
-        let name = crate::text::printable(&self.name);
+        let name = crate::text::printable(self.shown_name());
         if has_namesake { format!("{name} #{}", index + 1) } else { name.into() }
     }
 }
@@ -87,15 +94,15 @@ impl Merged {
     /// Each device's name, with its number where another has the same name.
     pub fn device_names(&self) -> Vec<String> {
         let mut counts: HashMap<&str, usize> = HashMap::new();
-        self.devices.iter().for_each(|device| *counts.entry(&device.name).or_default() += 1);
-        let name = |(index, device): (usize, &MergedDevice)| device.title(index, counts[&*device.name] > 1);
+        self.devices.iter().for_each(|device| *counts.entry(device.shown_name()).or_default() += 1);
+        let name = |(index, device): (usize, &MergedDevice)| device.title(index, counts[device.shown_name()] > 1);
         self.devices.iter().enumerate().map(name).collect()
     }
 
     /// One of [`Self::device_names`].
     fn name(&self, index: usize) -> String {
         let Some(device) = self.devices.get(index) else { return format!("#{}", index + 1) };
-        device.title(index, self.devices.iter().filter(|other| other.name == device.name).nth(1).is_some())
+        device.title(index, self.devices.iter().filter(|other| other.shown_name() == device.shown_name()).nth(1).is_some())
     }
 
     fn names(&self, indexes: &[usize]) -> String {
@@ -118,7 +125,8 @@ impl Merged {
         let devices = fields.list("devices", |node| {
             let mut fields = node.fields()?;
             let name = fields.required("name", Node::string)?;
-            Ok(MergedDevice { name, source: fields.optional("source", Node::string)?, extra: fields.extra() })
+            let display_name = fields.optional("display_name", Node::string)?;
+            Ok(MergedDevice { name, display_name, source: fields.optional("source", Node::string)?, extra: fields.extra() })
         })?;
         let limits = fields.optional("limits", |node| read_limits(node, devices.len()))?.unwrap_or_default();
         Ok(Self { bound, devices, limits, extra: fields.extra() })

@@ -107,9 +107,10 @@ impl Anonymiser {
     ) {
         (*foreign, *extra) = Default::default();
         known.values_mut().for_each(|Limit { set_by: _, unknown_for: _, extra }| extra.clear());
-        for MergedDevice { name, source, extra } in devices {
+        for MergedDevice { name, display_name, source, extra } in devices {
             (*source, *extra) = Default::default();
             self.product_name(name);
+            display_name.iter_mut().for_each(|name| self.product_name(name));
         }
     }
 
