@@ -95,14 +95,18 @@ impl Merged {
     pub fn device_names(&self) -> Vec<String> {
         let mut counts: HashMap<&str, usize> = HashMap::new();
         self.devices.iter().for_each(|device| *counts.entry(device.shown_name()).or_default() += 1);
-        let name = |(index, device): (usize, &MergedDevice)| device.title(index, counts[device.shown_name()] > 1);
+        let name =
+            |(index, device): (usize, &MergedDevice)| device.title(index, counts[device.shown_name()] > 1);
         self.devices.iter().enumerate().map(name).collect()
     }
 
     /// One of [`Self::device_names`].
     fn name(&self, index: usize) -> String {
         let Some(device) = self.devices.get(index) else { return format!("#{}", index + 1) };
-        device.title(index, self.devices.iter().filter(|other| other.shown_name() == device.shown_name()).nth(1).is_some())
+        device.title(
+            index,
+            self.devices.iter().filter(|other| other.shown_name() == device.shown_name()).nth(1).is_some(),
+        )
     }
 
     fn names(&self, indexes: &[usize]) -> String {
@@ -126,7 +130,12 @@ impl Merged {
             let mut fields = node.fields()?;
             let name = fields.required("name", Node::string)?;
             let display_name = fields.optional("display_name", Node::string)?;
-            Ok(MergedDevice { name, display_name, source: fields.optional("source", Node::string)?, extra: fields.extra() })
+            Ok(MergedDevice {
+                name,
+                display_name,
+                source: fields.optional("source", Node::string)?,
+                extra: fields.extra(),
+            })
         })?;
         let limits = fields.optional("limits", |node| read_limits(node, devices.len()))?.unwrap_or_default();
         Ok(Self { bound, devices, limits, extra: fields.extra() })

@@ -23,7 +23,10 @@ pub fn compact_name(name: &str) -> String {
     let plain = plain.replace(" -", "-");
     let (plain, chip) = without_brackets(without_pocl_prefix(plain.trim()));
     // `gfx90a:sramecc+:xnack-` has the compiler's options.
-    let plain = plain.split_once(':').filter(|_| plain.starts_with("gfx")).map_or(plain, |(chip, _)| chip);
+    let plain = plain
+        .split_once(':')
+        .filter(|_| plain.starts_with("gfx") && plain.ends_with(['+', '-']))
+        .map_or(plain, |(chip, _)| chip);
     let mut words: Vec<&str> = plain.split_whitespace().collect();
     drop_from_processor(&mut words);
     drop_from_gpu(&mut words);
