@@ -111,7 +111,7 @@ impl App {
         };
         app.live.refresh(ctx, &app.workspace);
         app.library.scan(ctx);
-        if app.settings.saved().names_a_reference() {
+        if app.settings.needs_references() {
             app.references.load(ctx);
         }
         app.open_files([saved.open, saved.tailoring_sets].concat(), OpenReason::Restored);

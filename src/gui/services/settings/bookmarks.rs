@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
 use crate::gui::workspace::{DeviceKey, Place, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,13 +24,11 @@ pub fn storable(path: &Path) -> Option<PathBuf> {
     path.to_str().map(PathBuf::from)
 }
 
-impl Settings {
-    pub fn names_a_reference(&self) -> bool {
-        self.ticked.iter().chain(&self.selected).any(|bookmark| bookmark.reference.is_some())
-    }
-}
-
 impl Bookmark {
+    pub fn is_of_a_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
     /// `None` for a device that a later run cannot open again, such as a pasted one.
     pub fn of(workspace: &Workspace, key: DeviceKey) -> Option<Self> {
         let (source, at) = (workspace.source(key.source)?, workspace.device(key)?);

@@ -83,6 +83,11 @@ impl SettingsStore {
         &self.saved
     }
 
+    /// Whether the last run ended with a reference device selected or ticked.
+    pub fn needs_references(&self) -> bool {
+        self.saved.ticked.iter().chain(&self.saved.selected).any(Bookmark::is_of_a_reference)
+    }
+
     pub fn stop_restoring(&mut self) {
         self.restoring = false;
     }
