@@ -29,6 +29,7 @@ fn one_is_read_on_request_credited_and_closed_again() {
     let mut window = Window::new();
     assert_eq!(window.app().workspace().references().count(), 0);
     let open = window.app().workspace().all_devices().0.len();
+    window.click("Menu");
     window.click("File");
     window.click(OPEN);
     assert!(window.has("Open GeForce RTX 3090"));
