@@ -3,8 +3,8 @@
 use crate::profile::Profile;
 
 pub const HEADING: &str = "Likely causes";
-/// For the person at that machine to run.
-pub const DOCTOR_COMMAND: &str = "clscope doctor --format markdown";
+/// For the person at that machine to run, who may well post the result in public.
+pub const DOCTOR_COMMAND: &str = "clscope doctor --format markdown --anonymous";
 pub const ASK_THE_DOCTOR: &str = "A dump cannot tell which. To find out, run this on that machine:";
 
 const NO_DRIVER: &str =

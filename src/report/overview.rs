@@ -61,8 +61,8 @@ pub fn why_no_devices(profile: &Profile) -> Option<&'static str> {
             "No OpenCL library could be loaded. It comes with a GPU driver; on Linux it is the ocl-icd package."
         }
         (true, _, true) => {
-            "The OpenCL library found no platform, so no working driver is installed. Install your GPU \
-             vendor's OpenCL driver, or PoCL to use the CPU."
+            "The OpenCL library found no platform, so it knows of no working driver. If none is installed, \
+             install your GPU vendor's OpenCL driver, or PoCL to use the CPU."
         }
         (true, _, false) => "OpenCL drivers are installed, but none of them offers a device.",
         (false, _, true) => "This source lists no OpenCL platform.",
