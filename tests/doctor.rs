@@ -228,7 +228,7 @@ fn a_device_that_gives_a_context_and_no_queue_is_broken_even_beside_one_that_wor
 }
 
 #[test]
-fn a_real_driver_that_is_made_to_lose_or_spoil_its_work_breaks_the_last_link() {
+fn a_layer_that_loses_or_spoils_work_is_blamed_and_the_driver_is_not() {
     let Some(machine) = Machine::with(&[Driver::Oclgrind]) else { return };
     let Some(layer) = machine.faulty_layer() else { return };
     for (fault, words) in [
@@ -241,8 +241,11 @@ fn a_real_driver_that_is_made_to_lose_or_spoil_its_work_breaks_the_last_link() {
         let faulty = [("OPENCL_LAYERS", layer.to_str().unwrap()), ("FAULT", fault)];
         let seen =
             visit_with_timeout(machine.clscope().envs(faulty), if fault == "hang" { "15" } else { "120" });
-        let finding = seen.breaks("kernel", "kernel-fails", &[words]);
-        assert_eq!(json!([seen.0["usable_devices"], seen.0["chain"][5]["state"]]), json!([0, "fine"]));
+        let finding = seen.breaks("loader", "loader-fault", &["keeps kernels from working", words]);
+        assert_eq!(
+            json!([seen.0["drivers"][0]["state"], seen.0["chain"][6]["state"]]),
+            json!(["fine", "fine"])
+        );
         cures(&machine, finding, &faulty);
     }
 }
@@ -379,7 +382,7 @@ fn a_dump_with_no_platform_gets_the_likely_causes_and_the_command_to_run_there()
     let dump = machine.path("pasted.txt");
     fs::write(&dump, "Number of platforms                               0\n").unwrap();
     let tells =
-        |text: &str| text.contains("No OpenCL driver is installed") && text.contains("clscope doctor");
+        |text: &str| text.contains("No OpenCL driver is installed") && text.contains("markdown --anonymous");
     for command in ["list", "show", "check"] {
         let ran = run(machine.clscope().arg(command).arg(&dump));
         assert!(ran.status == 1 && tells(&ran.stderr), "{}", ran.stderr);
@@ -445,9 +448,14 @@ fn an_active_conda_environment_with_its_own_loader_is_pointed_out() {
     ["conda-meta", "lib", "etc/OpenCL/vendors"]
         .iter()
         .for_each(|it| fs::create_dir_all(machine.path(it)).unwrap());
-    fs::write(machine.path("lib/libOpenCL.so.1"), "").unwrap();
     let in_conda =
         || visit(machine.clscope().env_remove("OCL_ICD_VENDORS").env("CONDA_PREFIX", machine.path("")));
+    // CUDA's package brings a loader too, which reads the system's entries.
+    let loader = machine.path("lib/libOpenCL.so.1");
+    fs::write(&loader, "\0/etc/OpenCL/vendors/\0OCL_ICD_FILENAMES\0").unwrap();
+    assert!(in_conda().findings().all(|finding| finding["id"] != "conda-loader"));
+    let folder = machine.path("etc/OpenCL/vendors");
+    fs::write(&loader, format!("\0{}\0OCL Icd free software\0", folder.display())).unwrap();
     assert!(in_conda().finding("conda-loader").to_string().contains("pocl.icd"));
     std::os::unix::fs::symlink("/etc/OpenCL/vendors", machine.path("etc/OpenCL/vendors/ocl-icd-system"))
         .unwrap();

@@ -7,10 +7,12 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::catalog::SelfTest;
 use crate::probe::drivers::Entry;
 use crate::probe::loader::{Misreading, Rules};
-use crate::probe::trial::{Incident, Opening, Stage, Trial};
+use crate::probe::trial::{Conduct, Incident, Opening, Stage, Trial};
 use crate::profile::Platform;
+use crate::profile::measured::TestOutcome;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -31,9 +33,9 @@ pub struct Facts {
     pub isolates: bool,
     /// There is `libOpenCL.so.1`, but no `libOpenCL.so`.
     pub lacks_unversioned_loader: bool,
-    /// Each is tried alone only where there is a `layer_fault`.
+    /// Each is tried alone only after a fault that went away without layers.
     pub layers: Vec<Driver>,
-    /// A crash or hang that comes only with layers. The trials of drivers are then without them.
+    /// A [`Trial::breakdown`] that comes only with layers. The trials of drivers are then without them.
     pub layer_fault: Option<Incident>,
     /// The layers' libraries that do not exist.
     pub missing_layers: Vec<String>,
@@ -227,6 +229,30 @@ impl Incident {
     /// Whether it came of giving this device a context and a kernel to build.
     pub(super) fn is_at_work_on(&self, (platform, device): (usize, usize)) -> bool {
         (self.stage, self.platform, self.device) == (Stage::Working, Some(platform), Some(device))
+    }
+}
+
+impl Trial {
+    /// Its first crash or hang, or else a kernel that a device failed to run, which is never a fatal incident.
+    pub(super) fn breakdown(&self) -> Option<Incident> {
+        let mut results = self.devices().filter_map(|device| device.measured.tests.get(&SelfTest::Runs));
+        let failed_kernel = results.find(|it| it.outcome == TestOutcome::Failed).map(|result| {
+            let why = result.detail.as_deref().unwrap_or("the test failed").trim_end_matches('.');
+            Incident {
+                conduct: Conduct::Failed,
+                stage: Stage::Working,
+                platform: None,
+                device: None,
+                account: format!("failed to run a kernel: {why}"),
+                last_words: None,
+            }
+        });
+        self.fatal().cloned().or(failed_kernel)
+    }
+
+    /// Whether it went as badly as another trial's breakdown.
+    pub(super) fn repeats(&self, breakdown: &Incident) -> bool {
+        self.breakdown().is_some_and(|own| own.is_fatal() || !breakdown.is_fatal())
     }
 }
 

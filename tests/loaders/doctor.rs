@@ -126,3 +126,32 @@ fn a_layer_that_crashes_only_at_work_is_told_from_a_driver_that_crashes_too() {
         findings(&diagnosis, "broken").map(|it| json!([it["id"], it["drivers"]])).collect();
     assert_eq!(json!(broken), json!([["loader-fault", []], ["driver-crashes", [1]]]), "{diagnosis:#}");
 }
+
+#[test]
+fn a_kernel_that_fails_is_traced_to_one_layer_or_else_to_its_driver() {
+    let Some(bench) = Bench::new(Loader::System) else { return };
+    let Some(faulty) = bench.machine.faulty_layer() else { return };
+    let Some(sound) = bench.machine.compile("other_layer.c", &["-shared", "-fPIC"]) else { return };
+    bench.driver("a", &["-DFAULT=REFUSE", "-DPLACE=IN_QUEUE"]);
+    let layers = format!("{}:{}", sound.display(), faulty.display());
+    let diagnosis = bench.breaks(&[("OPENCL_LAYERS", &layers)], "kernel-fails", "clCreateCommandQueue");
+    assert!(!diagnosis["findings"][0].to_string().contains("layer"), "{diagnosis:#}");
+
+    let diagnosis = bench.clscope(&[("OPENCL_LAYERS", &layers), ("FAULT", "queue")], &["doctor"]);
+    let broken: Vec<Value> =
+        findings(&diagnosis, "broken").map(|it| json!([it["id"], it["drivers"]])).collect();
+    assert_eq!(json!(broken), json!([["loader-fault", []], ["kernel-fails", [0]]]), "{diagnosis:#}");
+    let blamed = diagnosis["findings"][0].to_string();
+    assert!(blamed.contains("faulty_layer") && !blamed.contains("other_layer"), "{blamed}");
+}
+
+#[test]
+fn a_driver_that_crashes_just_once_does_not_get_a_layer_blamed() {
+    let Some(bench) = Bench::new(Loader::System) else { return };
+    let Some(sound) = bench.machine.compile("other_layer.c", &["-shared", "-fPIC"]) else { return };
+    let once =
+        r#"__attribute__((constructor)) static void once(void) { if (!mkdir("crashed", 0700)) abort(); }"#;
+    bench.write("once.c", format!("#include <stdlib.h>\n#include <sys/stat.h>\n{once}"));
+    bench.driver("a", &["-DFAULT=NONE", "-DPLACE=0", &bench.path("once.c")]);
+    bench.breaks(&[("OPENCL_LAYERS", sound.to_str().unwrap())], "driver-crashes", "a.icd");
+}

@@ -35,7 +35,7 @@ pub fn run_kernels(facts: &mut Facts, runner: &TrialRunner) {
     run_in(&mut facts.together, &Load::Installed, runner, is_new);
 }
 
-fn run_in(trial: &mut Trial, load: &Load, runner: &TrialRunner, is_wanted: impl Fn(&Platform) -> bool) {
+pub fn run_in(trial: &mut Trial, load: &Load, runner: &TrialRunner, is_wanted: impl Fn(&Platform) -> bool) {
     let (plan, variables) = (Plan::of_tests(&[SelfTest::Runs], runner.timeout), runner.variables());
     let Trial { platforms, incidents, .. } = trial;
     for (number, platform) in platforms.iter_mut().enumerate().filter(|(_, it)| is_wanted(it)) {

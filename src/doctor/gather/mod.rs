@@ -19,7 +19,7 @@ use super::facts::{Conda, Driver, Facts, Pair};
 use super::family::DEVICE_FILTERS;
 use super::linker::Complaint;
 use crate::probe::drivers::{Entry, Load, Place};
-use crate::probe::loader::{Kind, Rules, Setting};
+use crate::probe::loader::{Rules, Setting};
 use crate::probe::trial::{Opening, Stage};
 use crate::profile::Loader;
 use crate::store::scratch::Scratch;
@@ -67,9 +67,8 @@ pub fn gather(timeout: Duration) -> Facts {
     let depth = if in_work { Depth::Work } else { Depth::Listing };
     // If the pairs cannot be tried, the clash is still reported, but without naming the drivers in it.
     facts.pairs = try_pairs(&facts, &runner, depth).unwrap_or_default();
-    facts.shadows = shadows::find(&facts, &runner);
     libraries::follow_links(&mut facts);
-    kernels::run_kernels(&mut facts, &runner);
+    facts.shadows = shadows::find(&facts, &runner);
     // Last, because NVIDIA's driver makes its device files when it is first loaded.
     os::inspect(&mut facts);
     facts.system.architecture = libraries::own_architecture();
@@ -83,6 +82,8 @@ fn try_drivers(facts: &mut Facts, entries: &[Entry], runner: &TrialRunner) {
         let sound = facts.drivers.iter().all(|driver| driver.alone.fatal().is_none());
         facts.together = runner.try_one(Load::Installed, if sound { Depth::Work } else { Depth::Listing });
     }
+    libraries::follow_links(facts);
+    kernels::run_kernels(facts, runner);
 }
 
 fn try_alone(entries: &[Entry], isolates: bool, runner: &TrialRunner) -> Vec<Driver> {
@@ -141,19 +142,14 @@ fn folder_of_entries(couple: &[(usize, &str); 2]) -> io::Result<Scratch> {
     Ok(folder)
 }
 
-/// The environment whose loader this program got, or else the active one.
+/// The environment whose loader this program got, or else the active one. A loader of Khronos's or NVIDIA's
+/// that some package brought reads the system's folder, and so does not count.
 fn conda(own: &Rules) -> Option<Conda> {
-    let has_loader = |prefix: &PathBuf| {
-        let library = prefix.join("lib/libOpenCL.so.1");
-        let loader = Loader { library: library.to_str().map(String::from), ..Loader::default() };
-        // A Khronos loader that some package brought reads the system's folder.
-        prefix.join("conda-meta").is_dir()
-            && library.exists()
-            && Rules::of(Some(&loader)).kind != Kind::Khronos
+    let of_active = || {
+        let library = PathBuf::from(env::var_os("CONDA_PREFIX")?).join("lib/libOpenCL.so.1");
+        Some(Rules::of(Some(&Loader { library: Some(library.to_str()?.into()), ..Loader::default() })))
     };
-    let used = own.conda_prefix().map(PathBuf::from);
-    let in_use = used.is_some();
-    let prefix = used.or_else(|| env::var_os("CONDA_PREFIX").map(PathBuf::from).filter(has_loader))?;
-    let rules = Rules::of_conda(&prefix);
-    Some(Conda { entries: rules.drivers_in(&rules.vendors), prefix, in_use })
+    let in_use = own.conda_prefix().is_some();
+    let rules = if in_use { own.clone() } else { of_active()? };
+    Some(Conda { prefix: rules.conda_prefix()?.into(), entries: rules.drivers_in(&rules.vendors), in_use })
 }

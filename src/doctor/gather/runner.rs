@@ -50,6 +50,10 @@ impl TrialRunner {
         self.layers = only_layer(library).into();
     }
 
+    pub fn keep_all_layers(&mut self) {
+        self.layers.clear();
+    }
+
     pub fn variables(&self) -> Vec<Variable> {
         let mut variables: Vec<Variable> = NO_KERNEL_CACHES.map(|(name, value)| (name, value.into())).into();
         variables.extend(self.scratch.iter().map(|folder| ("POCL_CACHE_DIR", folder.path().into())));

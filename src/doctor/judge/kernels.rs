@@ -34,19 +34,12 @@ fn failure(setup: &Setup, offer: &Offer) -> Option<Finding> {
         let why = result(device).and_then(|it| it.detail.as_deref()).unwrap_or("the test failed");
         format!("On device {index}, {}, {}.", device.name(), why.trim_end_matches('.'))
     };
-    // After a layer's crash, the drivers were tried without layers.
-    let layers: Vec<&Driver> =
-        setup.facts.layers.iter().filter(|_| setup.facts.layer_fault.is_none()).collect();
-    let remedy = match layers.is_empty() {
-        false => "A layer may be the cause, so try without it. Otherwise, update the driver.",
-        true => "Update the driver, or go back to the last version that worked.",
-    };
     let finding = Finding::new(Cause::KernelFails, Severity::Broken, title)
         .seen(offer.driver.map(Driver::entry_evidence))
         .seen(failed.iter().map(account))
-        .advise(format!(
-            "Programs that only list devices show nothing wrong. {remedy} If the machine is very busy, \
-             try again when it is idle, or with a longer --timeout."
-        ));
-    Some(layers::about(setup.facts, &layers, finding))
+        .seen(layers::also_suspect(setup.facts));
+    Some(finding.advise(
+        "Programs that only list devices show nothing wrong. Update the driver, or go back to the last version \
+         that worked. If it hung on a very busy machine, try again later, or with a longer --timeout.",
+    ))
 }

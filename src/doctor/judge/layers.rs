@@ -14,7 +14,7 @@ pub fn findings(setup: &Setup) -> Vec<Finding> {
 }
 
 /// Says where each layer comes from, and offers to do without them.
-pub fn about(facts: &Facts, layers: &[&Driver], finding: Finding) -> Finding {
+fn about(facts: &Facts, layers: &[&Driver], finding: Finding) -> Finding {
     let removal = |layer: &&Driver| match layer.entry.place {
         // A layer's number in the registry is its priority, and none switches it off.
         Place::Registry { .. } => remove_from_registry(layer),
@@ -29,14 +29,18 @@ pub fn about(facts: &Facts, layers: &[&Driver], finding: Finding) -> Finding {
 fn faulty(facts: &Facts) -> Option<Finding> {
     let incident = facts.layer_fault.as_ref()?;
     let (mut guilty, others): (Vec<&Driver>, _) =
-        facts.layers.iter().partition(|it| it.alone.fatal().is_some());
+        facts.layers.iter().partition(|it| it.alone.repeats(incident));
     if guilty.is_empty() {
         guilty = others;
     }
-    let finding =
-        about(facts, &guilty, Finding::new(Cause::LoaderFault, Broken, "A layer brings programs down"))
-            .seen(account("With it, the trial", incident))
-            .seen(["That does not happen without layers, which is how the drivers were then tried.".into()]);
+    let title = if incident.is_fatal() {
+        "A layer brings programs down"
+    } else {
+        "A layer keeps kernels from working"
+    };
+    let finding = about(facts, &guilty, Finding::new(Cause::LoaderFault, Broken, title))
+        .seen(account("With it, the trial", incident))
+        .seen(["That does not happen without layers, which is how the drivers were then tried.".into()]);
     Some(finding.advise("Update the layer, or do without it."))
 }
 
@@ -63,7 +67,7 @@ fn present(setup: &Setup) -> Option<Finding> {
     Some(finding.advise("A layer can hide devices and change what they report, here as in other programs."))
 }
 
-/// Layers that no trial can leave out, for a finding on a crash that cannot be traced.
+/// Layers that no trial can leave out, for a finding on a fault that cannot be traced.
 pub fn also_suspect(facts: &Facts) -> impl Iterator<Item = String> {
     let registered = facts.layers.iter().filter(|layer| matches!(layer.entry.place, Place::Registry { .. }));
     registered.map(|layer| format!("A layer may be at fault instead: {}", layer.entry_evidence()))

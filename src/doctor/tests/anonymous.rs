@@ -3,7 +3,11 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{Facts, Opening, amd_desktop, idle_on_linux, judge, nvidia_server, set, windows_laptop};
+use super::{
+    Facts, Opening, SelfTest, TestOutcome, TestResult, amd_desktop, idle_on_linux, judge, nvidia_server, set,
+    windows_laptop,
+};
+use crate::doctor::facts::{LinkerVariable, Shadow};
 use crate::profile::anonymous::tests::{assert_untold, planted};
 use crate::profile::tests::seeded;
 
@@ -33,6 +37,14 @@ static FILLED: std::sync::LazyLock<[String; 3]> = std::sync::LazyLock::new(|| {
         ["OCL_ICD_VENDORS", "CUDA_VISIBLE_DEVICES"].iter().for_each(|name| set(&mut facts, name, "x"));
         facts.conda = Some(Default::default());
         facts.missing_layers.push("x".into());
+        facts.layers.push(idle_on_linux("x", Opening::Driver));
+        let [culprits, others, files] = ["x"; 3].map(|path| vec![path.into()]);
+        let (driver, variable) = (facts.drivers.len() - 1, LinkerVariable::LibraryPath);
+        facts.shadows.push(Shadow { driver, variable, culprits, others, files });
+        let failed = TestResult::new(TestOutcome::Failed, Some("x".into()));
+        let trial = if facts.isolates { &mut facts.drivers[0].alone } else { &mut facts.together };
+        trial.platforms[0].devices[0].measured.tests.insert(SelfTest::Runs, failed);
+        facts.layer_fault = trial.breakdown();
         let mut facts = json!(facts);
         fill(&mut facts, "", "PLANTED");
         facts.to_string()

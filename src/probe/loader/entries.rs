@@ -173,7 +173,7 @@ mod tests {
     #[test]
     fn only_condas_loader_reads_subfolders_and_a_circle_of_links_ends() {
         let prefix = tempfile::tempdir().unwrap();
-        let conda = Rules::of_conda(prefix.path());
+        let conda = Rules { kind: Kind::Conda, vendors: prefix.path().join("vendors"), ..Rules::default() };
         let (folder, system) = (&conda.vendors, prefix.path().join("system"));
         [folder, &system.join("deep")].iter().for_each(|it| fs::create_dir_all(it).unwrap());
         fs::write(folder.join("own.icd"), "own.so").unwrap();

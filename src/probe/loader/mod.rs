@@ -112,11 +112,6 @@ impl Rules {
         }
     }
 
-    /// For the loader of a conda environment.
-    pub fn of_conda(prefix: &Path) -> Self {
-        Self { kind: Kind::Conda, vendors: prefix.join("etc/OpenCL/vendors"), ..Self::default() }
-    }
-
     /// The environment that conda's loader belongs to.
     pub fn conda_prefix(&self) -> Option<&Path> {
         self.vendors.ancestors().nth(3).filter(|_| self.kind == Kind::Conda)
@@ -287,7 +282,11 @@ mod tests {
         assert_eq!(ocl_icd("/run/gl/etc/OpenCL/vendors").vendors, Path::new("/run/gl/etc/OpenCL/vendors"));
         let prefix = tempfile::tempdir().unwrap();
         std::fs::create_dir(prefix.path().join("conda-meta")).unwrap();
-        let conda = Rules::of_conda(prefix.path());
+        let conda = Rules {
+            kind: Kind::Conda,
+            vendors: prefix.path().join("etc/OpenCL/vendors"),
+            ..Rules::default()
+        };
         assert_eq!(ocl_icd(conda.vendors.to_str().unwrap()), conda);
 
         let khronos = [filenames, vendors, "/etc/OpenCL/vendors", layers, layer_path, "/etc/OpenCL/layers"];
