@@ -133,10 +133,10 @@ fn a_kernel_that_fails_is_traced_to_one_layer_or_else_to_its_driver() {
     let Some(faulty) = bench.machine.faulty_layer() else { return };
     let Some(sound) = bench.machine.compile("other_layer.c", &["-shared", "-fPIC"]) else { return };
     bench.driver("a", &["-DFAULT=REFUSE", "-DPLACE=IN_QUEUE"]);
-    let layers = format!("{}:{}", sound.display(), faulty.display());
-    let diagnosis = bench.breaks(&[("OPENCL_LAYERS", &layers)], "kernel-fails", "clCreateCommandQueue");
+    let diagnosis = bench.breaks(&[("OPENCL_LAYERS", sound.to_str().unwrap())], "kernel-fails", "Queue");
     assert!(!diagnosis["findings"][0].to_string().contains("layer"), "{diagnosis:#}");
 
+    let layers = format!("{}:{}", sound.display(), faulty.display());
     let diagnosis = bench.clscope(&[("OPENCL_LAYERS", &layers), ("FAULT", "queue")], &["doctor"]);
     let broken: Vec<Value> =
         findings(&diagnosis, "broken").map(|it| json!([it["id"], it["drivers"]])).collect();
@@ -146,7 +146,7 @@ fn a_kernel_that_fails_is_traced_to_one_layer_or_else_to_its_driver() {
 }
 
 #[test]
-fn a_driver_that_crashes_just_once_does_not_get_a_layer_blamed() {
+fn a_driver_that_crashes_just_once_gets_neither_a_layer_nor_the_library_path_blamed() {
     let Some(bench) = Bench::new(Loader::System) else { return };
     let Some(sound) = bench.machine.compile("other_layer.c", &["-shared", "-fPIC"]) else { return };
     let once =

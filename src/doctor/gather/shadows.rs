@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::runner::TrialRunner;
+use super::runner::{Depth, TrialRunner};
 use crate::doctor::facts::{Driver, Facts, LinkerVariable, Shadow};
 use crate::probe::drivers::Load;
 use crate::probe::loader::Rules;
@@ -15,7 +15,12 @@ pub fn find(facts: &Facts, runner: &TrialRunner) -> Vec<Shadow> {
         facts.drivers.iter().enumerate().filter(|(_, driver)| facts.isolates && is_suspect(driver));
     let shadow =
         |(index, driver)| LinkerVariable::ALL.iter().find_map(|it| try_without(*it, index, driver, runner));
-    suspects.filter_map(shadow).collect()
+    // A crash may come by chance, and would then seem cured by whatever was taken out.
+    let fails_again = |shadow: &Shadow| {
+        let library = facts.drivers[shadow.driver].library();
+        library.is_some_and(|library| !loads(&runner.try_one(Load::Alone(library.into()), Depth::Listing)))
+    };
+    suspects.filter_map(shadow).filter(fails_again).collect()
 }
 
 /// A hang is left out, because each further trial would cost the whole timeout.
