@@ -108,6 +108,10 @@ fn open_files_and_view_state_are_there_at_the_next_start() {
     window.click("Differences only");
 
     let mut window = window.restart();
+    let workspace = window.app().workspace();
+    let first = workspace.device(workspace.ticked[0]).unwrap().device;
+    assert_eq!(first.name(), opened);
+    let opened = first.display_name();
     assert!(window.has(&format!("Column 1: {opened}")) && window.has("Column 2: Heron 8-core"));
     assert!(window.app().current_settings().compare.differences_only);
     assert_eq!(

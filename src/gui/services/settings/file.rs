@@ -153,6 +153,7 @@ impl Settings {
         let bookmark = json!({ "file": null, "platform": null, "device": null, "position": null });
         (model["ticked"], model["selected"], model["baseline"]) =
             (json!([bookmark]), bookmark.clone(), bookmark);
+        model["compare"]["group_identical"] = false.into();
         model
     }
 

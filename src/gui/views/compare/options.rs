@@ -24,6 +24,7 @@ pub struct Options {
     pub mode: Mode,
     pub differences_only: bool,
     /// Identical devices share a column, or a bar.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub group_identical: bool,
     /// The titles of the collapsed groups.
     pub closed_groups: BTreeSet<String>,
