@@ -1,10 +1,13 @@
-//! How long a large library takes to load, and how much CPU a frame takes with it open.
+//! How long a large library takes to load, and how much CPU a frame takes with it open. Then the same for
+//! the Library's table and its query, over 10,000 devices.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{Context, Event, Modifiers, MouseWheelUnit, RawInput, Rect, TouchPhase, Vec2, pos2, vec2};
+use egui::{
+    Context, Event, Id, Key, Modifiers, MouseWheelUnit, RawInput, Rect, TouchPhase, Vec2, pos2, vec2,
+};
 
 use clscope::catalog::Prop;
 use clscope::gui::app::App;
@@ -15,11 +18,12 @@ use clscope::gui::{SettingsStore, task};
 use clscope::profile::{Profile, Value};
 
 const PROFILES: usize = 1000;
+const CROWD: usize = 10_000;
 const COMPARED: usize = 100;
 const FRAMES: usize = 300;
 
 /// Two in three are full probes with image formats, the largest kind of profile.
-fn fill_library(folder: &Path) {
+fn fill_library(folder: &Path, count: usize, with_images: bool) {
     let samples = [
         include_str!("../tests/fixtures/sample-pocl.json"),
         include_str!("../tests/fixtures/sample-rusticl.json"),
@@ -27,16 +31,22 @@ fn fill_library(folder: &Path) {
     ];
     let samples = samples.map(|json| Profile::from_json(json).unwrap());
     std::fs::create_dir(folder).unwrap();
-    for (number, sample) in samples.iter().cycle().take(PROFILES).enumerate() {
+    for (number, sample) in samples.iter().cycle().take(count).enumerate() {
         let mut profile = Profile { name: Some(format!("node {number}")), ..sample.clone() };
+        profile.platforms[0].devices[0].image_formats.take_if(|_| !with_images);
         let record = &mut profile.platforms[0].devices[0].properties;
         record.insert(Prop::CL_DEVICE_MAX_COMPUTE_UNITS, Value::Int(1 + number as u64));
+        record.insert(Prop::CL_DEVICE_GLOBAL_MEM_SIZE, Value::Int((1 + number as u64 % 96) << 28));
         std::fs::write(folder.join(format!("{number}.json")), profile.to_json()).unwrap();
     }
 }
 
 /// Layout and tessellation: everything but the GPU's part.
 fn frame(ctx: &Context, app: &mut App, scroll: Vec2) -> Duration {
+    frame_with(ctx, app, scroll, Vec::new())
+}
+
+fn frame_with(ctx: &Context, app: &mut App, scroll: Vec2, events: Vec<Event>) -> Duration {
     let wheel = Event::MouseWheel {
         unit: MouseWheelUnit::Point,
         delta: scroll,
@@ -46,7 +56,7 @@ fn frame(ctx: &Context, app: &mut App, scroll: Vec2) -> Duration {
     };
     let input = RawInput {
         screen_rect: Some(Rect::from_min_size(pos2(0.0, 0.0), vec2(1920.0, 1080.0))),
-        events: vec![Event::PointerMoved(pos2(900.0, 600.0)), wheel],
+        events: [vec![Event::PointerMoved(pos2(900.0, 600.0)), wheel], events].concat(),
         ..RawInput::default()
     };
     let started = Instant::now();
@@ -63,12 +73,50 @@ fn settle(ctx: &Context, app: &mut App) -> Duration {
     while calm_frames < 2 {
         frame(ctx, app, Vec2::ZERO);
         calm_frames += 1;
-        if task::any_running(ctx) {
+        if task::was_busy(ctx) {
             calm_frames = 0;
             std::thread::sleep(Duration::from_millis(10));
         }
     }
     started.elapsed()
+}
+
+/// Types the query over the last one, and draws a frame whenever a task has ended.
+fn ask(ctx: &Context, app: &mut App, query: &str) -> Duration {
+    ctx.memory_mut(|memory| memory.request_focus(Id::unique("query")));
+    settle(ctx, app);
+    assert!(ctx.text_edit_focused());
+    let select_all = Event::Key {
+        key: Key::A,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::COMMAND,
+    };
+    let started = Instant::now();
+    frame_with(ctx, app, Vec2::ZERO, vec![select_all, Event::Text(query.into())]);
+    // The first starts the task, and the second shows its answer.
+    for _ in 0..2 {
+        while task::any_running(ctx) {
+            std::thread::sleep(Duration::from_micros(200));
+        }
+        frame(ctx, app, Vec2::ZERO);
+    }
+    started.elapsed()
+}
+
+fn find_in_a_crowd(host: Host) {
+    let data = tempfile::tempdir().unwrap();
+    fill_library(&data.path().join("library"), CROWD, false);
+    let (ctx, host) = (&Context::default(), Host { data_folder: Some(data.path().into()), ..host });
+    let app = &mut App::new(ctx, host, SettingsStore::default(), Vec::new());
+    app.act(Command::Show(View::Library));
+    settle(ctx, app);
+    assert!(app.workspace().sources().len() > CROWD);
+    let times = (1..=21).map(|size| ask(ctx, app, &format!("fp64 and memory >= {size} GiB")));
+    report("From a query to its table of 10,000 devices", times.collect());
+    let times = (0..FRAMES).map(|_| frame(ctx, app, vec2(0.0, -400.0)));
+    report("Frame of that table, while scrolling", times.collect());
 }
 
 fn report(what: &str, mut times: Vec<Duration>) {
@@ -79,7 +127,7 @@ fn report(what: &str, mut times: Vec<Duration>) {
 
 fn main() {
     let data = tempfile::tempdir().unwrap();
-    fill_library(&data.path().join("library"));
+    fill_library(&data.path().join("library"), PROFILES, true);
     let host = Host {
         probe: Arc::new(|_| Profile::from_json(include_str!("../tests/fixtures/sample-pocl.json")).unwrap()),
         measure: Arc::new(|_, _, _, _| Err("not in a benchmark".into())),
@@ -115,4 +163,6 @@ fn main() {
             (0..FRAMES).map(|_| frame(&ctx, &mut app, vec2(-30.0, -40.0))).collect(),
         );
     }
+    drop(app);
+    find_in_a_crowd(host);
 }

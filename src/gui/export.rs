@@ -4,8 +4,9 @@
 use std::sync::Arc;
 
 use super::workspace::{Devices, LoadedSource, SourceId};
+use crate::check::query::{Query, Shares};
 use crate::compare::{Changes, Comparison};
-use crate::profile::Position;
+use crate::profile::{Located, Position, Support};
 use crate::report::{self, Format};
 
 pub enum Subject {
@@ -20,6 +21,12 @@ pub enum Subject {
         differences_only: bool,
     },
     Changes(LoadedSource, LoadedSource),
+    /// A query's answers. With `shares`, what the devices that meet it offer.
+    Found {
+        devices: Devices,
+        query: Query,
+        shares: bool,
+    },
 }
 
 pub enum Destination {
@@ -38,6 +45,7 @@ impl Subject {
             Self::Machine(_) if anonymous => "machine".into(),
             Self::Machine(source) => source.title.clone(),
             Self::Comparison { .. } => "comparison".into(),
+            Self::Found { .. } => "devices".into(),
             Self::Changes(..) => "changes".into(),
         }
     }
@@ -46,7 +54,9 @@ impl Subject {
     fn make_anonymous(&mut self) {
         let sources: Vec<&mut LoadedSource> = match self {
             Self::Device(source, _) | Self::Machine(source) => vec![source],
-            Self::Comparison { devices, .. } => devices.0.iter_mut().map(|(source, _)| source).collect(),
+            Self::Comparison { devices, .. } | Self::Found { devices, .. } => {
+                devices.0.iter_mut().map(|(source, _)| source).collect()
+            }
             Self::Changes(old, new) => vec![old, new],
         };
         let mut seen: Vec<SourceId> = Vec::new();
@@ -73,6 +83,15 @@ impl Subject {
                     Ok((all, _)) => report::comparison(&all.filtered(&query, differences_only), format),
                     Err(refusal) => format!("Not compared: {refusal}.\n"),
                 }
+            }
+            Self::Found { devices, query, shares } => {
+                let (devices, query) = (&devices.labelled(), &query);
+                let mut located: Vec<Located> = devices.iter().map(|(_, at)| *at).collect();
+                let outcome = &query.ask(&located);
+                let mut answers = outcome.answers.iter();
+                located.retain(|_| answers.next() == Some(&Support::Yes));
+                let shares = shares.then(|| Shares::of(&located));
+                report::find::Found { query, devices, outcome, shares: shares.as_ref() }.report(format)
             }
             Self::Changes(old, new) => {
                 report::changes(&Changes::new((&old.title, &old.profile), (&new.title, &new.profile)), format)

@@ -40,6 +40,8 @@ pub enum Request {
     /// Lists a profile that was made in the window under this title, and shows it.
     AddProfile(String, Arc<Profile>),
     AddToLibrary(Selection),
+    /// Ticks only these devices, and shows Compare.
+    Compare(Vec<DeviceKey>),
     /// Ticks only this device and its nearest rival in this machine, which is the baseline, and shows Compare.
     CompareWithMine(DeviceKey),
     /// Compares the source with this machine.

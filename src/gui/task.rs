@@ -170,6 +170,8 @@ impl<T, Part> Drop for Task<T, Part> {
 struct Threads {
     /// Each thread holds a strong reference until it ends.
     running: Weak<()>,
+    /// Whether one has started since [`was_busy`] was last asked.
+    has_started: bool,
     #[cfg(test)]
     to_panic: Option<&'static str>,
 }
@@ -181,7 +183,7 @@ impl Threads {
 
     fn add(&mut self) -> Arc<()> {
         let running = self.running.upgrade().unwrap_or_default();
-        self.running = Arc::downgrade(&running);
+        (self.running, self.has_started) = (Arc::downgrade(&running), true);
         running
     }
 }
@@ -189,6 +191,11 @@ impl Threads {
 /// Whether any task of this window still has its thread.
 pub fn any_running(ctx: &Context) -> bool {
     Threads::of(ctx, |threads| threads.running.strong_count() > 0)
+}
+
+/// As [`any_running`], but also if a task has come and gone since the last call. Its result may start another.
+pub fn was_busy(ctx: &Context) -> bool {
+    Threads::of(ctx, |threads| std::mem::take(&mut threads.has_started)) || any_running(ctx)
 }
 
 /// Makes the next task of this name panic in place of its work.

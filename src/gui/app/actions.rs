@@ -58,13 +58,17 @@ impl App {
                 self.view = View::Inspect;
             }
             Request::AddToLibrary(selection) => self.library.add(&self.ctx, &self.workspace, selection),
+            Request::Compare(keys) => {
+                self.settings.stop_restoring();
+                self.workspace.ticked = keys;
+                self.query.clear();
+                self.compare.show_ticked();
+                self.view = View::Compare;
+            }
             Request::CompareWithMine(key) => match self.workspace.rival_of(key) {
                 Some(mine) => {
-                    self.settings.stop_restoring();
-                    (self.workspace.ticked, self.workspace.baseline) = (vec![mine, key], Some(mine));
-                    self.query.clear();
-                    self.compare.show_ticked();
-                    self.view = View::Compare;
+                    self.workspace.baseline = Some(mine);
+                    further.push(Request::Compare(vec![mine, key]));
                 }
                 None if self.live.is_probing() => self.notices.tell("This machine is still being probed"),
                 None => self.notices.fail("This machine has no device to compare with. The Doctor says why."),

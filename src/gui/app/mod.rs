@@ -107,7 +107,7 @@ impl App {
             tailor: Tailor::new(ctx, host.data_folder.as_deref(), host.probe, host.launch),
             check: Check::default(),
             doctor: Doctor::new(host.gather),
-            library: LibraryView::new(host.data_folder.as_deref()),
+            library: LibraryView::new(host.data_folder.as_deref(), saved.library),
         };
         app.live.refresh(ctx, &app.workspace);
         app.library.scan(ctx);
@@ -218,7 +218,7 @@ impl App {
             View::Tailor => self.tailor.show(ui, workspace, self.live.settled(workspace), requests),
             View::Check => self.check.show(ui, workspace, requests),
             View::Doctor => self.doctor.show(ui, anonymous, requests),
-            View::Library => self.library.show(ui, workspace, query, requests),
+            View::Library => self.library.show(ui, workspace, query, anonymous, requests),
         }
     }
 
@@ -250,6 +250,7 @@ impl App {
             last_folder: self.path_dialog.last_folder.as_deref().and_then(storable),
             open_panels: self.inspect.open_panels().clone(),
             compare: self.compare.options().clone(),
+            library: self.library.options().clone(),
             anonymous_reports: self.anonymous,
             ..self.settings.current(&self.ctx, &self.workspace, needs, sets, self.opener.is_restoring())
         }

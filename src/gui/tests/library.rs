@@ -4,6 +4,7 @@ use std::fs;
 
 use egui::{Event, Key, Modifiers, Theme};
 
+use egui_kittest::Node;
 use egui_kittest::kittest::Queryable;
 
 use super::{Window, fixture, test_machine};
@@ -13,6 +14,12 @@ use crate::profile::{Position, Value};
 use crate::source::Input;
 
 impl Window {
+    /// The row of the Library's table whose label has these words.
+    #[track_caller]
+    pub(super) fn row<'a>(&'a self, words: &'a str) -> Node<'a> {
+        self.harness.get_all_by_label_contains(words).last().unwrap()
+    }
+
     /// Another copy with the same data folder.
     pub(super) fn another(&self) -> Self {
         Self::in_folder(self.folder.clone(), test_machine(), Vec::new())
@@ -38,13 +45,31 @@ fn a_device_is_kept_renamed_found_deleted_and_restored() {
     window.click("Save");
     for (query, found) in [("zebra", false), ("RACK falcon", true)] {
         window.fill("Search properties", query);
-        assert_eq!(window.has("Render node · rack 4"), found, "{query}");
+        assert_eq!(window.says("Falcon 900 · Render node · rack 4: 3.0"), found, "{query}");
     }
     window.click("Delete Render node");
-    assert!(window.has("0 profiles") && window.has("3 devices"));
+    assert!(window.has("The library is empty") && window.has("No device matches"));
     window.click("Undo");
-    window.click("Render node · rack 4");
+    window.row("Falcon 900 · Render node").click();
+    window.settle();
     assert!(window.has("read from Render node") && window.has("40"));
+}
+
+#[test]
+fn a_saved_profile_without_devices_can_be_deleted() {
+    let window = Window::new();
+    let path = window.path(".data/library/bare.json");
+    fs::create_dir_all(window.path(".data/library")).unwrap();
+    fs::write(&path, test_machine().only(&[]).to_json()).unwrap();
+    let mut window = window.another();
+    window.click("Library");
+    window.click("References");
+    assert!(window.has("3 devices in view"));
+    window.row("No devices · ").click_secondary();
+    window.settle();
+    window.row("Delete ").click();
+    window.settle();
+    assert!(!path.exists());
 }
 
 #[test]
@@ -63,7 +88,7 @@ fn two_copies_see_and_keep_each_other_s_work() {
     second.click("Save");
     first.harness.event(Event::WindowFocused(true));
     first.settle();
-    assert!(first.has("3 profiles") && first.has("Renamed · noted"));
+    assert!(first.has("3 profiles") && first.says("Falcon 900 · Renamed · noted:"));
 }
 
 #[test]

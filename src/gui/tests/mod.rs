@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod driver;
 mod files;
+mod find;
 mod inspect;
 mod keyboard;
 mod library;
@@ -106,7 +107,7 @@ impl Window {
                 }
             }
             calm_frames += 1;
-            if task::any_running(&self.harness.ctx) {
+            if task::was_busy(&self.harness.ctx) {
                 calm_frames = 0;
                 std::thread::sleep(Duration::from_millis(10));
             }

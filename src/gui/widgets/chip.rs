@@ -70,7 +70,11 @@ impl<'a> Chip<'a> {
             _ => "",
         };
         let colour = self.tint(Palette::of(ui)).text;
-        let mut job = LayoutJob::simple_singleline(format!("{sign}{}", self.label), font::CHIP, colour);
+        let mut job = LayoutJob::simple_singleline(
+            format!("{sign}{}", self.label).trim_end().into(),
+            font::CHIP,
+            colour,
+        );
         job.wrap = TextWrapping::truncate_at_width((widest - 2.0 * PADDING).max(0.0));
         let galley = ui.painter().layout_job(job);
         let size = vec2((galley.size().x + 2.0 * PADDING).ceil(), HEIGHT);

@@ -15,6 +15,17 @@ pub fn export_menu(
     requests: &mut Requests,
     subject: impl Fn() -> Subject,
 ) {
+    export_menu_of(ui, &Format::ALL, anonymous, requests, subject);
+}
+
+/// For a subject that has only these formats.
+pub fn export_menu_of(
+    ui: &mut Ui,
+    formats: &[Format],
+    anonymous: &mut bool,
+    requests: &mut Requests,
+    subject: impl Fn() -> Subject,
+) {
     popup_menu(&ui.action_button("Export…")).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(
         |ui| {
             let mut offer = |ui: &mut Ui, label: &str, destination| {
@@ -25,7 +36,7 @@ pub fn export_menu(
             };
             offer(ui, "Copy as Markdown", Destination::Clipboard);
             ui.separator();
-            for format in Format::ALL {
+            for &format in formats {
                 offer(ui, &format!("{} file…", format.label()), Destination::File(format));
             }
             ui.separator();

@@ -73,7 +73,7 @@ impl LoadedSource {
 }
 
 /// Devices that hold on to their profiles, so that a task can take them.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Devices(pub Vec<(LoadedSource, Position)>);
 
 impl Devices {

@@ -13,7 +13,7 @@ use super::bookmarks::Bookmark;
 use super::typed::{self, Word};
 use crate::catalog::{Panel, Prop};
 use crate::gui::commands::View;
-use crate::gui::views::compare;
+use crate::gui::views::{compare, library};
 use crate::json::{self, Document, Extra};
 use crate::text::decode;
 
@@ -66,6 +66,8 @@ pub struct Settings {
     pub baseline: Option<Bookmark>,
     pub open_panels: BTreeSet<String>,
     pub compare: compare::Options,
+    #[serde(skip_serializing_if = "library::Options::is_default")]
+    pub library: library::Options,
     pub anonymous_reports: bool,
     #[serde(flatten)]
     pub extra: Extra,
@@ -98,6 +100,7 @@ impl Default for Settings {
             baseline: None,
             open_panels: [Panel::Memory.title().into()].into(),
             compare: compare::Options::default(),
+            library: library::Options::default(),
             anonymous_reports: false,
             extra: Extra::new(),
             unknown_words: Vec::new(),
@@ -154,6 +157,7 @@ impl Settings {
         (model["ticked"], model["selected"], model["baseline"]) =
             (json!([bookmark]), bookmark.clone(), bookmark);
         model["compare"]["group_identical"] = false.into();
+        model["library"] = json!(library::Options::default());
         model
     }
 
