@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use super::identity::Hardware;
 use super::pairing::{Pair, pair};
 use super::{Column, ColumnMaker, Difference, PairedBy};
+use crate::catalog::Metric;
 use crate::profile::{Position, Profile};
-use crate::text::printable;
+use crate::text::{counted, printable};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Changes {
@@ -14,6 +15,9 @@ pub struct Changes {
     pub new_source: String,
     /// The new profile's devices in their order, then the removed ones.
     pub devices: Vec<DeviceChange>,
+    /// Of the figures that both profiles have for a device, those that do not differ.
+    steady_figures: usize,
+    busy_figures: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -82,6 +86,17 @@ impl Changes {
     pub fn new((old_source, old): (&str, &Profile), (new_source, new): (&str, &Profile)) -> Self {
         let mut pairs = pair(old, new);
         let kept: BTreeSet<Position> = pairs.values().map(|pair| pair.old.position).collect();
+        let (mut steady_figures, mut busy_figures) = (0, 0);
+        for (at, pair) in new.devices().filter_map(|at| Some((at, pairs.get(&at.position)?))) {
+            for metric in Metric::all() {
+                match pair.old.device.measured.rate(metric).zip(at.device.measured.rate(metric)) {
+                    Some((old, new)) if old.differs(new, metric) => {}
+                    Some((old, new)) if old.busy || new.busy => busy_figures += 1,
+                    Some(_) => steady_figures += 1,
+                    None => {}
+                }
+            }
+        }
         let (mut maker, mut devices) = (ColumnMaker::default(), Vec::new());
         for (source, profile, is_new) in [(new_source, new, true), (old_source, old, false)] {
             let hardware = Hardware::of(profile);
@@ -98,7 +113,20 @@ impl Changes {
                 devices.push(DeviceChange { device: maker.column((source, at)), fate, twins });
             }
         }
-        Self { old_source: printable(old_source).into(), new_source: printable(new_source).into(), devices }
+        let [old_source, new_source] = [old_source, new_source].map(|name| printable(name).into());
+        Self { old_source, new_source, devices, steady_figures, busy_figures }
+    }
+
+    /// What became of the measurements that show no change, so that silence is not taken for the same speed.
+    pub fn remarks(&self) -> Vec<String> {
+        [
+            (self.steady_figures, "stayed within noise."),
+            (self.busy_figures, "may have changed unseen, because the machine was busy."),
+        ]
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, fate)| format!("{} {fate}", counted(count, "measured figure")))
+        .collect()
     }
 
     pub fn any(&self) -> bool {

@@ -38,7 +38,10 @@ pub fn of_launch(session: &Session) -> Result<Rate> {
         counted if counted == times.len() + 1 => {
             Ok(Rate { shape: Some("one work-item".into()), ..summarise(times) })
         }
-        counted => Err(Stop::Wrong(format!("of {} launches the kernel counted {counted}", times.len() + 1))),
+        counted => Err(Stop::Wrong(format!(
+            "a kernel that counts its runs was launched {} times, and counted {counted}",
+            times.len() + 1
+        ))),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Small kernels with known answers, one for each thing that a device may offer.
 
-use std::fmt::Display;
+use std::fmt::Debug;
 
 use bytemuck::Pod;
 
@@ -111,7 +111,7 @@ fn integers(session: &Session) -> Result<()> {
 }
 
 /// `fraction` is the computed type's bits of fraction. `stored` converts to the type in the buffers.
-fn floats<T: Pod + Display + Into<f64>>(
+fn floats<T: Pod + Debug + Into<f64>>(
     session: &Session,
     test: SelfTest,
     fraction: i32,
@@ -131,7 +131,7 @@ fn floats<T: Pod + Display + Into<f64>>(
             let asked =
                 [format!("{a} + {b}"), format!("{a} * {b}"), format!("{a} / {b}"), format!("sqrt({a})")];
             return Err(Stop::Wrong(format!(
-                "{} gave {found} and should be {}",
+                "{} gave {found:?} and should be {:?}",
                 asked[index / ITEMS],
                 stored(expected)
             )));

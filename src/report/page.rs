@@ -119,6 +119,7 @@ impl<'a> Page<'a> {
     pub fn of_changes(changes: &Changes) -> Self {
         let subtitle = format!("{} → {} · {}", changes.old_source, changes.new_source, changes.tally());
         let mut page = Self { title: "What changed".into(), subtitle, blocks: Vec::new() };
+        page.lines("", changes.remarks());
         changes.devices.iter().for_each(|change| page.change(change));
         page
     }

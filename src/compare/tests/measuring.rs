@@ -123,6 +123,17 @@ fn search_finds_results_by_basis_key_outcome_and_mark() {
 }
 
 #[test]
+fn no_change_says_whether_the_figures_could_have_shown_one() {
+    let remarks = |old, new| Changes::new(("old", &machine([old])), ("new", &machine([new]))).remarks();
+    assert_eq!(remarks(reaching(100.0), reaching(90.0)), ["1 measured figure stayed within noise."]);
+    assert_eq!(
+        remarks(reaching(100.0), with_rate(card("Falcon"), Metric::Fp32, 20.0, true)),
+        ["1 measured figure may have changed unseen, because the machine was busy."]
+    );
+    assert!(remarks(reaching(100.0), card("Falcon")).is_empty());
+}
+
+#[test]
 fn only_a_real_gap_or_a_new_failure_is_a_change() {
     let changed = |old: Device, new: Device| {
         let changes = Changes::new(("old", &machine([old])), ("new", &machine([new])));

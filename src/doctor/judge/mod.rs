@@ -89,7 +89,9 @@ fn verdict(usable: usize, gpus: Option<usize>, findings: &[Finding]) -> String {
         [] if gpus == Some(0) => format!("{devices}."),
         [] => format!("OpenCL works: {devices}."),
         [only] => format!("{devices}. {}.", only.title),
-        [worst, ..] => format!("{devices}. {} (and {} more).", worst.title, problems.len() - 1),
+        [worst, ..] => {
+            format!("{devices}. {} (and {}).", worst.title, counted(problems.len() - 1, "more finding"))
+        }
     }
 }
 

@@ -140,7 +140,7 @@ fn cancelling_keeps_what_a_first_run_found_and_drops_the_devices_that_wait() {
     window.run_until("Measure all devices", Step::Figure(Metric::Fp64));
     assert!(window.has("FP64 · Measuring Falcon 900, 1 of 3"));
     window.click("Cancel");
-    assert!(window.has(FP32) && window.has("FP64: not measured"));
+    assert!(window.has(FP32) && window.has("FP64: not measured") && window.says("cancelled before the end"));
     assert_eq!(window.script().calls.len(), 1);
 
     window.release();
@@ -177,11 +177,11 @@ fn failures_and_doubts_are_shown_here_and_in_inspect() {
     for label in [
         "Atomics self-test: failed",
         "3 results were \\u{1b}wrong",
-        "INT32 figure failed",
+        "Failed: INT32 (timed)",
         "INT32: failed · the driver crashed",
         "FP32: 7.00 GFLOPS · busy",
         "machine was busy",
-        "Measured Falcon 900: a test failed",
+        "Measured Falcon 900: 2 failures",
     ] {
         assert!(window.has(label), "{label}");
     }
@@ -189,6 +189,9 @@ fn failures_and_doubts_are_shown_here_and_in_inspect() {
     assert!(window.has("× Self-test failed: Atomics") && window.has("measured, busy"));
     window.click("All figures");
     assert_eq!(window.app().view(), View::Measure);
+    assert!(window.says("not everything works"));
+    window.click("Check");
+    assert!(window.says("Falcon 900 failed when it was measured"));
 }
 
 #[test]
@@ -203,7 +206,7 @@ fn the_memory_test_asks_first_and_lives_beside_the_figures() {
     let result = TestResult::new(TestOutcome::Failed, Some("1 wrong word".into()));
     window.script().results.tests.insert(SelfTest::Memory, TestResult { faults: vec![fault], ..result });
     window.test_memory();
-    for label in [FP32, "Integers self-test: passed", "Memory test failed", "0x0000001000", "0x00000002"] {
+    for label in [FP32, "Integers self-test: passed", "Failed: Memory test", "0x0000001000", "0x00000002"] {
         assert!(window.has(label), "{label}");
     }
     window.click("Measure again");

@@ -21,6 +21,7 @@ use crate::text::{printable, shortened};
 
 const HEADER_HEIGHT: f32 = 62.0;
 const ROW_HEIGHT: f32 = 66.0;
+const MOST_WARNINGS: usize = 3;
 
 #[derive(Default)]
 pub struct Matrix {
@@ -72,6 +73,13 @@ impl Matrix {
                 "Open, drop or paste a dump, or open a reference device from the File menu.",
                 |_| {},
             );
+        }
+        for column in judged.columns.iter().filter(|column| !column.failures.is_empty()).take(MOST_WARNINGS) {
+            let warning = format!(
+                "{} failed when it was measured, so programs may not run on it, whatever it claims.",
+                column.marked_name()
+            );
+            ui.colored_label(Palette::of(ui).bad.text, warning);
         }
         let scope = if workspace.ticked.is_empty() { "All devices" } else { "The ticked devices" };
         let (columns, body_height) = (judged.columns.len(), ROW_HEIGHT * judged.rows.len() as f32);

@@ -84,6 +84,9 @@ impl ChangesView {
         let Some(changes) = changes else { return };
         egui::ScrollArea::vertical().id_salt("changes").auto_shrink(false).show(ui, |ui| {
             ui.small_heading(&changes.tally());
+            for remark in changes.remarks() {
+                ui.weak(remark);
+            }
             let (changed, unchanged): (Vec<_>, Vec<_>) =
                 changes.devices.iter().partition(|device| device.is_changed());
             for (index, device) in changed.into_iter().chain(unchanged).enumerate().take(MOST_DEVICES) {

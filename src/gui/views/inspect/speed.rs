@@ -28,7 +28,9 @@ pub fn show(ui: &mut Ui, device: &Device, is_live: bool, requests: &mut Requests
                 figure(ui, Metric::Fp32, &text, Chip::muted("estimated"), &estimate.formula);
             }
             None if measured.rate(Metric::Fp32).is_none() => {
-                ui.horizontal(|ui| ui.weak("No FP32 rate has been measured"));
+                let has_failed = matches!(measured.figures.get(&Metric::Fp32), Some(Figure::Failed(_)));
+                let why = if has_failed { "Measuring FP32 failed" } else { "No FP32 rate has been measured" };
+                ui.horizontal(|ui| ui.weak(why));
             }
             None => {}
         }

@@ -114,12 +114,18 @@ impl Heading<'_> {
         if measured.run.as_ref().is_some_and(|run| run.tailored) {
             ui.add(Chip::caution("measured while tailored")).on_hover_text(TAILORED);
         }
+        let ending = match measured.run.as_ref().and_then(|run| run.seconds) {
+            _ if !self.is_live => "saved with the profile",
+            None => "cancelled before the end",
+            _ if measured.has_failure() => "not everything works",
+            _ => "every result was checked",
+        };
         let driver = self.at.device.properties.text(Prop::CL_DRIVER_VERSION);
         joined([
             Some(when(measured, &Zoned::now())),
             measured.run.as_ref().filter(|run| run.full).map(|_| "full run".into()),
             driver.map(|version| format!("driver {}", printable(version))),
-            Some(if self.is_live { "every result was checked" } else { "saved with the profile" }.into()),
+            Some(ending.into()),
         ])
     }
 }

@@ -13,7 +13,7 @@ use crate::profile::display::amount;
 use crate::profile::{Located, Measured, Profile};
 use crate::report::overview::credit;
 use crate::source::references;
-use crate::text::counted;
+use crate::text::{counted, joined};
 
 const MOST_BARS: usize = 9;
 const MOST_REFERENCES: usize = 4;
@@ -71,7 +71,8 @@ fn rate_bar(at: Located, from: &str, measured: &Measured, lack: &str) -> Bar {
     let from = credit(at).unwrap_or_else(|| from.into());
     if let Some(rate) = measured.rate(Metric::Fp32) {
         let detail = format!("{from}\nMeasured{}", if rate.busy { " on a busy machine" } else { "" });
-        Bar { value: Some(rate.value), text: words(rate.value), detail, ..bar }
+        let text = joined([Some(words(rate.value)), rate.busy.then(|| "busy".into())]);
+        Bar { value: Some(rate.value), text, detail, ..bar }
     } else if let Some(estimate) = at.device.estimated_fp32() {
         let (text, detail) =
             (format!("≈ {}", words(estimate.gflops)), format!("{from}\n{}", estimate.formula));

@@ -18,6 +18,7 @@ use crate::gui::workspace::{DeviceKey, Workspace};
 use crate::measure::{Effort, Step};
 use crate::profile::Measured;
 use crate::profile::measured::{Figure, Run};
+use crate::text::counted;
 
 /// The memory test is one long step that times nothing, so its progress is shown this often.
 const MEMORY_TEST_REDRAW: Duration = Duration::from_millis(400);
@@ -100,7 +101,10 @@ impl Queue {
         match outcome {
             Ok(measured) => {
                 let done = if workload == Workload::MemoryTest { "Tested the memory of" } else { "Measured" };
-                let verdict = if measured.has_failure() { ": a test failed" } else { "" };
+                let verdict = match measured.failures().len() {
+                    0 => String::new(),
+                    count => format!(": {}", counted(count, "failure")),
+                };
                 requests.tell(format!("{done} {name}{verdict}"));
                 workspace.change_measured(key, |earlier| enter(earlier, measured, workload));
             }

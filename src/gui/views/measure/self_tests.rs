@@ -10,6 +10,8 @@ use crate::profile::{Device, Measured, Support};
 use crate::text::{printable, shortened};
 
 const MOST_FAULTS: usize = 16;
+/// More would push the figures out of sight. Each chip and tile has its own reason on hover.
+const MOST_REASONS: usize = 3;
 
 /// While `is_running`, the tests still to come have chips too, so that the page does not jump.
 pub fn chips(ui: &mut Ui, device: &Device, measured: &Measured, is_running: bool) {
@@ -23,7 +25,7 @@ pub fn chips(ui: &mut Ui, device: &Device, measured: &Measured, is_running: bool
             let outcome = result.map(|result| result.outcome);
             let chip = match outcome {
                 Some(TestOutcome::Passed) => ui.add(Chip::answer(label, Support::Yes)),
-                Some(TestOutcome::Failed) => ui.add(Chip::bad(&format!("× {label} failed"))),
+                Some(TestOutcome::Failed) => ui.add(Chip::bad(&format!("× {label}"))),
                 Some(TestOutcome::Skipped) if device.properties.offers(test) == Support::No => {
                     ui.add(Chip::muted(&format!("– {label} not offered")))
                 }
@@ -58,7 +60,7 @@ pub fn failures(ui: &mut Ui, measured: &Measured) {
     let tests =
         tests.map(|(test, result)| (test.label.to_owned(), result.detail.as_deref().unwrap_or_default()));
     let figures = measured.figures.iter().filter_map(|(metric, figure)| match figure {
-        Figure::Failed(reason) => Some((format!("{} figure", metric.label), reason.detail.as_str())),
+        Figure::Failed(reason) => Some((format!("{} (timed)", metric.label), reason.detail.as_str())),
         _ => None,
     });
     let mut reasons: Vec<(String, &str)> = Vec::new();
@@ -77,13 +79,20 @@ pub fn failures(ui: &mut Ui, measured: &Measured) {
         |ui| {
             ui.take_available_width();
             let memory = measured.tests.get(&SelfTest::Memory).filter(|it| !it.faults.is_empty());
+            let of_memory = |why: &str| memory.filter(|it| it.detail.as_deref().unwrap_or_default() == why);
+            reasons.sort_by_key(|(_, why)| of_memory(why).is_none());
+            let rest = reasons.split_off(MOST_REASONS.min(reasons.len()));
             for (names, why) in reasons {
-                ui.label(RichText::new(format!("{names} failed")).font(font::heading()).color(tint.text));
+                ui.label(RichText::new(format!("Failed: {names}")).font(font::heading()).color(tint.text));
                 ui.add_space(-5.0);
                 ui.label(if why.is_empty() { "No reason was saved.".into() } else { brief(why) });
-                if let Some(memory) = memory.filter(|it| it.detail.as_deref().unwrap_or_default() == why) {
+                if let Some(memory) = of_memory(why) {
                     memory_faults(ui, &memory.faults);
                 }
+            }
+            if !rest.is_empty() {
+                let names: Vec<String> = rest.into_iter().map(|(names, _)| names).collect();
+                ui.label(format!("These failed too, and give their reasons on hover: {}.", names.join(", ")));
             }
         },
     );

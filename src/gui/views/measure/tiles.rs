@@ -139,8 +139,9 @@ impl Tile {
                 palette.weak,
             );
         } else {
-            let samples = rate.and_then(|rate| rate.samples).filter(|_| !is_busy);
-            let rest = self.relation.clone().or(samples.map(|count| counted(count as usize, "sample")));
+            let samples = rate.and_then(|rate| rate.samples).map(|count| counted(count as usize, "sample"));
+            // The warning takes the room.
+            let rest = self.relation.clone().or(samples).filter(|_| !is_busy);
             let end = small(room, Align2::LEFT_BOTTOM, &trust, tint).right();
             if let Some(rest) = rest {
                 let rest = if trust.is_empty() { rest } else { format!(" · {rest}") };
