@@ -4,8 +4,8 @@ use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::{TextEditOutput, TextEditState};
 use egui::text_selection::text_cursor_state::{byte_index_from_char_index, char_index_from_byte_index};
 use egui::{
-    Button, EventFilter, FontId, Id, Key, Label, Modifiers, Popup, Rect, RectAlign, RichText, Stroke, Ui,
-    vec2,
+    Button, Event, EventFilter, FontId, Id, Key, Label, Modifiers, Popup, Rect, RectAlign, RichText, Stroke,
+    Ui, vec2,
 };
 
 use crate::check::query::{Completions, Mistake, Query, Vocabulary};
@@ -68,7 +68,8 @@ impl QueryField {
     pub fn show(&mut self, ui: &mut Ui, vocabulary: &Vocabulary) {
         let has_focus = ui.memory(|memory| memory.has_focus(id()));
         let is_offering = self.offers.is_some();
-        if has_focus {
+        // Letters that come in the same frame as a key are not in the text yet, so the offers are out of date.
+        if has_focus && !ui.input(|input| input.events.iter().any(|it| matches!(it, Event::Text(_)))) {
             self.take_keys(ui, vocabulary);
         }
         let is_faulty = self.shown_mistake().is_some();
