@@ -120,8 +120,7 @@ fn open_files_and_view_state_are_there_at_the_next_start() {
         .next()
         .unwrap()
         .device
-        .name()
-        .to_owned();
+        .display_name();
     window.click(&format!("Compare {opened}"));
     window.click("Compare Heron 8-core");
     window.select("Heron 8-core");
@@ -135,8 +134,7 @@ fn open_files_and_view_state_are_there_at_the_next_start() {
     let mut window = window.restart();
     let workspace = window.app().workspace();
     let first = workspace.device(workspace.ticked[0]).unwrap().device;
-    assert_eq!(first.name(), opened);
-    let opened = first.display_name();
+    assert_eq!(first.display_name(), opened);
     assert!(window.has(&format!("Column 1: {opened}")) && window.has("Column 2: Heron 8-core"));
     assert!(window.app().current_settings().compare.differences_only);
     assert_eq!(
