@@ -1,6 +1,6 @@
 //! Capabilities at a glance: yes, no or unknown, and the property that decided.
 
-use super::{Record, Support};
+use super::{Bound, Device, Record, Support};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Scope;
 use crate::catalog::names::*;
@@ -113,6 +113,16 @@ impl Badge {
         self.weigh(device).0
     }
 
+    /// As [`Self::support`], for a device that may be a floor. Its version vouches only for [`BADGES`], since
+    /// it can be 2.x though a 3.0 device in it lacks one of the others.
+    pub fn offered_by(&self, device: &Device) -> Support {
+        let is_floor = device.merged.as_ref().is_some_and(|merged| merged.bound == Bound::Floor);
+        match self.weigh(&device.properties) {
+            (Support::Yes, CoreInVersion2) if is_floor && !BADGES.contains(self) => Support::Unknown,
+            (support, _) => support,
+        }
+    }
+
     pub fn verdict(&self, device: &Record) -> Verdict {
         let (support, evidence) = self.weigh(device);
         let reason = format!("{} {}", evidence.prop().name, evidence.finding(device, support));
@@ -202,26 +212,26 @@ const PIPES: Badge =
 #[rustfmt::skip]
 pub static OPTIONAL_IN_3: &[Badge] = &[
     badge("Shared virtual memory", "Host and device can use the same pointers.", &[On(CL_DEVICE_SVM_CAPABILITIES)]),
-    badge("Generic address space", "One pointer type serves global, local and private memory.",
-        &[On(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT)]),
+    badge("Generic address space", "One pointer type serves global, local and private memory.", &[CoreInVersion2])
+        .settled_by(&[On(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT)]),
     badge("Program-scope variables", "Global variables keep their values between kernel launches.",
         &[On(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE)]),
     DEVICE_SIDE_ENQUEUE,
     PIPES,
-    badge("Non-uniform work-groups", "The global size need not be a multiple of the group size.",
-        &[On(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)]),
-    badge("Work-group collectives", "Reduce, scan and broadcast across a work-group are built in.",
-        &[On(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT)]),
+    badge("Non-uniform work-groups", "The global size need not be a multiple of the group size.", &[CoreInVersion2])
+        .settled_by(&[On(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)]),
+    badge("Work-group collectives", "Reduce, scan and broadcast across a work-group are built in.", &[CoreInVersion2])
+        .settled_by(&[On(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT)]),
     badge("Core sub-groups", "Sub-groups are part of the API, without an extension.", &[On(CL_DEVICE_MAX_NUM_SUB_GROUPS)]),
     badge("Intermediate language", "Programs can be loaded precompiled.", &[Lists(CL_DEVICE_IL_VERSION, "")]),
-    badge("Acquire/release atomics", "Atomics can order other memory accesses.",
-        &[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_ACQ_REL)]),
-    badge("Sequential atomics", "Atomics can be sequentially consistent.",
-        &[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST)]),
-    badge("Device-wide atomics", "Atomics can synchronise across work-groups.",
-        &[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_DEVICE)]),
-    badge("All-device atomics", "Atomics can synchronise with other devices and the host.",
-        &[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)]),
+    badge("Acquire/release atomics", "Atomics can order other memory accesses.", &[CoreInVersion2])
+        .settled_by(&[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_ACQ_REL)]),
+    badge("Sequential atomics", "Atomics can be sequentially consistent.", &[CoreInVersion2])
+        .settled_by(&[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST)]),
+    badge("Device-wide atomics", "Atomics can synchronise across work-groups.", &[CoreInVersion2])
+        .settled_by(&[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_DEVICE)]),
+    badge("All-device atomics", "Atomics can synchronise with other devices and the host.", &[CoreInVersion2])
+        .settled_by(&[Flag(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)]),
     badge("Read-write images", "One kernel can read and write the same image.", &[On(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS)]),
     badge("2D images from buffers", "A buffer can be viewed as a 2D image.", &[Extension("cl_khr_image2d_from_buffer")]),
     badge("Depth images", "Images can hold depth values.", &[Extension("cl_khr_depth_images")]),

@@ -139,7 +139,7 @@ impl Reading {
     }
 
     /// Whether it is a figure that no hardware has, such as a clock of 1 MHz. Drivers give these where they
-    /// do not know. It is shown as reported, and sets no scale, ratio or floor.
+    /// do not know. It is shown as reported, and sets no scale, ratio or floor, and decides no need.
     pub fn is_implausible(&self, prop: Prop) -> bool {
         let plausible = match prop {
             Prop::CL_DEVICE_MAX_CLOCK_FREQUENCY => 10..=9_000,

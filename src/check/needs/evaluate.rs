@@ -1,5 +1,5 @@
-//! Evaluates one test on one property of a device. The answer is unknown where the value is missing, or is
-//! rounded or cut short so that the test could go either way.
+//! Evaluates one test on one property of a device. The answer is unknown where the value is missing or absurd,
+//! or is rounded or cut short so that the test could go either way.
 
 use super::condition::some_of;
 use super::{Test, Threshold};
@@ -36,6 +36,9 @@ fn usable<'a>(record: &'a Record, prop: Prop, words: &mut Words) -> Result<(&'a 
         _ if record.is_void(prop) => words.say(Support::No, || record.why_void(prop).unwrap_or_default()),
         Some(reading) if reading.is_zero_for_unknown(prop) => {
             words.say(Support::Unknown, || "is 0, by which the driver says that it does not know".into())
+        }
+        Some(reading) if reading.is_implausible(prop) => {
+            words.say(Support::Unknown, || format!("is {}, which no hardware has", reading.brief(prop)))
         }
         Some(Reading::Known(value, certainty)) => return Ok((value, *certainty)),
         Some(failed) => words.say(Support::Unknown, || failed.describe(prop)),

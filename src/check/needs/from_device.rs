@@ -52,7 +52,7 @@ fn at_least_as_good(prop: Prop, reading: &Reading) -> Option<Test> {
     // The members of a list that is known in part are certain all the same.
     let Reading::Known(value, Certainty::Exact | Certainty::Partial { .. }) = reading else { return None };
     Some(match value {
-        _ if value.members(prop).is_empty() => return None,
+        _ if value.members(prop).is_empty() || reading.is_implausible(prop) => return None,
         Value::Bool(true) => Test::Is(value.clone()),
         Value::Int(number @ 1..) => Test::AtLeast(Threshold::Number(*number)),
         Value::Ints(sizes) if prop.unit == Unit::Extent => Test::AtLeast(Threshold::Extent(sizes.clone())),

@@ -156,10 +156,13 @@ impl Scales<'_> {
                 })
             }
             Condition::Badge(badge) => {
-                let (support, verdict) =
-                    (badge.support(&device.properties), || badge.verdict(&device.properties));
+                let (support, verdict) = (badge.offered_by(device), || badge.verdict(&device.properties));
+                let reason = || match verdict() {
+                    verdict if verdict.support == support => verdict.reason,
+                    _ => format!("the floor does not say whether each of its devices has {}", badge.key()),
+                };
                 self.doubted(!is_wanted && support == Support::No, || verdict().decided_by)
-                    .unwrap_or_else(|| self.found(support, || (Some(verdict().decided_by), verdict().reason)))
+                    .unwrap_or_else(|| self.found(support, || (Some(verdict().decided_by), reason())))
             }
             Condition::Class(class) => {
                 let own = device.class().filter(|_| device.merged.is_none());

@@ -133,9 +133,6 @@ impl Limit {
             }
             Self::Property(prop) => prop,
         };
-        if at.record(prop).get(prop).is_some_and(|reading| reading.is_implausible(prop)) {
-            return Err(Support::Unknown);
-        }
         let (value, certainty) = needs::reading(at, prop)?;
         let amount = match (value, certainty) {
             (_, Certainty::PossiblyCut | Certainty::Partial { .. }) => return Err(Support::Unknown),
@@ -184,7 +181,7 @@ impl Distribution {
 
 impl Share {
     pub fn of_badge(badge: &Badge, devices: &[Located]) -> Self {
-        let counts = devices.iter().map(|at| badge.support(&at.device.properties)).collect();
+        let counts = devices.iter().map(|at| badge.offered_by(at.device)).collect();
         Self { name: badge.key(), label: badge.label.into(), counts }
     }
 

@@ -86,6 +86,38 @@ fn unknown_is_not_no_even_under_not() {
 }
 
 #[test]
+fn an_absurd_value_decides_nothing() {
+    let absurd =
+        radeon().with(&[(CL_DEVICE_MAX_COMPUTE_UNITS, "9999"), (CL_DEVICE_MAX_CLOCK_FREQUENCY, "1")]);
+    let open =
+        ["units > 100", "units < 100", "not units = 9999", "clock < 500 MHz", "clock > 1 GHz", "fp32 > 0"];
+    assert_answers(&absurd, Unknown, &open);
+    assert_eq!(
+        parsed("clock < 500 MHz").explain(absurd.at()),
+        "CL_DEVICE_MAX_CLOCK_FREQUENCY is 1 MHz, which no hardware has"
+    );
+}
+
+#[test]
+fn version_2_has_what_version_3_made_optional() {
+    #[rustfmt::skip]
+    let features = [
+        "generic_address_space", "non_uniform_work_groups", "work_group_collectives", "acquire_release_atomics",
+        "sequential_atomics", "device_wide_atomics", "all_device_atomics",
+    ];
+    for (version, expected) in [("1.2", No), ("2.0", Yes), ("2.1", Yes), ("3.0", Unknown)] {
+        assert_answers(&Subject::gpu(version), expected, &features);
+    }
+    let (two, three) = (Subject::gpu("2.0"), Subject::gpu("3.0"));
+    let denying = two.clone().with(&[(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, "false")]);
+    assert_answers(&denying, No, &features[..1]);
+    let queues = [(CL_DEVICE_MAX_PIPE_ARGS, "16"), (CL_DEVICE_MAX_ON_DEVICE_QUEUES, "1")];
+    let floor = Subject::merged(&[&two.with(&queues), &three.with(&queues)], Bound::Floor);
+    assert_answers(&floor, Yes, &["opencl >= 2.0"]);
+    assert_answers(&floor, Unknown, &features);
+}
+
+#[test]
 fn a_query_that_does_not_apply_passes_no_comparison() {
     assert_answers(
         &Subject::gpu("1.2"),

@@ -160,7 +160,7 @@ impl Column {
             Self::Fp32 => measured(Metric::Fp32)
                 .or_else(|| at.device.estimated_fp32().map(|it| Cell::Number(it.gflops, estimate_text(&it)))),
             Self::Measured(metric) => measured(*metric),
-            Self::Badge(badge) => Some(Cell::Answer(badge.support(record))),
+            Self::Badge(badge) => Some(Cell::Answer(badge.offered_by(at.device))),
             Self::Extension(name) => Some(Cell::Answer(record.has_extension(Scope::Device, name))),
             Self::Property(prop) => property(at, *prop),
         };
