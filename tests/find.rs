@@ -87,6 +87,17 @@ fn saved_needs_give_the_same_answers_and_spare_the_source() {
 }
 
 #[test]
+fn the_result_never_replaces_the_needs_under_another_name() {
+    for output in ["a.json", "./a.json"] {
+        let scratch = scratch();
+        let ran = within(&scratch, &["find", QUERY, "three.json", "--save-needs", "a.json", "-o", output]);
+        assert!(ran.status == 2 && ran.stderr.contains("the same file"), "{output}");
+        assert!(fs::read_to_string(scratch.path("a.json")).unwrap().contains("clscope-needs"));
+    }
+    assert_eq!(find(QUERY, &["--save-needs", "a.json", "-o", "b.json"]).status, 0);
+}
+
+#[test]
 fn shares_are_of_the_devices_that_say_yes() {
     let shares = |query| find(query, &["--shares", "--format", "json"]).json()["shares"].clone();
     assert_eq!(

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use same_file::is_same_file;
 use unicode_width::UnicodeWidthStr;
 
 use super::args::{Destination, ReportOutput};
@@ -73,11 +74,6 @@ impl Arguments {
         {
             return Err(self.refuse(&mistake));
         }
-        if self.save_needs.as_ref().is_some_and(|path| path.as_os_str() != "-")
-            && self.save_needs == self.to.output
-        {
-            return Err(Error::Usage("--save-needs and --output name the same file".into()));
-        }
         let output = ReportOutput { format, anonymous: self.anonymous, to: Destination::default() };
         let loaded = load(&self.sources, timeout, &output).inspect_err(|_| self.hint_at_quotes())?;
         let devices = devices(&loaded);
@@ -93,6 +89,12 @@ impl Arguments {
                 return Ok(Answer { text: needs.to_json(), positive });
             }
             deliver(&needs.to_json(), &Destination { output: Some(path.clone()) })?;
+            // Only once the file is there can the system tell whether another name leads to it.
+            let is_it = |other: &PathBuf| other.is_file() && is_same_file(path, other).unwrap_or(false);
+            if self.to.output.as_ref().filter(|output| output.as_os_str() != "-").is_some_and(is_it) {
+                let message = "--save-needs and --output name the same file; it now holds the needs";
+                return Err(Error::Usage(message.into()));
+            }
         }
         let shares = self.shares.then(|| {
             let meeting = located.iter().zip(&outcome.answers).filter(|(_, answer)| **answer == Support::Yes);
