@@ -123,6 +123,36 @@ fn columns_their_order_and_the_places_looked_in_are_kept() {
 }
 
 #[test]
+fn a_new_column_comes_into_sight() {
+    let mut window = five_cards();
+    window.click("Columns…");
+    for name in ["cl_khr_fp64", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics", "cl_acme_warp"]
+    {
+        window.fill("A badge, extension, limit or figure", name);
+        window.click(name);
+    }
+    assert!(window.has("Sort by cl_acme_warp · 20 %") && !window.has("Sort by From"));
+}
+
+#[test]
+fn an_absurd_value_neither_leads_a_column_nor_meets_a_query() {
+    let mut window = with_cards(&[
+        ("Auk", Some(1 << 30), ""),
+        ("Bittern", Some(16), ""),
+        ("Crane", Some(0), ""),
+        ("Dunlin", Some(2), ""),
+    ]);
+    for order in ["BDAC", "DBAC"] {
+        window.click("Sort by Global memory");
+        assert_eq!(window.order(), order);
+    }
+    window.fill("Query", "memory >= 8 GiB");
+    assert!(window.has("1 of 4 devices (25 %) · 1 does not · 2 do not say"));
+    window.fill("Query", "memory >= 1 TiB");
+    assert!(window.get("None to compare").accesskit_node().is_disabled());
+}
+
+#[test]
 fn a_column_that_only_a_later_version_knows_is_kept() {
     let text = r#"{"format": "clscope-settings", "version": 1,
         "Library": {"Mine": "no", "columns": ["fp64", "warp factor"], "x-later": 1}}"#;
@@ -139,6 +169,8 @@ fn shares_and_limits_are_of_the_devices_in_view() {
     assert!(window.says("shares of the devices in view, not of the market"));
     window.click("Global memory: 2 GiB to 16 GiB, median 4 GiB");
     assert!(window.has("8 GiB: 1 device, 40 % have this or more"));
+    window.fill("Query", "all");
+    window.press(Modifiers::NONE, Key::Escape);
     window.click("Features");
     window.click("FP16: 2 of 5 · 3 do not · 0 do not say");
     window.click("Only those that meet it");
@@ -151,6 +183,7 @@ fn shares_and_limits_are_of_the_devices_in_view() {
 fn a_query_is_exported_and_saved_as_needs() {
     let mut window = five_cards();
     window.fill("Query", "memory >= 8 GiB");
+    window.click("Only those that meet it");
     let path = window.will_choose("found.json");
     window.click("Export…");
     window.click("JSON file…");

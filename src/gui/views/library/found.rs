@@ -30,6 +30,8 @@ pub struct Found {
     listing: Arc<Listing>,
     /// Indexes into the listing, with each device's answer.
     pub rows: Vec<(usize, Support)>,
+    /// The devices in view that are left out of the rows, for not meeting the query.
+    left_out: Vec<(usize, Support)>,
     /// Those that scroll. A column of yes and no has its share of the rows.
     pub columns: Vec<(Column, Option<Counts>)>,
     /// Without a query, every device meets it.
@@ -47,9 +49,9 @@ impl Found {
             indexes.iter().filter_map(|index| listing.rows[*index].device()).collect();
         let outcome = query.clone().unwrap_or_default().ask(&devices);
 
-        let mut rows: Vec<(usize, Support)> =
-            indexes.into_iter().zip(outcome.answers.iter().copied()).collect();
-        rows.retain(|(_, answer)| *answer == Support::Yes || !question.only_meeting);
+        let (mut rows, left_out): (Vec<_>, Vec<_>) =
+            (indexes.into_iter().zip(outcome.answers.iter().copied()))
+                .partition(|(_, answer)| *answer == Support::Yes || !question.only_meeting);
         let cells = |column: &Column, rows: &[(usize, Support)]| -> Vec<Cell> {
             rows.par_iter().map(|(index, answer)| listing.rows[*index].cell(column, *answer)).collect()
         };
@@ -66,7 +68,7 @@ impl Found {
         if query.is_none() || !question.only_meeting {
             rows.extend(empty.into_iter().map(|index| (index, Support::Unknown)));
         }
-        Self { question, listing, rows, columns, outcome }
+        Self { question, listing, rows, left_out, columns, outcome }
     }
 
     pub fn row(&self, index: usize) -> (&Row, Support) {
@@ -83,10 +85,10 @@ impl Found {
         self.device_rows().filter_map(|(row, _)| row.device()).collect()
     }
 
+    /// All that the query was asked of, so that an export has the counts that the window shows.
     pub fn devices(&self) -> Devices {
-        let devices =
-            self.device_rows().filter_map(|(row, _)| Some(((*row.source).clone(), row.key()?.position)));
-        Devices(devices.collect())
+        let rows = self.rows.iter().chain(&self.left_out).map(|(index, _)| &self.listing.rows[*index]);
+        Devices(rows.filter_map(|row| Some(((*row.source).clone(), row.key()?.position))).collect())
     }
 
     pub fn meeting(&self) -> impl Iterator<Item = &Row> {

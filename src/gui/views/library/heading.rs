@@ -39,7 +39,11 @@ pub fn title_bar(
             ui.disable();
         }
         let compare = ui.add_enabled_ui((1..=MOST_COMPARED).contains(&count), |ui| {
-            ui.primary_button(&format!("Compare the {count}"))
+            ui.primary_button(&if count == 0 {
+                "None to compare".into()
+            } else {
+                format!("Compare the {count}")
+            })
         });
         if count > MOST_COMPARED {
             compare

@@ -269,7 +269,7 @@ fn named_copy(workspace: &Workspace, selection: Selection) -> Option<Profile> {
     let source = workspace.source(selection.source()?)?;
     let (name, profile) = match selection {
         Selection::Device(key) => {
-            (workspace.device(key)?.device.name().into(), source.profile.only(&[key.position]))
+            (workspace.device(key)?.device.display_name(), source.profile.only(&[key.position]))
         }
         _ if source.place == Place::Live => {
             (format!("{}, {}", source.title, jiff::Zoned::now().date()), (*source.profile).clone())

@@ -49,7 +49,7 @@ impl QueryField {
 
     /// Narrows the query by one more condition.
     pub fn add(&mut self, condition: &str, vocabulary: &Vocabulary) {
-        self.text = match &self.query {
+        self.text = match self.query.as_ref().filter(|query| **query != Query::default()) {
             Some(query) if query.to_string().contains(" or ") => format!("({query}) and {condition}"),
             Some(query) => format!("{query} and {condition}"),
             None => condition.into(),

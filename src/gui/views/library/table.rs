@@ -80,7 +80,12 @@ impl Table<'_> {
         let size = vec2(width, HEADER_HEIGHT + ROW_HEIGHT * found.rows.len() as f32);
 
         ui.spacing_mut().scroll.fade.strength = 0.0;
-        let area = ScrollArea::both().id_salt("library table").auto_shrink(false);
+        let mut area = ScrollArea::both().id_salt("library table").auto_shrink(false);
+        // A new column stands at the right, where it may be out of sight.
+        let (id, count) = (Id::unique("library columns"), found.columns.len());
+        if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, count), count)) < count {
+            area = area.horizontal_scroll_offset((width - ui.available_width()).max(0.0));
+        }
         let shown = area.show_viewport(ui, |ui, viewport| {
             let (_, all) = ui.allocate_space(size);
             scroll_by_keys(ui);
