@@ -1,5 +1,5 @@
-//! Evaluates one test on one property of a device. The answer is unknown where the value is missing or absurd,
-//! or is rounded or cut short so that the test could go either way.
+//! Evaluates one test on one property of a device. The answer is unknown where the value is missing or
+//! absurd, or is rounded or cut short so that the test could go either way.
 
 use super::condition::some_of;
 use super::{Test, Threshold};
