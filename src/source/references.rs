@@ -88,7 +88,8 @@ fn read(json: &str) -> Profile {
 }
 
 /// Where those that fit stand in [`references`]. Each word must start a word or a number of the display name,
-/// the driver's name or the file's, which begins with the maker. Letter case and punctuation do not count.
+/// the driver's name, the class, or the file's name, which begins with the maker. Letter case
+/// and punctuation do not count.
 pub fn references_fitting(words: &str) -> Vec<usize> {
     let words: Vec<String> = words.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect();
     let fits = |index: &usize| {
@@ -135,7 +136,9 @@ fn parts(text: &str) -> Vec<String> {
 fn endings(index: usize) -> Vec<String> {
     let profile = &references()[index];
     let by_driver = profile.devices().map(|at| compact_name(at.device.name()));
-    let names = by_driver.chain([title(profile).into(), FILES[index].0.into()]).map(|name| parts(&name));
+    let class = profile.devices().filter_map(|at| Some(at.device.class()?.to_string()));
+    let names = by_driver.chain(class).chain([title(profile).into(), FILES[index].0.into()]);
+    let names = names.map(|name| parts(&name));
     names.flat_map(|parts| (0..parts.len()).map(move |start| parts[start..].concat())).collect()
 }
 
@@ -197,6 +200,8 @@ mod tests {
         assert_eq!(found("650"), ["Adreno 650"]);
         assert_eq!(found("3050"), ["GeForce RTX 3050", "GeForce RTX 3050 Laptop GPU"]);
         assert_eq!(found("").len(), FILES.len());
+        assert_eq!(found("arm cpu").len(), 2);
+        assert_eq!(["gpu", "cpu", "fpga"].map(|kind| found(kind).len()).iter().sum::<usize>(), FILES.len());
         assert!(named("rtx 4090").unwrap_err().contains("the nearest are GeForce RTX 3090,"));
     }
 }
