@@ -130,12 +130,21 @@ impl Reading {
         }
     }
 
+    /// Why the value cannot be taken as it stands, in a word or two.
+    pub fn caveat(&self, prop: Prop) -> Option<&'static str> {
+        match self {
+            _ if self.is_implausible(prop) => Some("implausible"),
+            Self::Known(_, certainty) => certainty.remark(),
+            Self::Failed(_) => None,
+        }
+    }
+
     /// Everything about the reading on one line.
     pub fn describe(&self, prop: Prop) -> String {
         match self {
             Self::Failed(failure) => format!("failed: {}", printable(&failure.to_string())),
-            Self::Known(value, certainty) => {
-                match certainty.remark().map(String::from).or_else(|| value.exact(prop)) {
+            Self::Known(value, _) => {
+                match self.caveat(prop).map(String::from).or_else(|| value.exact(prop)) {
                     Some(aside) => format!("{} ({aside})", self.brief(prop)),
                     None => self.brief(prop),
                 }

@@ -231,7 +231,11 @@ impl<'a> Page<'a> {
             badges.iter().map(|badge| (badge.label, badge.verdict(record))).collect()
         };
         self.blocks.push(Block::Badges("", verdicts(badges)));
-        self.blocks.push(Block::Tiles(HEADLINE.map(|prop| (prop.label, figure(at.device, prop))).into()));
+        let tile = |prop| match record.get(prop) {
+            Some(reading) if reading.is_implausible(prop) => reading.describe(prop),
+            _ => figure(at.device, prop),
+        };
+        self.blocks.push(Block::Tiles(HEADLINE.map(|prop| (prop.label, tile(prop))).into()));
         if record.is_at_least(Scope::Device, (3, 0)) == Support::Yes {
             self.blocks.push(Block::Badges("Optional in OpenCL 3", verdicts(OPTIONAL_IN_3)));
         }

@@ -157,16 +157,20 @@ impl DeviceView<'_> {
     fn tiles(&self, ui: &mut Ui) {
         ui.add_space(2.0);
         let size = if ui.available_width() > 700.0 { 19.0 } else { 15.0 };
+        let (device, palette) = (self.at.device, Palette::of(ui));
+        let is_implausible = |prop| device.properties.get(prop).is_some_and(|it| it.is_implausible(prop));
         ui.columns(HEADLINE.len(), |columns| {
             for (ui, prop) in columns.iter_mut().zip(HEADLINE) {
-                let reading = self.at.device.properties.get(prop);
-                let palette = Palette::of(ui);
-                let colour =
-                    if self.at.device.properties.value(prop).is_some() { palette.text } else { palette.weak };
+                let reading = device.properties.get(prop);
+                let colour = match device.properties.value(prop) {
+                    Some(_) if is_implausible(prop) => palette.caution.text,
+                    Some(_) => palette.text,
+                    None => palette.weak,
+                };
                 surface(ui, Margin::symmetric(12, 10), |ui| {
                     ui.spacing_mut().item_spacing.y = 3.0;
                     ui.add(Label::new(RichText::new(prop.label).font(font::SMALL).weak()).truncate());
-                    let figure = RichText::new(figure(self.at.device, prop)).font(font::strong(size));
+                    let figure = RichText::new(figure(device, prop)).font(font::strong(size));
                     let response = ui.add(Label::new(figure.color(colour)).truncate());
                     if let Some(reading) = reading {
                         response.on_hover_text(format!("{}\n{}", reading.describe(prop), prop.help));
@@ -174,6 +178,12 @@ impl DeviceView<'_> {
                 });
             }
         });
+        for prop in HEADLINE.into_iter().filter(|prop| is_implausible(*prop)) {
+            let (label, figure) = (prop.label, figure(device, prop));
+            let words =
+                format!("{label}: {figure} is implausible. It is shown as reported, and never ranked.");
+            ui.label(RichText::new(words).font(font::SMALL).color(palette.caution.text));
+        }
     }
 
     /// If `card.open` is set, as during a search, the card is forced open and cannot be closed.

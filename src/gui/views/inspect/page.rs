@@ -244,7 +244,7 @@ impl Row {
             Reading::Known(value, certainty) => Self {
                 shown: shown(record, prop, reading, value),
                 aside: value.exact(prop).filter(|_| *certainty == Certainty::Exact),
-                caveat: certainty.remark(),
+                caveat: reading.caveat(prop),
                 ..row
             },
         })
