@@ -21,9 +21,12 @@ use crate::text::counted;
 pub fn merge(devices: &[Labelled], bound: Bound) -> Profile {
     let located: Vec<Located> = devices.iter().map(|(_, at)| *at).collect();
     let any = |holds: fn(&Located) -> bool| located.iter().any(holds);
-    let source = match any(|at| at.marks().contains(&Mark::Sample)) {
-        true => Provenance::Sample,
-        false => Provenance::Merge,
+    let source = if any(|at| at.marks().contains(&Mark::Sample)) {
+        Provenance::Sample
+    } else if any(|at| at.marks().contains(&Mark::Reference)) {
+        Provenance::Reference
+    } else {
+        Provenance::Merge
     };
     let origin = Origin::of(source);
     let Some(first) = located.first() else { return Profile { origin, ..Profile::default() } };

@@ -52,7 +52,9 @@ enum Weight {
     Measured,
     /// Units, clock and the like, which have a lead only within one architecture.
     Size,
-    Other,
+    /// A limit such as the constant buffer. These differ by thousands of times and say little of which device is
+    /// better, so people find them in the table alone.
+    Minor,
 }
 
 impl Weight {
@@ -65,7 +67,7 @@ impl Weight {
                 Self::Memory(place)
             }
             (_, Some(prop)) if prop.depends_on_architecture() && HEADLINE.contains(&prop) => Self::Size,
-            _ => Self::Other,
+            _ => Self::Minor,
         }
     }
 }
@@ -104,6 +106,10 @@ impl Lead {
         })
     }
 
+    fn is_telling(&self) -> bool {
+        self.weight != Weight::Minor
+    }
+
     fn order(&self, other: &Self) -> std::cmp::Ordering {
         self.weight.cmp(&other.weight).then(other.ratio.total_cmp(&self.ratio))
     }
@@ -124,7 +130,7 @@ impl Summary {
             let Advantages { measured_leads, estimated_lead, leads, .. } = &self.0[side];
             measured_leads.iter().chain(estimated_lead).chain(leads).map(move |lead| (side == first, lead))
         };
-        let mut leads: Vec<(bool, &Lead)> = of(0).chain(of(1)).collect();
+        let mut leads: Vec<(bool, &Lead)> = of(0).chain(of(1)).filter(|(_, it)| it.is_telling()).collect();
         leads.sort_by(|(_, a), (_, b)| a.order(b));
         let gap = |(first_leads, lead): (bool, &Lead)| {
             let (own, other) = (lead.own.clone(), lead.other.clone());
@@ -191,8 +197,8 @@ impl Advantages {
             lines.push(format!("{name} has {count} that the other lacks: {shown}{end}"));
         }
         for leads in [self.estimated_lead.as_slice(), &self.measured_leads[..], &self.leads] {
+            let leads: Vec<String> = leads.iter().filter(|it| it.is_telling()).map(Lead::describe).collect();
             if !leads.is_empty() {
-                let leads: Vec<String> = leads.iter().map(Lead::describe).collect();
                 lines.push(format!("{name} leads in {}.", leads.join(", ")));
             }
         }

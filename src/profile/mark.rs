@@ -9,7 +9,7 @@ use super::{Bound, Located, Provenance};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mark {
-    /// One of the devices that come with clscope.
+    /// One of the devices that come with clscope, or made from one.
     Reference,
     /// What earlier versions had in place of references.
     Sample,

@@ -3,7 +3,7 @@
 use super::measuring::{card, turing, with_rate};
 use super::*;
 use crate::catalog::Metric;
-use crate::profile::{Bound, Value};
+use crate::profile::{Bound, Mark, Origin, Provenance, Value};
 use crate::report::{self, Format};
 
 fn chip(name: &str, units: &str, mhz: &str) -> Device {
@@ -102,4 +102,34 @@ fn people_are_not_shown_the_estimate_twice_in_a_row() {
         1
     );
     assert_eq!(comparison.filtered("estimated", false).sections().count(), 1);
+}
+
+#[test]
+fn a_device_report_doubts_an_absurd_figure() {
+    let profile = machine([chip("Heron", "8", "1")]);
+    for (format, places) in [(Format::Text, 1), (Format::Markdown, 2), (Format::Html, 2)] {
+        let text = report::machine(&profile, format).replace('\\', "");
+        assert_eq!(text.matches("1 MHz (implausible)").count(), places, "{format:?}");
+    }
+}
+
+#[test]
+fn minor_limits_stay_out_of_what_people_read_first() {
+    let gpu = |memory, constants| {
+        device(&[(CL_DEVICE_GLOBAL_MEM_SIZE, memory), (CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, constants)])
+    };
+    let comparison = compare([gpu("8 GiB", "64 KiB"), gpu("4 GiB", "1 GiB")]);
+    let summary = comparison.summary.as_ref().unwrap();
+    assert_eq!(summary.gaps(0).iter().map(|gap| &gap.label).collect::<Vec<_>>(), ["Global memory"]);
+    assert!(!comparison.remarks().concat().contains("Constant buffer"));
+    assert_eq!(summary.0[1].leads[0].label, "Constant buffer", "JSON keeps it");
+}
+
+#[test]
+fn a_floor_that_rests_on_a_reference_says_so() {
+    let own = machine([card("Heron")]);
+    let reference = Profile { origin: Origin::of(Provenance::Reference), ..machine([card("Falcon")]) };
+    let floor = merge(&[labelled(&own), labelled(&reference)].concat(), Bound::Floor);
+    let marks = floor.devices().next().unwrap().marks();
+    assert_eq!(marks, [Mark::Reference, Mark::Merged(Bound::Floor), Mark::NotReal]);
 }

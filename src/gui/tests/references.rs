@@ -66,3 +66,34 @@ fn a_device_can_be_made_to_look_like_one() {
     window.click("Look like Radeon RX 6800 XT [reference]");
     assert_eq!(window.app().tailoring_sets()[0].name.as_deref(), Some("Like Radeon RX 6800 XT"));
 }
+
+#[test]
+fn an_absurd_clock_is_doubted_under_its_tile() {
+    let mut window = Window::new();
+    assert!(!window.says("implausible"));
+    window.harness.state_mut().act(Command::OpenReference);
+    window.settle();
+    window.choose_reference("adreno");
+    assert!(window.has("1 MHz") && window.says("Clock: 1 MHz is implausible."));
+    window.click("Compute");
+    assert!(window.has("implausible"));
+}
+
+#[test]
+fn the_summary_says_why_neither_device_is_the_faster() {
+    for (rival, words) in [
+        ("adreno", "Speed is not compared: FP32 is not known for Adreno 650 [reference]."),
+        ("a580", "No winner in FP32: ≈ 13.4 TFLOPS to ≈ 14.7 TFLOPS."),
+        ("3090", "FP32: ≈ 13.4 TFLOPS to ≈ 35.6 TFLOPS, ≈ 0.38×"),
+    ] {
+        let mut window = Window::new();
+        window.show_view(View::Compare);
+        for name in ["2080", rival] {
+            window.harness.state_mut().act(Command::OpenReference);
+            window.settle();
+            window.choose_reference(name);
+        }
+        window.click("Compare Falcon 900");
+        assert!(window.has(words), "{words}");
+    }
+}

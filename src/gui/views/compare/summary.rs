@@ -1,6 +1,6 @@
 //! Two devices at a glance: chips for what only one of them has, and their largest gaps.
 
-use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Rect, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 
 use crate::compare::{Column, Comparison, Gap};
 use crate::gui::theme::{GAP, Palette, font};
@@ -21,6 +21,8 @@ pub struct Duel {
     /// The baseline first.
     sides: [Side; 2],
     gaps: Vec<Gap>,
+    /// Why FP32 is not among the gaps. Without it, the device with more memory would pass for the better.
+    no_faster: Option<String>,
 }
 
 #[derive(Clone)]
@@ -46,7 +48,19 @@ impl Duel {
             extensions: summary.0[index].extensions.clone(),
         };
         let gaps = summary.gaps(first).into_iter().take(MOST_GAPS).collect();
-        Some(Self { sides: [first, 1 - first].map(side), gaps })
+        let order = [first, 1 - first];
+        let (sides, rates) = (order.map(side), order.map(|index| comparison.fp32()?.cells[index].number()));
+        let unknown_for = |name: &str| Some(format!("Speed is not compared: FP32 is not known for {name}."));
+        let no_faster = match rates {
+            [Some(a), Some(b)] if a.best || b.best => None,
+            [Some(a), Some(b)] => {
+                Some(format!("No winner in FP32: {} to {}.", a.marked_text(), b.marked_text()))
+            }
+            [None, Some(_)] => unknown_for(&sides[0].name),
+            [Some(_), None] => unknown_for(&sides[1].name),
+            [None, None] => unknown_for("either"),
+        };
+        Some(Self { sides, gaps, no_faster })
     }
 
     pub fn title(&self) -> String {
@@ -70,8 +84,11 @@ impl Duel {
 
     fn show_gaps(&self, ui: &mut Ui) {
         ui.aside("Largest gaps");
+        if let Some(why) = &self.no_faster {
+            ui.label(RichText::new(why).font(font::BAR));
+        }
         if self.gaps.is_empty() {
-            ui.weak("None that is known");
+            ui.weak("None is known in speed or memory");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let palette = Palette::of(ui);

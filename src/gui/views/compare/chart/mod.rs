@@ -10,7 +10,7 @@ mod svg;
 
 use std::sync::Arc;
 
-use egui::{Label, PopupCloseBehavior, ScrollArea, Ui};
+use egui::{Label, PopupCloseBehavior, ScrollArea, Ui, vec2};
 
 use super::compared::{ByIdentity, Compared};
 use super::options::Options;
@@ -182,8 +182,7 @@ impl Panel {
             }
             if !self.footnote.is_empty() {
                 // Short of the edge, since an SVG may be shown in a wider font.
-                ui.set_max_width(0.9 * ui.available_width());
-                ui.aside(&self.footnote);
+                ui.allocate_ui(vec2(0.9 * ui.available_width(), 0.0), |ui| ui.aside(&self.footnote));
             }
         })
     }

@@ -5,15 +5,35 @@ use egui::{Align2, Rect, Shape, Stroke, Ui, vec2};
 use crate::catalog::Better;
 use crate::compare::{Cell, Number, Row};
 use crate::gui::theme::{Palette, font};
-use crate::gui::widgets::{Chip, line_of_text};
+use crate::gui::widgets::{Chip, fits, line_of_text};
 use crate::profile::Support;
 use crate::text::shortened;
 
 /// Of reported rows, only amounts that differ get bars. Equal amounts and identifiers do not.
-pub fn has_bars(row: &Row) -> bool {
+fn has_bars(row: &Row) -> bool {
     let numbers = row.cells.iter().filter_map(|cell| cell.number()?.bar).take(2).count();
     let is_worth_it = if row.gauge.is_some() { numbers > 1 } else { row.differs && numbers > 0 };
     is_worth_it && matches!(row.better(), Better::More | Better::Less)
+}
+
+/// A figure's row has room for a label of two lines.
+pub fn height(row: &Row) -> f32 {
+    if has_bars(row) || row.gauge.is_some_and(|gauge| gauge.unit().is_some()) { 38.0 } else { 29.0 }
+}
+
+/// A figure's label ends by saying whether it was measured. Where that would be cut, it goes on a second line.
+pub fn label(ui: &Ui, room: Rect, row: &Row) {
+    let (palette, label) = (Palette::of(ui), shortened(&row.label, 120));
+    let is_cut = |text: &str| !fits(ui, room, text, font::BODY);
+    let parts = row.gauge.and_then(|gauge| gauge.unit()).and(label.rsplit_once(" ("));
+    let Some((name, basis)) = parts.filter(|_| is_cut(&label)) else {
+        line_of_text(ui, room, Align2::LEFT_CENTER, &label, font::BODY, palette.text);
+        return;
+    };
+    let (upper, lower) = room.split_top_bottom_at_fraction(0.55);
+    let font = if is_cut(name) { font::SMALL } else { font::BODY };
+    line_of_text(ui, upper, Align2::LEFT_BOTTOM, name, font, palette.text);
+    line_of_text(ui, lower, Align2::LEFT_TOP, basis.trim_end_matches(')'), font::SMALL, palette.weak);
 }
 
 pub fn describe(cell: &Cell) -> String {

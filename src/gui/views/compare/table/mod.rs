@@ -73,7 +73,7 @@ impl Listing {
             heights.push(36.0);
             for (place, row) in rows.into_iter().enumerate().filter(|_| open) {
                 lines.push(Line::Row { group: index, row, striped: place % 2 == 1 });
-                heights.push(if cells::has_bars(&group.rows[row]) { 38.0 } else { 29.0 });
+                heights.push(cells::height(&group.rows[row]));
             }
         }
         Self {
@@ -218,7 +218,7 @@ fn row_line(ui: &Ui, cells: &Ui, rect: Rect, grid: &Grid, row: &Row, striped: bo
         ui.painter().circle_filled(rect.left_center() + vec2(15.0, 0.0), 2.5, palette.link);
     }
     let room = grid.label(rect).with_min_x(rect.left() + 28.0);
-    line_of_text(ui, room, Align2::LEFT_CENTER, &shortened(&row.label, 120), font::BODY, palette.text);
+    cells::label(ui, room, row);
     for column in grid.visible.clone() {
         cells::paint(cells, grid.cell(rect, column).shrink2(vec2(10.0, 0.0)), row, &row.cells[column]);
     }
