@@ -44,7 +44,9 @@ impl Judged {
             (needs, verdicts)
         };
         let rows = own.into_iter().chain(Needs::bundled().iter().cloned()).map(judge).collect();
-        Self { columns: devices.iter().map(|device| Column::new(*device)).collect(), rows }
+        let columns = (devices.iter())
+            .map(|it| Column { failures: it.1.device.measured.failures(), ..Column::new(*it) });
+        Self { columns: columns.collect(), rows }
     }
 }
 
