@@ -131,7 +131,8 @@ fn a_new_column_comes_into_sight() {
         window.fill("A badge, extension, limit or figure", name);
         window.click(name);
     }
-    assert!(window.has("Sort by cl_acme_warp · 20 %") && !window.has("Sort by From"));
+    let right = |label| window.get(label).rect().right();
+    assert!(right("Sort by cl_acme_warp · 20 %") <= right("Columns…") + 1.0 && !window.has("Sort by From"));
 }
 
 #[test]

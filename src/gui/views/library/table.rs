@@ -80,15 +80,16 @@ impl Table<'_> {
         let size = vec2(width, HEADER_HEIGHT + ROW_HEIGHT * found.rows.len() as f32);
 
         ui.spacing_mut().scroll.fade.strength = 0.0;
-        let mut area = ScrollArea::both().id_salt("library table").auto_shrink(false);
-        // A new column stands at the right, where it may be out of sight.
+        let area = ScrollArea::both().id_salt("library table").auto_shrink(false);
         let (id, count) = (Id::unique("library columns"), found.columns.len());
-        if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, count), count)) < count {
-            area = area.horizontal_scroll_offset((width - ui.available_width()).max(0.0));
-        }
+        let has_grown = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, count), count)) < count;
         let shown = area.show_viewport(ui, |ui, viewport| {
             let (_, all) = ui.allocate_space(size);
             scroll_by_keys(ui);
+            // A new column stands at the right, where it may be out of sight.
+            if has_grown {
+                ui.scroll_with_delta(vec2((viewport.right() - width).min(0.0), 0.0));
+            }
             let view = viewport.translate(all.min.to_vec2());
             let middle = Rangef::new(view.left() + name_width, view.right() - answer_width);
             let fixed = |column, span| Placed { title: Column::title(column), column, span, clip: span };
