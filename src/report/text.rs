@@ -51,6 +51,8 @@ pub fn list(profile: &Profile) -> String {
             known(Prop::CL_DEVICE_MAX_COMPUTE_UNITS).map(|units| format!("{units} CU")),
             known(Prop::CL_DEVICE_GLOBAL_MEM_SIZE),
             Some(printable(at.platform.name()).into()),
+            // Scripts look for the driver's name in this line.
+            at.device.other_name(),
         ]);
         vec![at.position.to_string(), class(at), compact_marked_name(at), details]
     };

@@ -22,7 +22,9 @@ pub fn put(path: &Path, content: &[u8], prepare: impl FnOnce(&File) -> io::Resul
     // Not straight to `path`: the library's own draft of `x` is `.x.??????`, as a user's `.x.backup` is.
     let draft = folder.join(format!(".{MARK}{:016x}", fastrand::u64(..)));
     let mut file = AtomicWriteFile::open(&draft).map_err(|error| match error.kind() {
-        io::ErrorKind::PermissionDenied => io::Error::new(error.kind(), "its folder is read-only"),
+        io::ErrorKind::PermissionDenied => {
+            io::Error::new(error.kind(), "Permission denied, as its folder is read-only")
+        }
         _ => error,
     })?;
     let in_use = file.as_file().try_clone()?;
