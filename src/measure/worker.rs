@@ -69,7 +69,9 @@ impl Timer {
         self.spent += started.elapsed().saturating_sub(session.compiling.get() - compiled_before);
         let shared = session.is_processor() && busy::is_in_virtual_machine();
         let figure = |rate: Rate| {
-            let is_unsteady = rate.spread.is_some_and(|spread| spread > WIDEST_TRUSTED_SPREAD);
+            // Single launches scatter on an idle machine too, by how a thread happens to be woken.
+            let is_unsteady = metric != Metric::LaunchLatency
+                && rate.spread.is_some_and(|spread| spread > WIDEST_TRUSTED_SPREAD);
             Figure::Measured(Rate { busy: busy_before || busy_after || is_unsteady, shared, ..rate })
         };
         match rates {
