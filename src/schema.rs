@@ -205,7 +205,17 @@ pub fn profile() -> Value {
             "version": { "const": profile::VERSION },
             "name": text(),
             "notes": text(),
-            "origin": object(&[], json!({ "source": text(), "system": text(), "loader": object(&[], loader) })),
+            "origin": object(&[], json!({
+                "source": text(),
+                "host": text(),
+                "time": text(),
+                "failure": object(&["kind", "message"], json!({
+                    "kind": { "enum": ["not_reached", "unreadable"] },
+                    "message": text(),
+                })),
+                "system": text(),
+                "loader": object(&[], loader),
+            })),
             "platforms": list(defined("platform")),
             "receipts": list(defined("receipt")),
             "warnings": list(text()),

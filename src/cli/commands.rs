@@ -19,6 +19,7 @@ use crate::source::Source;
 pub fn has_devices(profile: &Profile) -> bool {
     let Some(why) = overview::why_no_devices(profile) else { return true };
     tell(why);
+    profile.origin.failure.iter().for_each(|failure| tell(&failure.message));
     for platform in profile.platforms.iter().filter(|_| profile.receipts.is_empty()) {
         tell(&format!("{}: {}", platform.name(), overview::why_platform_is_empty(platform)));
     }

@@ -5,8 +5,6 @@ use std::process::Command;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
-
 use super::protocol::{Call, Message, Task};
 use super::{Effort, Plan, Step};
 use crate::catalog::{Prop, SelfTest};
@@ -47,7 +45,7 @@ pub fn measure(
     progress: &Progress,
     mut on_update: impl FnMut(Update),
 ) -> Result<Measured, Cancelled> {
-    let (time, started) = (Timestamp::now().round(jiff::Unit::Second).ok(), Instant::now());
+    let (time, started) = (Some(crate::probe::now()), Instant::now());
     let mut supervisor = Supervisor::new(target, plan, progress);
     while !supervisor.steps.is_empty() {
         supervisor.follow_worker(&mut on_update)?;

@@ -6,12 +6,14 @@
 
 use std::cmp::Reverse;
 
+use jiff::Timestamp;
+
 use super::drivers::{Entry, Load};
 use super::findings::Findings;
 use super::loader::Rules;
 use super::protocol::Survey;
 use super::supervisor::{Job, Supervisor};
-use super::{Address, Options, Probed};
+use super::{Address, Options, Probed, now};
 use crate::catalog::Prop;
 use crate::catalog::names::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
 use crate::profile::{Origin, Platform, Profile, Provenance};
@@ -35,6 +37,7 @@ struct Plan {
     alone: Vec<String>,
     layers: Vec<Entry>,
     warnings: Vec<String>,
+    time: Timestamp,
 }
 
 impl Plan {
@@ -58,7 +61,7 @@ impl Plan {
         if !scout.platforms.is_empty() || !alone.iter().all(|library| rules.can_load_alone(library)) {
             alone.clear();
         }
-        Self { layers: rules.layers(), scout, rules, alone, warnings }
+        Self { layers: rules.layers(), scout, rules, alone, warnings, time: now() }
     }
 
     fn start(&self, supervisor: &mut Supervisor) {
@@ -118,6 +121,8 @@ impl Plan {
         let mut profile = Profile {
             origin: Origin {
                 source: Some(Provenance::Live),
+                host: Some(gethostname::gethostname().to_string_lossy().into()),
+                time: Some(self.time),
                 system: Some(format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)),
                 loader: loaders.find_map(|findings| findings.loader.clone()),
                 ..Origin::default()

@@ -53,3 +53,9 @@ pub struct Options {
     /// Also create contexts, for image formats and the kernel query. This is the slow part.
     pub contexts: bool,
 }
+
+/// To the second, as profiles record it.
+pub fn now() -> jiff::Timestamp {
+    let now = jiff::Timestamp::now();
+    now.round(jiff::Unit::Second).unwrap_or(now)
+}

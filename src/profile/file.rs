@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use serde::de::DeserializeOwned;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -71,12 +72,28 @@ fn read_origin(node: Node) -> json::Result<Origin> {
         })
     };
     let mut fields = node.fields()?;
+    let source = fields.optional("source", Node::text)?.map(Provenance::from_word);
+    let (system, loader) =
+        (fields.optional("system", Node::string)?, fields.optional("loader", read_loader)?);
+    let mut extra = fields.extra();
+    let (host, time) = (take_if_understood(&mut extra, "host"), take_if_understood(&mut extra, "time"));
     Ok(Origin {
-        source: fields.optional("source", Node::text)?.map(Provenance::from_word),
-        system: fields.optional("system", Node::string)?,
-        loader: fields.optional("loader", read_loader)?,
-        extra: fields.extra(),
+        source,
+        host,
+        time,
+        failure: take_if_understood(&mut extra, "failure"),
+        system,
+        loader,
+        extra,
     })
+}
+
+/// For keys that a file was once free to use in a way of its own. Such a value stays as it is.
+fn take_if_understood<T: DeserializeOwned>(extra: &mut Extra, key: &str) -> Option<T> {
+    let (key, value) = extra.iter().find(|(name, _)| name.eq_ignore_ascii_case(key))?;
+    let (key, value) = (key.clone(), T::deserialize(value).ok()?);
+    extra.shift_remove(&key);
+    Some(value)
 }
 
 fn read_platform(node: Node) -> json::Result<Platform> {

@@ -35,7 +35,7 @@ pub use images::{ImageFormat, ImageFormats, access_words};
 pub use mark::{Mark, bracketed};
 pub use measured::Measured;
 pub use merged::{Bound, Limit, Limits, Merged, MergedDevice};
-pub use origin::{Dialect, Loader, Origin, Provenance};
+pub use origin::{Dialect, HostFailure, HostFailureKind, Loader, Origin, Provenance};
 pub use reading::{Certainty, Failure, Reading, Support};
 pub use receipt::{Caution, Change, Outcome, Receipt};
 pub use record::Record;

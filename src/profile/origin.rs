@@ -1,8 +1,10 @@
 //! Where a profile came from. Only what is said about a profile depends on it, never how its values
 //! are compared or checked.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::Profile;
 use crate::json::Extra;
 
 /// Where the values came from.
@@ -10,6 +12,14 @@ use crate::json::Extra;
 pub struct Origin {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Provenance>,
+    /// The machine's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
+    /// When the machine was read, or failed to be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<HostFailure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub system: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -26,6 +36,41 @@ impl Origin {
     /// Whether clscope read the values from drivers itself, now or when the profile was saved.
     pub fn is_live(&self) -> bool {
         self.source == Some(Provenance::Live)
+    }
+}
+
+/// Why a machine gave no dump. Its profile has no platforms, and what the machine has is unknown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HostFailure {
+    pub kind: HostFailureKind,
+    /// In the words of the program that failed, where it had any.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HostFailureKind {
+    /// It could not be reached, or did not answer in time.
+    NotReached,
+    /// It answered, but the command failed or what it printed is no dump.
+    Unreadable,
+}
+
+impl HostFailureKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::NotReached => "not reached",
+            Self::Unreadable => "unreadable",
+        }
+    }
+}
+
+impl Profile {
+    /// The record of a machine that gave no dump.
+    pub fn of_failed_host(host: &str, kind: HostFailureKind, message: impl Into<String>) -> Self {
+        let failure = Some(HostFailure { kind, message: message.into() });
+        Self { origin: Origin { host: Some(host.into()), failure, ..Origin::default() }, ..Self::default() }
     }
 }
 

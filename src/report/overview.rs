@@ -56,6 +56,7 @@ pub fn describe_loader(loader: &Loader) -> String {
 pub fn why_no_devices(profile: &Profile) -> Option<&'static str> {
     let live = profile.origin.is_live();
     profile.devices().next().is_none().then_some(match (live, &profile.origin.loader, profile.platforms.is_empty()) {
+        _ if profile.origin.failure.is_some() => "This machine gave no dump, so its devices are unknown.",
         _ if !profile.receipts.is_empty() => "No device is left after tailoring.",
         (true, None, true) => {
             "No OpenCL library could be loaded. It comes with a GPU driver; on Linux it is the ocl-icd package."

@@ -12,8 +12,8 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value as Json, json};
 
 use super::{
-    Caution, Change, Device, Failure, Limit, Limits, Loader, Merged, MergedDevice, NamedVersion, Origin,
-    Outcome, Platform, Profile, Provenance, QueueFamily, Reading, Receipt, Record, Value,
+    Caution, Change, Device, Failure, HostFailure, Limit, Limits, Loader, Merged, MergedDevice, NamedVersion,
+    Origin, Outcome, Platform, Profile, Provenance, QueueFamily, Reading, Receipt, Record, Value,
 };
 use crate::catalog::{Kind, Prop, Spelling};
 use text::{LEFT_OUT, Text};
@@ -55,8 +55,9 @@ fn is_identifier(prop: Prop) -> bool {
 }
 
 impl Anonymiser {
-    fn origin(&mut self, Origin { source, system, loader, extra }: &mut Origin) {
-        extra.clear();
+    fn origin(&mut self, Origin { source, host, time: _, failure, system, loader, extra }: &mut Origin) {
+        (*host, *extra) = Default::default();
+        failure.iter_mut().for_each(|HostFailure { kind: _, message }| self.message(message));
         source.take_if(|source| matches!(source, Provenance::Other(_)));
         system.iter_mut().for_each(|system| self.message(system));
         if let Some(loader) = loader {

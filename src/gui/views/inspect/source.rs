@@ -99,6 +99,9 @@ fn facts(ui: &mut Ui, source: &LoadedSource, requests: &mut Requests) {
         ),
         ("Name", profile.name.clone()),
         ("Notes", profile.notes.clone()),
+        ("Host", origin.host.clone()),
+        ("Time", origin.time.map(|time| time.strftime("%Y-%m-%d %H:%M UTC").to_string())),
+        ("Error", origin.failure.as_ref().map(|failure| failure.message.clone())),
         ("System", origin.system.clone()),
         ("Loader", origin.loader.as_ref().map(overview::describe_loader)),
     ];

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::Context;
-use jiff::Timestamp;
 
 use crate::catalog::SelfTest;
 use crate::gui::host::{Measure, Workload};
@@ -158,7 +157,7 @@ fn enter(earlier: &mut Measured, mut measured: Measured, workload: Workload) {
 fn enter_part(earlier: &mut Measured, mut part: Measured, workload: Workload, tailored: bool) {
     let has_figures = earlier.figures.values().any(|figure| !matches!(figure, Figure::Skipped(_)));
     if !has_figures && !part.is_empty() {
-        let time = Timestamp::now().round(jiff::Unit::Second).ok();
+        let time = Some(crate::probe::now());
         let full = workload == Workload::Figures(Effort::Full);
         part.run = Some(Run { time, full, tailored, ..Run::default() });
         enter(earlier, part, workload);

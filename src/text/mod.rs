@@ -3,6 +3,8 @@
 //! None of them fails or panics on bad input. Text from a driver or a file goes through [`printable`] before
 //! it reaches a terminal, and through [`padded`] where it stands in a column.
 
+pub mod hosts;
+
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
