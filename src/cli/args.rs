@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::manual::{Completions, Manual};
 use super::tailoring::{Run, Tailor};
+use super::values::{Formats, ListFormat, ShowFormat};
 use crate::catalog::Prop;
 use crate::profile::{Position, Profile};
 use crate::report::Format;
@@ -46,7 +47,7 @@ pub enum Command {
         #[arg(default_value = "live")]
         source: Source,
         #[command(flatten)]
-        output: Output,
+        output: Output<ListFormat>,
     },
     /// Print everything about the devices; as JSON, their profile
     Show(Show),
@@ -136,7 +137,7 @@ pub struct Show {
     #[arg(long = "prop", value_name = "NAME", value_parser = properties_named)]
     pub props: Vec<Vec<Prop>>,
     #[command(flatten)]
-    pub output: ReportOutput,
+    pub output: ReportOutput<ShowFormat>,
 }
 
 #[derive(Args, Default)]
@@ -147,10 +148,10 @@ pub struct Destination {
 }
 
 #[derive(Args)]
-pub struct Output {
+pub struct Output<F: Formats = PlainFormat> {
     /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub format: PlainFormat,
+    pub format: F,
     #[command(flatten)]
     pub to: Destination,
 }
@@ -163,10 +164,10 @@ pub enum PlainFormat {
 }
 
 #[derive(Args)]
-pub struct ReportOutput {
+pub struct ReportOutput<F: Formats = Format> {
     /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub format: Format,
+    pub format: F,
     /// Keep only what is safe to post: no names of users, hosts or files, and no UUIDs
     #[arg(long)]
     pub anonymous: bool,
@@ -174,7 +175,7 @@ pub struct ReportOutput {
     pub to: Destination,
 }
 
-impl ReportOutput {
+impl<F: Formats> ReportOutput<F> {
     /// As much of the profile as may be printed.
     pub fn shown(&self, profile: Profile) -> Profile {
         if self.anonymous { profile.anonymous() } else { profile }

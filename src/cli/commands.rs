@@ -6,11 +6,13 @@ use serde_json::json;
 
 use super::args::{FileKind, PlainFormat, Show};
 use super::loading::load;
-use super::{Answer, Error, tell};
+use super::values::{ListFormat, ShowFormat};
+use super::{Answer, Error, tell, warn};
 use crate::catalog::{Prop, Scope};
 use crate::json;
 use crate::probe::Options;
 use crate::profile::{Located, Position, Profile};
+use crate::report::clinfo::Form;
 use crate::report::{Selection, absence, overview, text};
 use crate::schema;
 use crate::source::Source;
@@ -41,7 +43,7 @@ pub fn device_at(profile: &Profile, position: Position) -> Result<Located<'_>, E
     })
 }
 
-pub fn list(sources: &[Source], timeout: Duration, format: PlainFormat) -> Result<Answer, Error> {
+pub fn list(sources: &[Source], timeout: Duration, format: ListFormat) -> Result<Answer, Error> {
     let load = |source| load(source, Options { timeout, contexts: false });
     let profiles: Vec<Profile> = sources.iter().map(load).collect::<Result<_, _>>()?;
     let entry = |at: Located| {
@@ -58,8 +60,12 @@ pub fn list(sources: &[Source], timeout: Duration, format: PlainFormat) -> Resul
         })
     };
     let text = match format {
-        PlainFormat::Text => profiles.iter().map(text::list).collect(),
-        PlainFormat::Json => {
+        ListFormat::Text => profiles.iter().map(text::list).collect(),
+        ListFormat::Clinfo => profiles
+            .iter()
+            .map(|profile| Form::List.write(Selection { profile, devices: &[], props: &[] }))
+            .collect(),
+        ListFormat::Json => {
             json::to_text(&profiles.iter().flat_map(Profile::devices).map(entry).collect::<Vec<_>>())
         }
     };
@@ -71,8 +77,14 @@ pub fn show(show: &Show, timeout: Duration) -> Result<Answer, Error> {
     let contexts = props.is_empty() || props.iter().any(|prop| prop.scope() == Scope::Kernel);
     let profile = show.output.shown(load(&show.source, Options { timeout, contexts })?);
     show.devices.iter().try_for_each(|position| device_at(&profile, *position).map(drop))?;
-    let text =
-        Selection { profile: &profile, devices: &show.devices, props: &props }.report(show.output.format);
+    let selection = Selection { profile: &profile, devices: &show.devices, props: &props };
+    let text = match show.output.format {
+        ShowFormat::Report(format) => selection.report(format),
+        ShowFormat::Clinfo(form) => {
+            form.omissions(selection).iter().for_each(|omission| warn(None, omission));
+            form.write(selection)
+        }
+    };
     Ok(Answer { text, positive: has_devices(&profile) })
 }
 

@@ -94,7 +94,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
                 tell(&format!("{why}, so here are the devices as text. `clscope show` prints more."));
                 let live = [Source::Live];
                 let sources = if arguments.files.is_empty() { &live[..] } else { &arguments.files };
-                (commands::list(sources, timeout, args::PlainFormat::Text)?, Destination::default())
+                (commands::list(sources, timeout, values::ListFormat::Text)?, Destination::default())
             }
         },
     };

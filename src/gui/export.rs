@@ -7,7 +7,8 @@ use super::workspace::{Devices, LoadedSource, SourceId};
 use crate::check::query::{Query, Shares};
 use crate::compare::{Changes, Comparison};
 use crate::profile::{Located, Position, Support};
-use crate::report::{self, Format};
+use crate::report::clinfo::Form;
+use crate::report::{self, Format, Selection};
 
 pub enum Subject {
     Device(LoadedSource, Position),
@@ -31,6 +32,8 @@ pub enum Subject {
 
 pub enum Destination {
     File(Format),
+    /// For a device or a machine.
+    Clinfo(Form),
     /// As Markdown, for a bug report.
     Clipboard,
 }
@@ -67,6 +70,19 @@ impl Subject {
             source.title = format!("source {}", 1 + seen.iter().take_while(|id| **id != source.id).count());
             source.profile = Arc::new(source.profile.anonymous());
         }
+    }
+
+    /// Empty for a subject that is not one machine's devices.
+    pub fn as_clinfo(mut self, form: Form, anonymous: bool) -> String {
+        if anonymous {
+            self.make_anonymous();
+        }
+        let (source, devices) = match &self {
+            Self::Device(source, position) => (source, std::slice::from_ref(position)),
+            Self::Machine(source) => (source, &[][..]),
+            _ => return String::new(),
+        };
+        form.write(Selection { profile: &source.profile, devices, props: &[] })
     }
 
     pub fn report(mut self, format: Format, anonymous: bool) -> String {

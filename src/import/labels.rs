@@ -30,6 +30,8 @@ pub enum Meaning {
     PlatformNumber,
     /// clinfo's `[SUFFIX/n]` before a raw line.
     Tag,
+    /// A device's marks, where clscope wrote the dump.
+    Marks,
     Loader(LoaderField),
     /// A trial context, after which clinfo repeats the names of its platform and devices.
     TrialContext,

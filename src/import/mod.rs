@@ -10,6 +10,7 @@
 
 mod assemble;
 mod clean;
+pub mod clinfo_names;
 mod detect;
 mod dialects;
 mod labels;

@@ -14,7 +14,7 @@ pub const SHORT_FP_WORDS: [(u64, &str); 6] = [
 ];
 
 /// Misspellings are those of the printing programs. Bare numbers are values that left the registry.
-static SYNONYMS: &[(&Names, &[(u64, &str)])] = &[
+pub(super) static SYNONYMS: &[(&Names, &[(u64, &str)])] = &[
     (
         &DEVICE_TYPES,
         &[(CL_DEVICE_TYPE_ACCELERATOR, "CL_DEVICE_TYPE_ACCRLERATOR"), (CL_DEVICE_TYPE_DEFAULT, "Dafault")],
@@ -80,7 +80,7 @@ static SYNONYMS: &[(&Names, &[(u64, &str)])] = &[
 ];
 
 /// The context properties in Intel's list of simultaneous interops, in both of clinfo's spellings.
-const INTEROPS: [(u64, &str, &str); 14] = [
+pub(super) const INTEROPS: [(u64, &str, &str); 14] = [
     (0x2008, "GL", "CL_GL_CONTEXT_KHR"),
     (0x2009, "EGL", "CL_EGL_DISPALY_KHR"),
     (0x200A, "GLX", "CL_GLX_DISPLAY_KHR"),

@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::{Bound, Located, Provenance};
+use super::{Bound, Device, Limits, Located, Merged, Provenance};
+use crate::json::Extra;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mark {
@@ -21,6 +22,9 @@ pub enum Mark {
 }
 
 impl Mark {
+    /// What a device's marks stand under in clinfo's formats, whose own additions also start with `_`.
+    pub const CLINFO_KEY: &str = "_clscope_marks";
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Reference => "reference",
@@ -53,6 +57,20 @@ impl Serialize for Mark {
 /// Marks as they follow a name: ` [reference] [tailored]`.
 pub fn bracketed(marks: &[impl fmt::Display]) -> String {
     marks.iter().map(|mark| format!(" [{mark}]")).collect()
+}
+
+impl Device {
+    /// Takes on the mark with this word, where a device can carry it by itself.
+    pub fn mark_as(&mut self, word: &str) {
+        self.tailored |= word == Mark::Tailored.word();
+        self.planned |= word == Mark::Planned.word();
+        if let Some(bound) =
+            [Bound::Floor, Bound::Union].into_iter().find(|it| Mark::Merged(*it).word() == word)
+        {
+            self.merged =
+                Some(Merged { bound, devices: Vec::new(), limits: Limits::default(), extra: Extra::new() });
+        }
+    }
 }
 
 impl Located<'_> {

@@ -3,10 +3,11 @@
 //! Reports for people are laid out as a [`page`], which the Markdown, HTML and plain-text writers render;
 //! [`text`] writes devices for the terminal directly. CSV, JSON and RDF are for programs, and are written
 //! from the data. Every format escapes the text that came from drivers and files. The window takes its
-//! wording from here too. `docs/reports.md` describes the formats.
+//! wording from here too. Devices can also be written in [`clinfo`]'s formats. `docs/reports.md` describes them all.
 
 pub mod absence;
 pub mod check;
+pub mod clinfo;
 mod csv;
 mod data;
 pub mod find;

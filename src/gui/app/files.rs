@@ -93,6 +93,12 @@ impl App {
                     subject.report(format, anonymous).into_bytes()
                 }));
             }
+            Destination::Clinfo(form) => {
+                let name = file_name(&format!("{} clinfo", subject.name(anonymous)), form.extension());
+                self.act(Save::new("Export a report", name, move || {
+                    subject.as_clinfo(form, anonymous).into_bytes()
+                }));
+            }
             Destination::Clipboard => self.start("Writing the report", move || {
                 let what = if anonymous { "Markdown, without names and UUIDs" } else { "Markdown" };
                 Ok(Request::Copy(what, subject.report(Format::Markdown, anonymous)))

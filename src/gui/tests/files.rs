@@ -128,3 +128,20 @@ fn of_several_arguments_a_bad_one_costs_only_itself() {
     assert!(window.says("Cannot open unruly_driver.c: no OpenCL device dump was found in it. clscope reads"));
     assert!(window.has("read from profile-v1.json"));
 }
+
+#[test]
+fn a_device_is_exported_as_clinfo_would_print_it() {
+    let mut window = Window::new();
+    let name = test_machine().devices().next().unwrap().device.name().to_owned();
+    for (form, expected) in [
+        ("As clinfo --json…", format!("\"CL_DEVICE_NAME\" : \"{name}\"")),
+        ("As clinfo --raw…", format!("/0]    {:46}  {name}\n", "CL_DEVICE_NAME")),
+        ("As clinfo -l…", format!("-- Device #0: {name}")),
+    ] {
+        let path = window.will_choose("out.txt");
+        window.click("Export…");
+        window.click(form);
+        let written = fs::read_to_string(path).unwrap();
+        assert!(written.contains(&expected), "{written}");
+    }
+}

@@ -20,7 +20,7 @@ pub use chip::Chip;
 pub use command::command_to_copy;
 pub use controls::{Widgets, field, scroll_by_keys};
 pub use direction::in_drawing_order;
-pub use export_menu::{export_menu, export_menu_of};
+pub use export_menu::{export_devices_menu, export_menu, export_menu_of};
 pub use grid::{Grid, GridShape, clipped};
 pub use list::Heights;
 pub use paint::{device_header, fits, focus_ring, line_of_text, tick_box, two_lines};

@@ -164,6 +164,12 @@ impl<'a> Assembler<'a> {
             Meaning::Heading(_) | Meaning::Group(_) => {
                 self.understood(field, values::after_remark(field.value))
             }
+            Meaning::Marks => {
+                if let Some(device) = self.open() {
+                    field.value.split('|').for_each(|word| device.mark_as(word.trim()));
+                }
+                self.understood(field, "")
+            }
             Meaning::Nothing => self.understood(field, ""),
             Meaning::Unknown => self.keep_unread(field.line, field.whole),
             Meaning::PlatformCount => {

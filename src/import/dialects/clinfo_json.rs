@@ -8,8 +8,8 @@ use crate::import::loose::{Member, Node, Shape};
 use crate::import::scan::LineCounter;
 use crate::import::values;
 use crate::profile::{
-    Certainty, Device, NamedVersion, Platform, Profile, QueueFamily, Reading, Record, UnreadLine, Value,
-    Version,
+    Certainty, Device, Mark, NamedVersion, Platform, Profile, QueueFamily, Reading, Record, UnreadLine,
+    Value, Version,
 };
 
 pub fn read(text: &str, root: &Node, lines: &mut LineCounter) -> Option<Profile> {
@@ -43,6 +43,7 @@ pub fn read(text: &str, root: &Node, lines: &mut LineCounter) -> Option<Profile>
             let (properties, unread_lines) = read_record(text, node, Prop::CL_DEVICE_NAME, lines);
             let mut device = Device::new(properties);
             device.unread_lines = unread_lines;
+            node.list(Mark::CLINFO_KEY).iter().filter_map(Node::text).for_each(|word| device.mark_as(word));
             profile.platforms[index].devices.extend((!device.properties.is_empty()).then_some(device));
         }
         if !lists.list("offline").is_empty() {
@@ -68,7 +69,7 @@ fn read_record(text: &str, node: &Node, name: Prop, lines: &mut LineCounter) -> 
         Some(key) => Prop::named(key).filter(belongs).and_then(|prop| Some((prop, reading(prop, value)?))),
         None => Some((name, values::read_quoted(name, numbered_name(value.scalar()?)?, value.cut)?)),
     };
-    for member in node.members() {
+    for member in node.members().iter().filter(|member| member.key.as_deref() != Some(Mark::CLINFO_KEY)) {
         match read_member(member)
             .filter(|(prop, reading)| record.get(*prop).is_none_or(|earlier| earlier == reading))
         {

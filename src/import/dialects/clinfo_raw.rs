@@ -6,7 +6,7 @@ use crate::import::Progress;
 use crate::import::assemble::{Layout, assemble};
 use crate::import::labels::{Found, LoaderField, Meaning};
 use crate::import::scan::{Place, word_length};
-use crate::profile::{Certainty, Profile, Reading, Record, Value};
+use crate::profile::{Certainty, Mark, Profile, Reading, Record, Value};
 
 pub const SIGNS: &[&str] = &["#PLATFORMS", "/*]", "/0]", "/1]", "/2]", "/3]"];
 
@@ -38,7 +38,7 @@ fn doubt_correct_rounding(record: &mut Record) {
 }
 
 fn find(text: &str, _: Place) -> Option<Found> {
-    if !text.starts_with(['C', '#', '[']) {
+    if !text.starts_with(['C', '#', '[', '_']) {
         return None;
     }
     let word = &text[..word_length(text)];
@@ -46,6 +46,7 @@ fn find(text: &str, _: Place) -> Option<Found> {
         "#PLATFORMS" => Meaning::PlatformCount,
         "#DEVICES" => Meaning::DeviceCount,
         "#OFFDEVICES" => Meaning::OfflineDeviceCount,
+        Mark::CLINFO_KEY => Meaning::Marks,
         _ if is_tag(word) => Meaning::Tag,
         _ => {
             LoaderField::named(word).map(Meaning::Loader).or_else(|| Prop::named(word).map(Meaning::Value))?

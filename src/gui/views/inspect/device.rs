@@ -13,7 +13,7 @@ use crate::gui::commands::Command;
 use crate::gui::export::Subject;
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::{Palette, font};
-use crate::gui::widgets::{Card, Chip, Widgets, export_menu, in_drawing_order, surface};
+use crate::gui::widgets::{Card, Chip, Widgets, export_devices_menu, in_drawing_order, surface};
 use crate::gui::workspace::{LoadedSource, Place, Selection};
 use crate::profile::badges::{Badge, Verdict};
 use crate::profile::naming::figure;
@@ -131,7 +131,7 @@ impl DeviceView<'_> {
     fn tools(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let (source, position) = (self.source, self.at.position);
-        export_menu(ui, self.anonymous, self.requests, || Subject::Device(source.clone(), position));
+        export_devices_menu(ui, self.anonymous, self.requests, || Subject::Device(source.clone(), position));
         ui.add_space(4.0);
         if source.place != Place::Live {
             if ui.action_button("Compare with mine").clicked() {

@@ -8,7 +8,7 @@ use crate::gui::commands::Command;
 use crate::gui::export::Subject;
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::Palette;
-use crate::gui::widgets::{Widgets, command_to_copy, export_menu, surface};
+use crate::gui::widgets::{Widgets, command_to_copy, export_devices_menu, surface};
 use crate::gui::workspace::{LoadedSource, Place, Selection};
 use crate::profile::Platform;
 use crate::profile::naming::compact_marked_name;
@@ -20,7 +20,7 @@ pub fn overview(ui: &mut Ui, source: &LoadedSource, anonymous: &mut bool, reques
     ui.title_bar(
         |ui| drop(ui.title(&source.title)),
         |ui| {
-            export_menu(ui, anonymous, requests, || Subject::Machine(source.clone()));
+            export_devices_menu(ui, anonymous, requests, || Subject::Machine(source.clone()));
             if ui.action_button("Add to library").clicked() {
                 requests.push(Request::AddToLibrary(Selection::Source(source.id)));
             }
