@@ -73,7 +73,7 @@ impl Subject {
     }
 
     /// Empty for a subject that is not one machine's devices.
-    pub fn as_clinfo(mut self, form: Form, anonymous: bool) -> String {
+    pub fn into_clinfo(mut self, form: Form, anonymous: bool) -> String {
         if anonymous {
             self.make_anonymous();
         }

@@ -96,7 +96,7 @@ impl App {
             Destination::Clinfo(form) => {
                 let name = file_name(&format!("{} clinfo", subject.name(anonymous)), form.extension());
                 self.act(Save::new("Export a report", name, move || {
-                    subject.as_clinfo(form, anonymous).into_bytes()
+                    subject.into_clinfo(form, anonymous).into_bytes()
                 }));
             }
             Destination::Clipboard => self.start("Writing the report", move || {

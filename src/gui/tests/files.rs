@@ -130,7 +130,7 @@ fn of_several_arguments_a_bad_one_costs_only_itself() {
 }
 
 #[test]
-fn a_device_is_exported_as_clinfo_would_print_it() {
+fn a_device_is_exported_into_clinfo_would_print_it() {
     let mut window = Window::new();
     let name = test_machine().devices().next().unwrap().device.name().to_owned();
     for (form, expected) in [

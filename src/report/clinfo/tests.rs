@@ -25,7 +25,7 @@ fn read_back(form: Form, profile: &Profile) -> Profile {
 }
 
 #[test]
-fn what_only_other_vendors_report_is_spelled_as_clinfo_spells_it() {
+fn what_only_other_vendors_report_is_spelled_into_clinfo_spells_it() {
     let profile = machine(json!({ "properties": {
         "CL_DEVICE_VERSION": "OpenCL 1.2",
         "CL_DEVICE_TYPE": "GPU, default",
