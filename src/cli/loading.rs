@@ -12,17 +12,14 @@ pub fn load(source: &Source, options: Options) -> Result<Profile, Error> {
     Ok(profile)
 }
 
-/// The source's profile with its name, or one for each dump in a folder.
+/// The source's profile with its name, or one for each dump in a folder or in a file of many.
 pub fn load_all(source: &Source, options: Options) -> Result<Vec<(String, Profile)>, Error> {
-    let loaded = match source.folder().transpose()? {
-        None => vec![(source.name(), source.profile(options)?)],
-        Some(dumps) => {
-            for (path, cause) in dumps.skipped {
-                warn(None, &source::Error { name: path.display().to_string(), cause }.to_string());
-            }
-            dumps.read.into_iter().map(|(path, profile)| (path.display().to_string(), profile)).collect()
-        }
-    };
+    let dumps = source.dumps(options)?;
+    for (path, cause) in dumps.skipped {
+        warn(None, &source::Error { name: path.display().to_string(), cause }.to_string());
+    }
+    let loaded: Vec<_> =
+        dumps.read.into_iter().map(|(path, dump)| (path.display().to_string(), dump)).collect();
     if loaded.is_empty() {
         return Err(Error::Usage(format!("the folder {} holds no dump that can be read", source.name())));
     }

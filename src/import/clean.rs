@@ -12,7 +12,7 @@ pub fn clean(text: &str, progress: &Progress) -> String {
     let plain = without_controls(text);
     let mut cleaned = String::with_capacity(plain.len());
     let mut lines = plain.split('\n');
-    let (mut done, mut numbered, mut in_notebook) = (0, 0, false);
+    let (mut done, mut numbered) = (0, 0);
     let mut is_blank_so_far = true;
     while let Some(line) = lines.next() {
         if done > 0 {
@@ -23,7 +23,7 @@ pub fn clean(text: &str, progress: &Progress) -> String {
             continue;
         }
         Stage::Cleaning.advance(progress, done, plain.len());
-        let unescaped = without_escapes(line, &mut in_notebook);
+        let unescaped = without_escapes(line);
         let mut content = without_margin(&unescaped);
         if let Some((number, rest)) = line_number(content) {
             if numbered == 0 {
@@ -34,16 +34,22 @@ pub fn clean(text: &str, progress: &Progress) -> String {
                 content = without_margin(rest);
             }
         }
-        let content = without_frame(content);
         is_blank_so_far = is_blank_so_far && !content.contains(char::is_alphanumeric);
         cleaned.push_str(content);
     }
     drop(plain);
-    wrapping::undo(cleaned)
+    // Last, since a frame and the blanks at a line's end show whether it was broken or clipped.
+    let rejoined = wrapping::undo(cleaned);
+    let mut unframed = String::with_capacity(rejoined.len());
+    for line in rejoined.split_inclusive('\n') {
+        unframed.push_str(without_frame(line));
+        unframed.extend(line.ends_with('\n').then_some('\n'));
+    }
+    unframed
 }
 
 /// Leaves one kind of newline and one kind of blank. Removes colour codes, and carries out backspaces.
-fn without_controls(text: &str) -> Cow<'_, str> {
+pub fn without_controls(text: &str) -> Cow<'_, str> {
     let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n');
     if text.as_bytes().chunks(4096).all(|chunk| chunk.iter().fold(true, |plain, byte| plain & is_plain(byte)))
     {
@@ -89,16 +95,9 @@ fn without_escape_sequences(text: &str) -> Cow<'_, str> {
     stripped.into()
 }
 
-/// Takes off the escaping of JSON strings, HTML and Markdown.
-fn without_escapes<'a>(line: &'a str, in_notebook: &mut bool) -> Cow<'a, str> {
-    let quoted = line.trim().trim_end_matches(',');
-    let ends_line = quoted.ends_with("\\n\"");
-    let unquoted = (quoted.starts_with('"') && (ends_line || *in_notebook))
-        .then(|| serde_json::from_str::<String>(quoted).ok())
-        .flatten();
-    *in_notebook = ends_line && unquoted.is_some();
-    let mut line: Cow<str> =
-        unquoted.map_or(line.into(), |text| without_controls(&text).replace('\n', " ").into());
+/// Takes off the escaping of HTML and Markdown.
+fn without_escapes(line: &str) -> Cow<'_, str> {
+    let mut line = Cow::from(line);
     let has = |line: &str, byte| memchr::memchr(byte, line.as_bytes()).is_some();
     if has(&line, b'<') {
         line = without_tags(&line).into();
@@ -108,12 +107,9 @@ fn without_escapes<'a>(line: &'a str, in_notebook: &mut bool) -> Cow<'a, str> {
     {
         line = without_controls(&decoded).replace('\n', " ").into();
     }
-    // A whole dump inside one JSON string, as an issue tracker exports it.
-    let in_one_string = has(&line, b'\\') && line.matches("\\n ").nth(4).is_some();
-    let blanks: &[&str] = if in_one_string { &["\\r", "\\n", "\\t"] } else { &[] };
     let markdown = [("\\_", "_"), ("\\[", "["), ("\\]", "]"), ("\\#", "#"), ("\\*", "*"), ("**", "")];
     if has(&line, b'\\') || has(&line, b'*') {
-        for (escape, meant) in blanks.iter().map(|blank| (*blank, " ")).chain(markdown) {
+        for (escape, meant) in markdown {
             if line.contains(escape) {
                 line = line.replace(escape, meant).into();
             }
@@ -179,7 +175,7 @@ fn numbered_run<'a>(first: u64, following: impl Iterator<Item = &'a str>, opens_
     const CONVINCING: usize = 4;
     let (mut last, mut count) = (first, 1);
     for line in following.filter(|line| line.contains(char::is_alphanumeric)) {
-        match line_number(without_margin(&without_escapes(line, &mut false))) {
+        match line_number(without_margin(&without_escapes(line))) {
             Some((number, _)) if number > last => (last, count) = (number, count + 1),
             _ => return if count >= CONVINCING && first > 0 { count } else { 0 },
         }

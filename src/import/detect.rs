@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::dialects::{amd, capsviewer, clinfo, clinfo_json, clinfo_list, clinfo_raw, device4xi, key_value};
-use super::{Error, Progress, Stage, loose, own_file};
+use super::{Error, Progress, Stage, listings, loose, other_tools, own_file};
 use crate::profile::{Dialect, Profile, Provenance};
 
 /// What one dialect read.
@@ -31,6 +31,8 @@ pub fn read(text: &str, progress: &Progress) -> Result<Profile, Error> {
     if let Some(profile) = device4xi::read(text)? {
         return join(vec![Dump { source: Dialect::Device4Xi, profile }]);
     }
+    let listed = listings::read(text, progress);
+    let text = &*listed.rest;
     let mut dumps = json_dumps(text, progress)?;
     let attempt = |source, signs: &[&str], read: TextReader| {
         let has_sign =
@@ -49,7 +51,19 @@ pub fn read(text: &str, progress: &Progress) -> Result<Profile, Error> {
     if dumps.iter().any(Dump::has_devices) {
         dumps.retain(Dump::has_devices);
     }
-    join(dumps).map_err(|unrecognised| why_refused(text).unwrap_or(unrecognised))
+    let has_listing = !listed.profiles.is_empty();
+    dumps.extend(listed.profiles.into_iter().map(|(source, profile)| Dump { source, profile }));
+    let mut words: Vec<String> =
+        dumps.iter().map(|dump| Provenance::Dump(dump.source).word().into()).collect();
+    words.dedup();
+    let mut joined = join(dumps).map_err(|error| why_refused(text).or(listed.refusal).unwrap_or(error))?;
+    if has_listing && words.len() > 1 {
+        let words = words.join(", ");
+        joined.warn(format!(
+            "the text holds several programs' output ({words}), so a device may be listed twice"
+        ));
+    }
+    Ok(joined)
 }
 
 /// The JSON documents of clinfo and OpenCLCapsViewer, wherever in the text they start.
@@ -112,5 +126,7 @@ fn join(dumps: Vec<Dump>) -> Result<Profile, Error> {
 fn why_refused(text: &str) -> Option<Error> {
     let head = &text[..text.floor_char_boundary(1 << 16)];
     let too_deep = head.trim_start().starts_with(['{', '[']).then(|| loose::parse(head, 0).err()).flatten();
-    too_deep.or_else(|| own_file::why_not_a_profile(text))
+    too_deep
+        .or_else(|| own_file::why_not_a_profile(text))
+        .or_else(|| other_tools::recognise(text).map(Error::OtherTool))
 }

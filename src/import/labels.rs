@@ -35,6 +35,8 @@ pub enum Meaning {
     Loader(LoaderField),
     /// A trial context, after which clinfo repeats the names of its platform and devices.
     TrialContext,
+    /// Someone left out lines here.
+    Gap,
     /// No more of the device follows.
     End,
     /// The printing program gave up here.

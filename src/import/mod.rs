@@ -4,26 +4,36 @@
 //! is one program's way of printing devices, and is recognised from the content alone. A value that was cut
 //! short or rounded is marked so, and lines within a device that were not understood are kept with it.
 //!
-//! The bytes are decoded, [`clean`] undoes what copying did to them, and [`detect`] picks the dialects. For a
-//! text dialect, [`scan`] finds the labels, [`values`] reads what follows them, and [`assemble`] sorts the
-//! readings into devices. `docs/importing.md` says what is read.
+//! The wrappers come off first: an [`archive`], [`quoted`] strings and a log's [`prefix`]. Then [`clean`] undoes
+//! what copying did, and [`detect`] picks the dialects. For a text dialect, [`scan`] finds the labels, [`values`]
+//! reads what follows them, and [`assemble`] sorts the readings into devices. Other programs' [`listings`] are
+//! read from tables of patterns. `docs/importing.md` says what is read.
 
+mod archive;
 mod assemble;
 mod clean;
 pub mod clinfo_names;
 mod detect;
 mod dialects;
 mod labels;
+mod landmarks;
+mod listings;
 mod loose;
 mod names;
+mod other_tools;
 mod own_file;
+mod parts;
+mod prefix;
+mod quoted;
 mod scan;
 mod values;
 mod wrapping;
 
+use std::borrow::Cow;
 use std::io::Read;
 
-use flate2::read::MultiGzDecoder;
+use archive::Member;
+pub use parts::{Held, Part};
 
 use crate::profile::Profile;
 use crate::progress::{Cancelled, Progress};
@@ -32,7 +42,8 @@ use crate::{json, text};
 pub const SIZE_LIMIT: u64 = 256 << 20;
 /// A line costs far more than a byte. No dump within the size limit has lines short enough to reach this.
 const LINE_LIMIT: usize = 16_000_000;
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+/// For one file or folder. Beyond this, it was surely chosen by mistake.
+pub const MOST_DUMPS: usize = 50_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -44,8 +55,27 @@ pub enum Error {
     TooLarge,
     #[error("it has more than 16 million lines, the most that clscope reads")]
     TooManyLines,
-    #[error("its gzip data is damaged: {0}")]
-    Gzip(std::io::Error),
+    #[error("it holds more than {MOST_DUMPS} files or senders, the most that clscope reads")]
+    TooManyDumps,
+    #[error("its {format} data is damaged: {cause}")]
+    Packed { format: &'static str, cause: std::io::Error },
+    #[error("it is packed more than {} times over; unpack it first", archive::DEPTH_LIMIT)]
+    PackedTooOften,
+    #[error("it is encrypted, or compressed in another way than deflate; unpack the zip file first")]
+    ZipMethod,
+    #[error("it is a link to another file; unpack the tar file first")]
+    Link,
+    #[error("it is an archive with no file in it")]
+    EmptyArchive,
+    #[error("{name}: {cause}")]
+    InPart { name: String, cause: Box<Self> },
+    #[error(
+        "{program} lists only its {api} devices here, which says nothing of OpenCL. Ask the sender to run \
+         \"clinfo\", or \"clscope doctor\" if a device is missing"
+    )]
+    OtherApi { program: &'static str, api: String },
+    #[error("{0}")]
+    OtherTool(&'static other_tools::OtherTool),
     #[error(
         "line {line}: brackets are nested more than {} deep, which no device dump is",
         loose::DEPTH_LIMIT
@@ -62,8 +92,9 @@ pub enum Error {
     SeveralDictionaries { first: u64, other: u64 },
     #[error(
         "no OpenCL device dump was found in it. clscope reads its own profiles, clinfo's output (plain, --raw, \
-         --json and -l), AMD's clinfo, OpenCLCapsViewer reports, \"CL_DEVICE_X: value\" listings and Device4Xi \
-         traces"
+         --json and -l), AMD's clinfo, OpenCLCapsViewer reports, \"CL_DEVICE_X: value\" listings, Device4Xi \
+         traces, and the OpenCL devices that {} list",
+        listings::program_names()
     )]
     Unrecognised,
 }
@@ -106,8 +137,33 @@ pub fn read_stream(mut stream: impl Read, size: Option<u64>, progress: &Progress
 
 /// Reads devices from any format that clscope knows, which it tells from the content.
 pub fn profile(bytes: &[u8], progress: &Progress) -> Result<Profile, Error> {
-    let unpacked = bytes.starts_with(GZIP_MAGIC).then(|| gunzip(bytes, progress)).transpose()?;
-    let bytes = unpacked.as_deref().unwrap_or(bytes);
+    open(bytes, progress).map(Held::joined)
+}
+
+/// As [`profile`], but the dumps of an archive or of several senders stay apart.
+pub fn open(bytes: &[u8], progress: &Progress) -> Result<Held, Error> {
+    let members = archive::unpack(bytes, progress)?;
+    let (count, mut parts) = (members.len(), Vec::new());
+    for (index, Member { name, bytes }) in members.into_iter().enumerate() {
+        let own_progress = if count == 1 { progress } else { &Progress::default() };
+        match bytes.and_then(|bytes| read_file(&bytes, own_progress)) {
+            Ok(senders) => parts.extend(senders.into_iter().map(|Part { name: sender, profile }| {
+                let steps = [name.as_str(), &sender].into_iter().filter(|step| !step.is_empty());
+                Part { name: steps.collect::<Vec<_>>().join("/"), profile }
+            })),
+            Err(error) => parts.push(Part { name, profile: Err(error) }),
+        }
+        progress.check()?;
+        Stage::Reading.advance(progress, index + 1, count);
+        if parts.len() > MOST_DUMPS {
+            return Err(Error::TooManyDumps);
+        }
+    }
+    Held::of(parts)
+}
+
+/// One part for each sender, or one without a name.
+fn read_file(bytes: &[u8], progress: &Progress) -> Result<Vec<Part>, Error> {
     if bytes.len() as u64 > SIZE_LIMIT {
         return Err(Error::TooLarge);
     }
@@ -117,19 +173,23 @@ pub fn profile(bytes: &[u8], progress: &Progress) -> Result<Profile, Error> {
     }
     let text = text::decode(bytes);
     progress.check()?;
-    let profile = match own_file::read(&text, progress) {
-        Some(own) => own?,
-        None => detect::read(&clean::clean(&text, progress), progress)?,
+    let own_error = match own_file::read(&text, progress) {
+        Some(Ok(profile)) => return Ok(vec![Part { name: String::new(), profile: Ok(profile) }]),
+        other => other.and_then(Result::err),
     };
-    progress.set(1.0);
-    Ok(profile)
-}
-
-fn gunzip(bytes: &[u8], progress: &Progress) -> Result<Vec<u8>, Error> {
-    read_stream(MultiGzDecoder::new(bytes), None, progress).map_err(|error| match error {
-        Error::Io(cause) => Error::Gzip(cause),
-        other => other,
-    })
+    let plain = clean::without_controls(&text);
+    let unquoted = quoted::unquote(&plain);
+    let senders = prefix::part(&unquoted)?;
+    let is_unwrapped = matches!(unquoted, Cow::Owned(_)) || matches!(senders[0].1, Cow::Owned(_));
+    let is_own = own_error.is_some();
+    if let Some(error) = own_error.filter(|_| !is_unwrapped) {
+        return Err(error);
+    }
+    let read = |text: &str| {
+        let own = is_own.then(|| own_file::read(text, progress)).flatten();
+        own.unwrap_or_else(|| detect::read(&clean::clean(text, progress), progress))
+    };
+    Ok(senders.into_iter().map(|(name, text)| Part { name, profile: read(&text) }).collect())
 }
 
 #[cfg(test)]

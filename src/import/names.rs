@@ -35,7 +35,18 @@ pub(super) static SYNONYMS: &[(&Names, &[(u64, &str)])] = &[
     (&ATOMICS, &[(CL_DEVICE_ATOMIC_ORDER_SEQ_CST, "sequentially-consistent")]),
     (
         &COMMAND_BUFFERS,
-        &[(1 << 3, "out of order"), (1 << 3, "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR")],
+        &[
+            (1 << 3, "out of order"),
+            (1 << 3, "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR"),
+            (CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR, "multiple queue"),
+        ],
+    ),
+    (
+        &DOT_INPUTS,
+        &[
+            (CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED, "4x8bit packed"),
+            (CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT, "4x8bit"),
+        ],
     ),
     (&MUTABLE_DISPATCH, &[(CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR, "Local Offset")]),
     (

@@ -20,6 +20,8 @@ pub struct Field<'a> {
     /// The label and the value together.
     pub whole: &'a str,
     pub line: u64,
+    /// How many blanks stand before it, where it starts a line.
+    pub indent: usize,
     /// The text stops here without a newline, so the value may be only the start of one.
     pub cut: bool,
 }
@@ -41,7 +43,11 @@ pub fn fields<'a>(
             continue;
         }
         Stage::Reading.advance(progress, start, text.len());
-        find_labels(unit, section, &find, &mut labels);
+        match is_gap(unit.trim()) {
+            true => labels = vec![(0, Found::new(Meaning::Gap, unit.len()))],
+            false => find_labels(unit, section, &find, &mut labels),
+        }
+        let indent = unit.len() - unit.trim_start().len();
         section = labels.last().map_or(section, |(_, found)| found.section);
         let mut emit = |from: usize, to: usize, found: Option<&Found>| {
             let whole = &unit[from..to];
@@ -55,6 +61,7 @@ pub fn fields<'a>(
                 value,
                 whole: whole.trim(),
                 line,
+                indent: if from <= indent { indent } else { 0 },
                 cut,
             });
         };
@@ -94,6 +101,26 @@ fn find_labels(
     }
     if labels.len() < 3 && labels.first().is_some_and(|(at, found)| *at != first && !found.unmistakable) {
         labels.clear();
+    }
+}
+
+/// Whether a trimmed line stands for lines that were left out: dots, grep's `--`, or a remark such as `[snip]`.
+pub fn is_gap(line: &str) -> bool {
+    const REMARKS: [&str; 9] =
+        ["snip", "omitted", "truncated", "trimmed", "elided", "removed", "skipped", "cut", "more"];
+    if line.len() > 80 || line.starts_with(|c: char| c.is_alphanumeric() && !matches!(c, 's' | 'S')) {
+        return false;
+    }
+    let mut words = line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_remark = |word: &str| REMARKS.iter().any(|remark| word.eq_ignore_ascii_case(remark));
+    match line.contains(char::is_alphanumeric) {
+        false => {
+            line == "--" || line.contains(['…', '⋮']) || line.matches('.').count() * 3 >= line.len().max(4)
+        }
+        true if line.starts_with(['s', 'S']) => line.eq_ignore_ascii_case("snip"),
+        true => {
+            line.starts_with(['.', '…', '[', '<', '(', '-']) && !line.contains('_') && words.any(is_remark)
+        }
     }
 }
 

@@ -1,118 +1,257 @@
-//! Rejoins the lines that a terminal or a mail program broke at a fixed width.
+//! Undoes what a fixed width did to a dump: rejoins the lines that a terminal or a mail program broke, and marks
+//! with a `$` those that were clipped.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-const WIDTHS: RangeInclusive<usize> = 68..=320;
+use super::{landmarks, scan, values};
+
+const WIDTHS: RangeInclusive<usize> = 56..=320;
 /// How many lines must show the same width before it is believed.
 const CONVINCING: usize = 3;
 /// Where clinfo starts a value. The blanks up to here vanish when the whole value moves down.
 const VALUE_COLUMN: usize = 50;
+/// How many blanks a text may have between two words. A copy drops them at the end of a line.
+const LOST_BLANKS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Breaks {
-    Anywhere,
-    BetweenWords,
+enum Damage {
+    Clipped,
+    BrokenAnywhere,
+    BrokenBetweenWords,
+    /// Too few lines look broken to join them, and too many to trust them.
+    PerhapsBroken,
 }
 
 #[derive(Clone, Copy)]
 struct Wrapping {
     width: usize,
-    breaks: Breaks,
-    /// The dump's rows can be told from the prose around them, which has a width of its own.
-    has_columns: bool,
+    damage: Damage,
 }
 
 /// Rejoins wrapped lines. Blank lines take the place of the joined parts, so that line numbers stay the same.
 pub fn undo(text: String) -> String {
-    Wrapping::of(&text).map(|wrapping| wrapping.rejoin(&text)).unwrap_or(text)
+    let Some(wrapping) = Wrapping::of(&text) else { return text };
+    let mut is_row_so_far = false;
+    rejoin(&text, |line, next, is_rest| {
+        is_row_so_far = is_row(line) || (is_rest && is_row_so_far);
+        if is_row_so_far { wrapping.end(line, next) } else { LineEnd::Whole }
+    })
+}
+
+/// As [`undo`], for a log that was wrapped after its lines got their prefix, which then shows where each starts.
+pub fn undo_around(text: &str, has_prefix: impl Fn(&str) -> bool) -> Cow<'_, str> {
+    let width =
+        text.lines().filter(|line| has_prefix(line)).map(|line| line.chars().count()).max().unwrap_or(0);
+    let is_rest = |line: &str, next: &str| {
+        !next.trim().is_empty()
+            && !has_prefix(next)
+            && (next.starts_with(' ') || has_no_room(length(line), next, width) || has_columns(line))
+    };
+    let (mut broken, mut full, mut whole) = (0, 0, 0);
+    for (line, next) in pairs(text).filter(|(line, next)| has_prefix(line) && !has_prefix(next)) {
+        match next.starts_with(' ') || has_no_room(length(line), next, width) {
+            true => broken += 1,
+            false => whole += 1,
+        }
+        full += usize::from(length(line) == width);
+    }
+    if !WIDTHS.contains(&width) || broken < CONVINCING.max(whole) {
+        return text.into();
+    }
+    let rejoined =
+        rejoin(text, |line, next, is_joined| match (is_joined || has_prefix(line)) && is_rest(line, next) {
+            true if length(line) == width && (2 * full > broken || !line.contains(' ')) => {
+                LineEnd::Joined("")
+            }
+            true => LineEnd::Joined(blanks_after(line, next)),
+            false => LineEnd::Whole,
+        });
+    rejoined.into()
+}
+
+/// How a line really ended.
+enum LineEnd<'a> {
+    Whole,
+    /// It goes on in the next line, with this in between.
+    Joined(&'a str),
+    /// It may have lost its end. The mark tells whether its last word is whole.
+    Marked(&'static str),
+}
+
+/// `end` gets a line, the next one, and whether the line is itself the rest of one.
+fn rejoin<'a>(text: &'a str, mut end: impl FnMut(&'a str, &'a str, bool) -> LineEnd<'a>) -> String {
+    let mut joined = String::with_capacity(text.len());
+    let mut lines = text.split('\n').peekable();
+    let mut owed_newlines = 0;
+    while let Some(line) = lines.next() {
+        joined.push_str(line.trim_end());
+        let Some(next) = lines.peek() else { break };
+        let line_end = end(line, next, owed_newlines > 0);
+        owed_newlines += 1;
+        match line_end {
+            LineEnd::Joined(joint) => {
+                joined.push_str(joint);
+                continue;
+            }
+            LineEnd::Marked(mark) if !line.trim_end().ends_with('$') => joined.push_str(mark),
+            _ => {}
+        }
+        joined.extend(std::iter::repeat_n('\n', std::mem::take(&mut owed_newlines)));
+    }
+    joined
+}
+
+fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split('\n').zip(text.split('\n').skip(1))
 }
 
 fn has_columns(line: &str) -> bool {
-    memchr::memmem::find(line.trim_start().as_bytes(), b"   ").is_some()
+    memchr::memmem::find(line.trim().as_bytes(), b"   ").is_some()
+}
+
+/// A dump's rows can be told from the prose around them, which has a width of its own.
+fn is_row(line: &str) -> bool {
+    !is_framed(line) && (line.starts_with("  ") || has_columns(line) || landmarks::first(line).is_some())
+}
+
+/// A table's rows are all one length by design.
+fn is_framed(line: &str) -> bool {
+    line.trim_start().starts_with(['|', '│']) && line.trim_end().ends_with(['|', '│'])
+}
+
+fn starts_afresh(line: &str) -> bool {
+    let is_mark = line.trim().is_empty() || line.trim_start().starts_with("```") || scan::is_gap(line.trim());
+    is_mark || line.starts_with("  ") || is_framed(line) || landmarks::starts(line)
+}
+
+/// Rows of clinfo's versioned lists are all one length by design.
+fn is_versioned_row(line: &str) -> bool {
+    let mut words = line.split_whitespace().rev();
+    words.next().is_some_and(|last| last.starts_with('(') && last.ends_with(')'))
+        && words.next().is_some_and(|version| version.starts_with("0x"))
 }
 
 fn length(line: &str) -> usize {
-    line.chars().count()
+    line.trim_end().chars().count()
 }
 
-/// Whether `next` reads as the rest of a line, and its first word had no room after `used` columns.
-fn spills(used: usize, next: &str, width: usize) -> bool {
-    let first_word = next.split_whitespace().next().filter(|_| !next.starts_with("  ") && !has_columns(next));
-    first_word.is_some_and(|word| used + 1 + length(word) > width)
+/// Whether the first word of `next` had no room after `used` columns.
+fn has_no_room(used: usize, next: &str, width: usize) -> bool {
+    next.split_whitespace().next().is_some_and(|word| used + LOST_BLANKS + length(word) >= width)
+}
+
+/// Whether `next` reads as the rest of `line`, moved down for want of room.
+fn spills(line: &str, next: &str, width: usize) -> bool {
+    let column = if line.starts_with("  ") { VALUE_COLUMN } else { 0 };
+    let used = length(line).max(column).max(line.chars().count().min(width));
+    !starts_afresh(next) && !has_columns(next) && has_no_room(used, next, width)
+}
+
+/// The blanks at which a line was broken: those that it still has, or else one.
+fn blanks_after<'a>(line: &'a str, next: &str) -> &'a str {
+    match &line[line.trim_end().len()..] {
+        "" if next.starts_with(' ') => "",
+        kept if (1..=LOST_BLANKS).contains(&kept.len()) => kept,
+        _ => " ",
+    }
+}
+
+/// The lines from the first landmark to the end of the last one's paragraph.
+fn dump_in(text: &str) -> Option<&str> {
+    let first = landmarks::all(text).next()?.0;
+    let last_line = text.rsplit('\n').find(|line| landmarks::first(line).is_some()).unwrap_or(text);
+    let last = (last_line.as_ptr().addr() - text.as_ptr().addr()).max(first);
+    let start = text[..first].rfind('\n').map_or(0, |newline| newline + 1);
+    Some(&text[start..text[last..].find("\n\n").map_or(text.len(), |end| last + end + 1)])
 }
 
 impl Wrapping {
     fn of(text: &str) -> Option<Self> {
-        let in_columns = text.lines().any(has_columns);
-        let is_row = |line: &str| !in_columns || has_columns(line);
-        let mut widths = text.lines().filter(|line| is_row(line)).map(length);
+        let dump = dump_in(text)?;
+        let mut widths = dump.lines().filter(|line| is_row(line)).map(length);
         let width =
             widths.try_fold(0, |widest, width| (width <= *WIDTHS.end()).then(|| width.max(widest)))?;
-        let (mut full, mut broken, mut broken_early) = (HashSet::new(), 0, 0);
-        let mut is_rest_of_row = false;
-        for (line, next) in text.lines().zip(text.lines().skip(1)) {
-            if !(std::mem::take(&mut is_rest_of_row) || is_row(line)) || length(line) > width {
+        // `cut` and `fold` leave the blanks at which they stopped.
+        let padded = dump.lines().filter(|line| line.ends_with("   ")).map(|line| line.chars().count());
+        let mut padded = padded.filter(|padded| *padded >= width).peekable();
+        let stop = padded.peek().copied().filter(|stop| padded.all(|other| other == *stop));
+        let width = stop.filter(|_| dump.lines().any(|line| !line.ends_with(' '))).unwrap_or(width);
+        if !WIDTHS.contains(&width) {
+            return None;
+        }
+        let (mut endings, mut is_plainly_cut) = (HashSet::new(), false);
+        let (mut full, mut full_and_ended, mut broken, mut broken_early) = (0, 0, 0, 0);
+        let (mut is_rest_of_row, mut row_resumes) = (false, false);
+        for (line, next) in pairs(dump) {
+            let is_rest = std::mem::take(&mut is_rest_of_row);
+            if !(is_rest || is_row(line)) || length(line) > width {
                 continue;
             }
-            // Rows of clinfo's versioned lists, and ruled lines, are all one length by design.
-            if length(line) == width && line.ends_with(|c: char| c.is_alphanumeric() || c == '_') {
-                full.insert(line);
+            row_resumes |= is_rest && is_row(next);
+            let last_word = line.split_whitespace().next_back().unwrap_or_default();
+            if length(line) == width && last_word.contains(char::is_alphanumeric) && !is_versioned_row(line) {
+                endings.insert(last_word);
+                full += 1;
+                full_and_ended += usize::from(starts_afresh(next));
+                is_plainly_cut |= values::is_broken_extension(last_word);
             }
-            if in_columns && spills(length(line), next, width) {
+            is_plainly_cut |= has_lost_its_version(line);
+            if spills(line, next, width) {
                 is_rest_of_row = true;
                 broken += 1;
-                broken_early += usize::from(length(line) + 1 < width);
+                broken_early += usize::from(length(line) + LOST_BLANKS < width && has_value(line));
             }
         }
-        let breaks = if broken >= CONVINCING && broken_early * 4 > broken {
-            Breaks::BetweenWords
+        let is_limited = endings.len() >= CONVINCING || is_plainly_cut;
+        let damage = if broken >= CONVINCING && broken_early * 4 > broken {
+            Damage::BrokenBetweenWords
+        } else if is_limited && 2 * full_and_ended >= full {
+            Damage::Clipped
+        } else if is_limited {
+            Damage::BrokenAnywhere
         } else {
-            (full.len() >= CONVINCING).then_some(Breaks::Anywhere)?
+            row_resumes.then_some(Damage::PerhapsBroken)?
         };
-        WIDTHS.contains(&width).then_some(Self { width, breaks, has_columns: in_columns })
+        Some(Self { width, damage })
     }
 
-    /// What stood between `line` and `next`, if they were one line.
-    fn joint(self, line: &str, next: &str) -> Option<&'static str> {
-        let used = length(line);
-        let starts_afresh = next.is_empty() || next.starts_with("  ") || next.starts_with('[');
-        match self.breaks {
-            Breaks::Anywhere if used == self.width && !starts_afresh => Some(""),
+    fn end<'a>(self, line: &'a str, next: &str) -> LineEnd<'a> {
+        let (used, width) = (length(line), self.width);
+        let is_full = (width - LOST_BLANKS..=width).contains(&used) && !is_versioned_row(line);
+        let marked = LineEnd::Marked(if used == width { "$" } else { " $" });
+        match self.damage {
+            Damage::BrokenAnywhere if used == width && !starts_afresh(next) => LineEnd::Joined(""),
             // The version that belongs to a name in one of clinfo's lists.
-            _ if next.trim_start().starts_with("0x") => Some(" "),
-            Breaks::Anywhere => {
-                (used + 1 == self.width && !starts_afresh && !has_columns(next)).then_some(" ")
+            _ if next.trim_start().starts_with("0x") => LineEnd::Joined(" "),
+            Damage::BrokenAnywhere if is_full && !starts_afresh(next) && !has_columns(next) => {
+                LineEnd::Joined(blanks_after(line, next))
             }
-            Breaks::BetweenWords => {
-                let column = if line.starts_with("  ") { VALUE_COLUMN } else { 0 };
-                spills(used.max(column), next, self.width).then_some(" ")
+            // The rest of the line may be among those left out.
+            Damage::BrokenBetweenWords if scan::is_gap(next.trim()) => LineEnd::Marked("$"),
+            // A word that is longer than a line is broken anywhere.
+            Damage::BrokenBetweenWords if used == width && !line.contains(' ') && !starts_afresh(next) => {
+                LineEnd::Joined("")
             }
+            Damage::BrokenBetweenWords if spills(line, next, width) => {
+                LineEnd::Joined(blanks_after(line, next))
+            }
+            Damage::BrokenBetweenWords => LineEnd::Whole,
+            _ if spills(line, next, width) => LineEnd::Marked("$"),
+            Damage::Clipped | Damage::BrokenAnywhere if is_full => marked,
+            _ => LineEnd::Whole,
         }
     }
+}
 
-    /// Joins the parts of each line. A full-width line with no continuation was clipped, and gets a `$` to
-    /// say so.
-    fn rejoin(self, text: &str) -> String {
-        let mut joined = String::with_capacity(text.len());
-        let mut lines = text.split('\n').peekable();
-        let mut owed_newlines = 0;
-        while let Some(line) = lines.next() {
-            joined.push_str(line);
-            let Some(next) = lines.peek() else { break };
-            let is_row =
-                owed_newlines > 0 || !self.has_columns || has_columns(line) || line.starts_with("  ");
-            owed_newlines += 1;
-            if let Some(joint) = self.joint(line, next).filter(|_| is_row) {
-                joined.push_str(joint);
-                continue;
-            }
-            let is_full = self.breaks == Breaks::Anywhere && length(line) == self.width;
-            if is_row && is_full && !line.ends_with([')', '$']) {
-                joined.push('$');
-            }
-            joined.extend(std::iter::repeat_n('\n', std::mem::take(&mut owed_newlines)));
-        }
-        joined
-    }
+/// A label alone may have lost its value to a break of any kind.
+fn has_value(line: &str) -> bool {
+    has_columns(line) || !line.starts_with("  ")
+}
+
+/// clinfo follows each name in these lists with a version, far to the right.
+fn has_lost_its_version(line: &str) -> bool {
+    let value = ["with Version   ", "all versions   "].iter().find_map(|label| line.split_once(label));
+    value.is_some_and(|(_, value)| !value.trim().is_empty() && !value.contains([')', '<']))
 }

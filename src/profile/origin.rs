@@ -97,10 +97,20 @@ pub enum Dialect {
     CapsViewer,
     KeyValue,
     Device4Xi,
+    Hashcat,
+    John,
+    Darktable,
+    Xmrig,
+    Boinc,
+    FluidX3d,
+    Clpeak,
+    SyclLs,
+    OpenCv,
+    ClBlast,
 }
 
 /// The words of `origin.source` in a profile file.
-static WORDS: [(&str, Provenance); 12] = [
+static WORDS: [(&str, Provenance); 22] = [
     ("live", Provenance::Live),
     ("reference", Provenance::Reference),
     ("sample", Provenance::Sample),
@@ -113,6 +123,16 @@ static WORDS: [(&str, Provenance); 12] = [
     ("capsviewer", Provenance::Dump(Dialect::CapsViewer)),
     ("key-value", Provenance::Dump(Dialect::KeyValue)),
     ("device4xi", Provenance::Dump(Dialect::Device4Xi)),
+    ("hashcat", Provenance::Dump(Dialect::Hashcat)),
+    ("john", Provenance::Dump(Dialect::John)),
+    ("darktable", Provenance::Dump(Dialect::Darktable)),
+    ("xmrig", Provenance::Dump(Dialect::Xmrig)),
+    ("boinc", Provenance::Dump(Dialect::Boinc)),
+    ("fluidx3d", Provenance::Dump(Dialect::FluidX3d)),
+    ("clpeak", Provenance::Dump(Dialect::Clpeak)),
+    ("sycl-ls", Provenance::Dump(Dialect::SyclLs)),
+    ("opencv", Provenance::Dump(Dialect::OpenCv)),
+    ("clblast", Provenance::Dump(Dialect::ClBlast)),
 ];
 
 impl Provenance {

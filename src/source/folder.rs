@@ -9,19 +9,36 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use crate::import;
+use crate::import::{self, Held, MOST_DUMPS, Part};
 use crate::profile::Profile;
 use crate::progress::Progress;
 use crate::store;
 
-/// Beyond this, the folder was surely chosen by mistake.
-const MOST_FILES: usize = 50_000;
-
-/// What a folder holds, in order of name.
+/// What a folder holds, in order of name. The parts of a file of many dumps have paths below that file's.
 #[derive(Default)]
 pub struct Dumps {
     pub read: Vec<(PathBuf, Profile)>,
     pub skipped: Vec<(PathBuf, import::Error)>,
+}
+
+impl Dumps {
+    pub(super) fn of(path: &Path, parts: Vec<Part>) -> Self {
+        let mut dumps = Self::default();
+        dumps.add(path.into(), Ok(Held::Many(parts)));
+        dumps
+    }
+
+    fn add(&mut self, path: PathBuf, held: Result<Held, import::Error>) {
+        match held {
+            Ok(Held::One(profile)) => self.read.push((path, *profile)),
+            Ok(Held::Many(parts)) => {
+                for Part { name, profile } in parts {
+                    self.add(path.join(name), profile.map(|profile| Held::One(profile.into())));
+                }
+            }
+            Err(error) => self.skipped.push((path, error)),
+        }
+    }
 }
 
 pub(super) fn read(folder: &Path, progress: &Progress) -> Result<Dumps, import::Error> {
@@ -31,16 +48,11 @@ pub(super) fn read(folder: &Path, progress: &Progress) -> Result<Dumps, import::
     let read_one = |path: &PathBuf| {
         progress.check()?;
         progress.set(done.fetch_add(1, Ordering::Relaxed) as f32 / files.len() as f32);
-        import::profile(&store::read(path, &Progress::default())?, &Progress::default())
+        import::open(&store::read(path, &Progress::default())?, &Progress::default())
     };
     let profiles: Vec<_> = files.par_iter().map(read_one).collect();
     progress.check()?;
-    for (path, profile) in files.into_iter().zip(profiles) {
-        match profile {
-            Ok(profile) => dumps.read.push((path, profile)),
-            Err(error) => dumps.skipped.push((path, error)),
-        }
-    }
+    files.into_iter().zip(profiles).for_each(|(path, held)| dumps.add(path, held));
     Ok(dumps)
 }
 
@@ -63,8 +75,8 @@ fn files_in(folder: &Path, dumps: &mut Dumps) -> io::Result<Vec<PathBuf>> {
                 dumps.skipped.push((path, cause.into()));
             }
         }
-        if files.len() > MOST_FILES {
-            return Err(io::Error::other(format!("it holds more than {MOST_FILES} files")));
+        if files.len() > MOST_DUMPS {
+            return Err(io::Error::other(format!("it holds more than {MOST_DUMPS} files")));
         }
     }
     Ok(files)

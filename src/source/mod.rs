@@ -19,6 +19,7 @@ pub use references::{reference_tour, references, references_fitting};
 
 use crate::activity::{self, Kind};
 use crate::check::needs::{Needs, is_needs};
+use crate::import::Held;
 use crate::profile::Profile;
 use crate::progress::Progress;
 use crate::store::inputs;
@@ -49,6 +50,7 @@ pub enum Content {
     Devices(Box<Profile>),
     Set(TailoringSet),
     Needs(Needs),
+    /// Or a file of many dumps.
     Folder(Dumps),
 }
 
@@ -102,11 +104,24 @@ impl Source {
         }
     }
 
-    /// The dumps in it, if it is a folder.
-    pub fn folder(&self) -> Option<Result<Dumps, Error>> {
-        let dumps = folder::read(self.path().filter(|path| path.is_dir())?, &Progress::default());
-        dumps.iter().flat_map(|dumps| &dumps.read).for_each(|(path, _)| inputs::note_file(path));
-        Some(logged(self.name(), dumps, describe_dumps))
+    /// Each dump of a folder, an archive or a log of several senders, or else the one profile under its name.
+    pub fn dumps(&self, options: probe::Options) -> Result<Dumps, Error> {
+        let name = PathBuf::from(self.name());
+        let alone = |profile| Dumps { read: vec![(name.clone(), profile)], skipped: Vec::new() };
+        match self {
+            Self::Live => self.profile(options).map(alone),
+            Self::Input(Input::File(path)) if path.is_dir() => {
+                let dumps = folder::read(path, &Progress::default());
+                for (path, _) in dumps.iter().flat_map(|dumps| &dumps.read) {
+                    inputs::note_file(file_holding(path));
+                }
+                logged(self.name(), dumps, describe_dumps)
+            }
+            Self::Input(input) => Ok(match input.parse(import::open, describe_held)? {
+                Held::One(profile) => alone(*profile),
+                Held::Many(parts) => Dumps::of(&name, parts),
+            }),
+        }
     }
 }
 
@@ -163,8 +178,11 @@ impl Input {
             return Ok(Content::Folder(folder::read(&std::path::absolute(path)?, progress)?));
         }
         let bytes = self.bytes(progress)?;
-        match import::profile(&bytes, progress) {
-            Ok(profile) => Ok(Content::Devices(Box::new(profile))),
+        match import::open(&bytes, progress) {
+            Ok(Held::One(profile)) => Ok(Content::Devices(profile)),
+            Ok(Held::Many(parts)) => {
+                Ok(Content::Folder(Dumps::of(&self.lasting_path().unwrap_or_default(), parts)))
+            }
             Err(error) => match decode(&bytes) {
                 text if is_needs(&text) => Ok(Content::Needs(Needs::from_json(&text)?)),
                 text if tailor::is_set(&text) => Ok(Content::Set(TailoringSet::from_json(&text)?)),
@@ -204,6 +222,11 @@ pub fn file_title(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
 }
 
+/// The file itself, or for a part of a file of many dumps, that file.
+pub fn file_holding(dump: &Path) -> &Path {
+    dump.ancestors().find(|path| path.is_file()).unwrap_or(dump)
+}
+
 fn logged<T>(
     name: String,
     read: Result<T, import::Error>,
@@ -219,6 +242,13 @@ fn describe_set(set: &TailoringSet) -> String {
 
 fn describe_needs(needs: &Needs) -> String {
     counted(needs.rules.len(), "rule")
+}
+
+fn describe_held(held: &Held) -> String {
+    match held {
+        Held::One(profile) => activity::devices_and_warnings(profile),
+        Held::Many(parts) => counted(parts.len(), "dump"),
+    }
 }
 
 fn describe_dumps(dumps: &Dumps) -> String {

@@ -11,6 +11,7 @@ use crate::gui::views::tailor::CloseReason;
 use crate::gui::workspace::{LoadedSource, Place, Selection};
 use crate::report::Format;
 use crate::source::Content;
+use crate::source::file_holding;
 use crate::store::inputs::Spared;
 use crate::store::{self, file_name};
 use crate::text::counted;
@@ -38,7 +39,7 @@ impl App {
                 return self.check.add(needs, path);
             }
             (Content::Folder(dumps), _) => {
-                let id = self.workspace.put_folder(path.unwrap_or_default(), dumps, clusters);
+                let id = self.workspace.put_folder(&title, path, dumps, clusters);
                 (Some(Selection::Folder(id)), self.workspace.folder(id).map_or(0, |it| it.devices.len()))
             }
             (Content::Devices(profile), _) => {
@@ -81,7 +82,7 @@ impl App {
         let sets = self.tailor.files().filter(|path| Some(*path) != saved_set);
         let needs = self.check.files().filter(|_| !matches!(after, AfterSave::ListNeeds(_)));
         let dumps = self.workspace.sources().filter_map(|source| source.place.path());
-        dumps.chain(sets).chain(needs).map(|path| Spared::Open(path.into())).collect()
+        dumps.map(file_holding).chain(sets).chain(needs).map(|path| Spared::Open(path.into())).collect()
     }
 
     pub(super) fn export(&mut self, subject: Subject, destination: Destination) {

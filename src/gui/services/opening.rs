@@ -145,7 +145,7 @@ fn read(input: &Input, reason: OpenReason, progress: &Progress) -> Result<Opened
             let devices: Vec<Located> =
                 dumps.read.iter().flat_map(|(_, profile)| profile.devices()).collect();
             if devices.is_empty() {
-                return Err("the folder holds no dump with a device in it".into());
+                return Err("it holds no dump with a device in it".into());
             }
             clusters(&devices)
         }

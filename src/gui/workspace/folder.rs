@@ -7,7 +7,9 @@ use crate::compare::Cluster;
 
 /// The dumps of a cluster, with their identical devices grouped.
 pub struct Folder {
-    pub path: PathBuf,
+    pub title: String,
+    /// Of the folder, or of a file of many dumps. Pasted text has none.
+    pub path: Option<PathBuf>,
     pub sources: Vec<SourceId>,
     /// A cluster's members are indexes into this list.
     pub devices: Vec<DeviceKey>,

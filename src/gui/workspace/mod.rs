@@ -107,23 +107,36 @@ impl Workspace {
 
     /// Adds a source for each dump. Open folders that overlap this one are closed, since a file can belong
     /// to only one.
-    pub fn put_folder(&mut self, path: PathBuf, dumps: Dumps, clusters: Vec<Cluster>) -> FolderId {
-        let overlaps = |other: &Folder| other.path.starts_with(&path) || path.starts_with(&other.path);
+    pub fn put_folder(
+        &mut self,
+        title: &str,
+        path: Option<PathBuf>,
+        dumps: Dumps,
+        clusters: Vec<Cluster>,
+    ) -> FolderId {
+        let overlaps = |other: &Folder| {
+            other.path.as_ref().zip(path.as_ref()).is_some_and(|(a, b)| a.starts_with(b) || b.starts_with(a))
+        };
         let replaced: Vec<FolderId> =
             self.folders().filter(|(_, it)| overlaps(it)).map(|(id, _)| id).collect();
         replaced.into_iter().for_each(|id| self.close_folder(id));
 
-        let title = |file: &Path| file.strip_prefix(&path).unwrap_or(file).to_string_lossy().into_owned();
+        let root = path.clone().unwrap_or_default();
+        let name = |file: &Path| file.strip_prefix(&root).unwrap_or(file).to_string_lossy().into_owned();
         let (mut sources, mut devices) = (Vec::new(), Vec::new());
         for (file, profile) in dumps.read {
-            let id = self.put(Place::InFolder(file.clone()), &title(&file), profile);
+            let place = if path.is_some() { Place::InFolder(file.clone()) } else { Place::InText };
+            let id = self.put(place, &name(&file), profile);
             let source = &self.sources[&id];
             devices.extend(source.profile.devices().map(|at| source.key(at.position)));
             sources.push(id);
         }
-        let skipped = dumps.skipped.iter().map(|(file, error)| format!("{}: {error}", title(file))).collect();
+        let skipped = dumps.skipped.iter().map(|(file, error)| format!("{}: {error}", name(file))).collect();
         self.revision += 1;
-        self.folders.insert(FolderId(self.revision), Folder { path, sources, devices, clusters, skipped });
+        self.folders.insert(
+            FolderId(self.revision),
+            Folder { title: printable(title).into(), path, sources, devices, clusters, skipped },
+        );
         FolderId(self.revision)
     }
 

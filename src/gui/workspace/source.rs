@@ -18,6 +18,8 @@ pub enum Place {
     Library(PathBuf),
     /// Pasted, or read from standard input.
     Text,
+    /// One sender's lines in such a text.
+    InText,
     /// Made in the window, as by tailoring.
     Made,
     Reference,

@@ -2,25 +2,23 @@
 
 use std::collections::HashMap;
 
-use super::{Assembled, Assembler, Draft, UNREAD_LIMIT, is_complete};
+use super::{Assembled, Assembler, Draft, Layout, UNREAD_LIMIT, is_complete, missing_lines, repeats};
 use crate::catalog::Prop;
 use crate::import::values;
-use crate::profile::{Certainty, Reading, Record, Value};
+use crate::profile::{Certainty, Reading, Record};
 use crate::text::counted;
 
 impl Assembler<'_> {
     pub(super) fn finish(mut self) -> Assembled {
-        if self.list.is_some_and(|list| list.open_ended) {
-            self.list_reading(|_, value, certainty| {
-                if *certainty == Certainty::Exact {
-                    let is_list = !matches!(value, Value::QueueFamilies(_));
-                    *certainty = if is_list { Certainty::PARTIAL } else { Certainty::PossiblyCut };
-                }
-                true
-            });
-        }
+        self.doubt_open_list();
         self.end_run();
         drop_excerpts(&mut self.drafts);
+        if self.layout.is_plain_clinfo() {
+            repeats::drop_bare_names(&mut self.drafts, &self.names, &mut self.result.profile);
+            missing_lines::doubt_filtered_lists(&mut self.drafts);
+        } else if self.layout == Layout::FreeForm {
+            missing_lines::doubt_lone_extensions(&mut self.drafts);
+        }
         let profile = &mut self.result.profile;
         for Draft { mut platform, announced, .. } in self.drafts {
             drop_blank_lists(&mut platform.properties);

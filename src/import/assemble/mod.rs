@@ -5,7 +5,9 @@
 //! own.
 
 mod finish;
+mod missing_lines;
 mod readings;
+mod repeats;
 mod structure;
 mod unlabelled;
 
@@ -33,6 +35,12 @@ pub enum Layout {
     FreeForm,
 }
 
+impl Layout {
+    fn is_plain_clinfo(self) -> bool {
+        matches!(self, Self::Fixed { lists_span_lines: true, .. })
+    }
+}
+
 /// What one dialect made of a text.
 #[derive(Default)]
 pub struct Assembled {
@@ -43,6 +51,8 @@ pub struct Assembled {
     pub trailing_lines: usize,
     /// How many labels had a value that could not be read.
     pub unreadable_values: usize,
+    /// Whether a value stood in a column of its own, apart from its label.
+    pub has_columns: bool,
 }
 
 pub fn assemble(
@@ -61,6 +71,7 @@ pub fn assemble(
         list: None,
         pending: Vec::new(),
         skipping: Skipping::Nothing,
+        names: repeats::Names::default(),
     };
     scan::fields(text, find, progress, |field| assembler.take(field));
     assembler.finish()
@@ -91,6 +102,7 @@ struct Run<'a> {
     aborted: bool,
     /// The suffix and device index on the last raw line.
     tag: Option<(&'a str, &'a str)>,
+    gaps: missing_lines::Gaps,
 }
 
 /// The device being read, which is the last one of the current platform.
@@ -126,12 +138,13 @@ struct Assembler<'a> {
     /// Lines that are part of the device only if more of it follows.
     pending: Vec<UnreadLine>,
     skipping: Skipping,
+    names: repeats::Names<'a>,
 }
 
 impl<'a> Assembler<'a> {
     fn take(&mut self, field: Field<'a>) {
         let Some(meaning) = field.meaning else { return self.unlabelled(field) };
-        if self.skips(meaning) {
+        if self.skips(meaning) || (self.layout.is_plain_clinfo() && self.names.is_repeat(meaning, field)) {
             return;
         }
         let count =
@@ -149,6 +162,7 @@ impl<'a> Assembler<'a> {
             Meaning::Flag(prop, bit) => match values::boolean(field.value).zip(self.device_record()) {
                 Some(((is_set, rest), record)) => {
                     values::set_flag(record, prop, bit, is_set);
+                    self.note_after_gap(prop);
                     self.understood(field, rest);
                 }
                 None => self.unreadable(field),
@@ -174,6 +188,7 @@ impl<'a> Assembler<'a> {
             Meaning::Unknown => self.keep_unread(field.line, field.whole),
             Meaning::PlatformCount => {
                 self.end_run();
+                self.names = repeats::Names::default();
                 self.run.announced = count();
                 self.result.explains_absence |= first_word(field.value).0 == "0";
             }
@@ -210,6 +225,7 @@ impl<'a> Assembler<'a> {
                 self.skipping =
                     Skipping::RepeatedNames { platform: found.is_some(), devices: found.unwrap_or(0) };
             }
+            Meaning::Gap => return self.gap(),
             Meaning::End => self.close_device(),
             Meaning::Abort => {
                 self.abort(field.line, &format!("the dump stops with {}", shortened(field.whole, 200)))

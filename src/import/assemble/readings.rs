@@ -46,10 +46,12 @@ impl Assembler<'_> {
             // An empty list may be a copy that stopped at the label: editors add the final newline on saving.
             (Reading::Known(Value::Words(_), _), _) if field.value.is_empty() => true,
             (_, Layout::Fixed { lists_span_lines: false, .. }) => false,
+            _ if !is_free_form && values::may_span_lines(prop) => true,
             (Reading::Known(Value::Words(words), _), _) => is_free_form && words.len() < 2,
             (Reading::Known(Value::Flags(_) | Value::Ints(_), _), _) => is_free_form,
             _ => true,
         };
+        self.result.has_columns |= field.whole[field.label.len().min(field.whole.len())..].starts_with("   ");
         if self.place(prop, reading, field) {
             self.understood(field, rest);
             self.list = is_list.then_some(OpenList { prop, open_ended });
@@ -107,6 +109,7 @@ impl Assembler<'_> {
             }
         };
         self.device_record().map(|record| record.insert(prop, reading));
+        self.note_after_gap(prop);
         if let Some(device) = &mut self.device {
             (device.first, device.last) = (device.first.or(Some(prop)), Some(prop));
         }
@@ -123,6 +126,7 @@ impl Assembler<'_> {
             _ => self.open_platform(),
         };
         self.drafts[index].platform.properties.insert(prop, reading);
+        self.note_after_gap(prop);
         true
     }
 }

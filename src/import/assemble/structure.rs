@@ -62,12 +62,19 @@ impl Assembler<'_> {
             let warning = format!("the dump does not say which devices {} has", draft.platform.name());
             self.result.profile.warnings.push(warning);
         }
+        self.doubt_values_after_gaps();
         self.run = Run { first_platform: self.drafts.len(), ..Run::default() };
         self.current = None;
     }
 
     pub(super) fn open_device(&mut self) {
-        let index = self.enter_platform(false);
+        let mut index = self.enter_platform(false);
+        let Draft { platform, announced, .. } = &self.drafts[index];
+        // The lines that were left out held the start of the next platform.
+        if self.run.gaps.has_any() && announced.is_some_and(|announced| announced <= platform.devices.len()) {
+            self.open_platform();
+            index = self.enter_platform(false);
+        }
         self.drafts[index].platform.devices.push(Device::default());
         self.device = Some(OpenDevice::default());
         self.pending.clear();

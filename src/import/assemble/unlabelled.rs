@@ -6,6 +6,9 @@ use crate::import::scan::Field;
 use crate::import::values;
 use crate::profile::{Certainty, Reading, Value};
 
+/// No label is indented this far.
+const ITEM_INDENT: usize = 20;
+
 impl Assembler<'_> {
     pub(super) fn list_reading(
         &mut self,
@@ -48,6 +51,10 @@ impl Assembler<'_> {
             self.keep_pending();
             self.result.trailing_lines = 0;
             return;
+        }
+        // It stands among the list's items, and so was one.
+        if gap == 0 && (field.indent >= ITEM_INDENT || field.whole.contains(" 0x")) {
+            self.doubt_open_list();
         }
         self.result.trailing_lines += 1;
         if self.device.is_some() && self.pending.len() <= UNREAD_LIMIT {

@@ -1,5 +1,7 @@
 //! `clinfo --json`, also where it is not valid JSON.
 
+use std::collections::HashSet;
+
 use super::clinfo_list::numbered_name;
 use crate::catalog::{Kind, Prop, Scope};
 use crate::import::assemble::unread_line;
@@ -26,6 +28,8 @@ pub fn read(text: &str, root: &Node, lines: &mut LineCounter) -> Option<Profile>
         return None;
     }
     let mut profile = Profile::default();
+    // clinfo puts a blank before each colon, and no JSON tool does.
+    let is_rewritten = !text[root.start..root.end].contains("\" :");
     // Unquoted text between the items of a list is a driver's log message, not an item.
     let is_item = |node: &&Node| text[node.start..].starts_with(['{', '"']);
     for node in platforms.iter().filter(is_item) {
@@ -40,7 +44,10 @@ pub fn read(text: &str, root: &Node, lines: &mut LineCounter) -> Option<Profile>
             profile.platforms.push(Platform::default());
         }
         for node in lists.list("online").iter().filter(is_item) {
-            let (properties, unread_lines) = read_record(text, node, Prop::CL_DEVICE_NAME, lines);
+            let (mut properties, unread_lines) = read_record(text, node, Prop::CL_DEVICE_NAME, lines);
+            if is_rewritten {
+                doubt_what_tools_change(&mut properties);
+            }
             let mut device = Device::new(properties);
             device.unread_lines = unread_lines;
             node.list(Mark::CLINFO_KEY).iter().filter_map(Node::text).for_each(|word| device.mark_as(word));
@@ -56,6 +63,23 @@ pub fn read(text: &str, root: &Node, lines: &mut LineCounter) -> Option<Profile>
         }
     }
     Some(profile)
+}
+
+/// clinfo repeats a key for each version of a thing, and a JSON tool keeps only one of them. Some tools also
+/// round the numbers that a double cannot hold.
+fn doubt_what_tools_change(record: &mut Record) {
+    for prop in Prop::all() {
+        let Some(Reading::Known(value, Certainty::Exact)) = record.get(prop) else { continue };
+        let certainty = match value {
+            Value::Versioned(items) if prop.lists_each_version() && !items.is_empty() => {
+                let names: HashSet<&str> = record.words(prop).collect();
+                if names.len() == items.len() { Certainty::PARTIAL } else { continue }
+            }
+            Value::Int(number) if *number > 1 << 53 => Certainty::Approximate,
+            _ => continue,
+        };
+        record.insert(prop, Reading::Known(value.clone(), certainty));
+    }
 }
 
 /// With `-l`, a platform or device is only its `name`.

@@ -56,7 +56,7 @@ fn find(text: &str, _: Place) -> Option<Found> {
 }
 
 /// `[SUFFIX/0]` or `[SUFFIX/*]`.
-fn is_tag(word: &str) -> bool {
+pub fn is_tag(word: &str) -> bool {
     let index = word
         .strip_prefix('[')
         .and_then(|tag| tag.strip_suffix(']')?.rsplit_once('/'))

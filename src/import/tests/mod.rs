@@ -1,5 +1,7 @@
 mod damage;
 mod dialects;
+mod everyday;
+mod listings;
 mod oddities;
 mod refusals;
 

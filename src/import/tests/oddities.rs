@@ -104,7 +104,7 @@ fn gzip_is_unpacked_and_progress_reaches_its_end() {
     let (packed, progress) = (packer.finish().unwrap(), Progress::default());
     assert_eq!(crate::import::profile(&packed, &progress).unwrap(), import(CLINFO));
     assert_eq!(progress.get(), 1.0);
-    assert!(matches!(try_import(&packed[..packed.len() / 2]), Err(Error::Gzip(_))));
+    assert!(matches!(try_import(&packed[..packed.len() / 2]), Err(Error::Packed { format: "gzip", .. })));
 }
 
 #[test]

@@ -20,7 +20,6 @@ fn what_is_no_dump_gets_the_list_of_formats() {
         r#"{"platforms": ["linux", "mac"], "devices": [{"name": "phone"}]}"#,
         "printf(\"  CL_DEVICE_NAME: %s\\n\", name);\nprintf(\"  CL_DEVICE_VENDOR: %s\\n\", vendor);\n",
         "CL_DEVICE_VENDOR_ID = 0x1001,\nCL_DEVICE_MAX_COMPUTE_UNITS = 0x1002,\n",
-        "Platform #1: Acme\n* Device #1: Rocket, 256/1024 MB allocatable, 48MCU\n",
         "Number of platforms: 1\nPlatform Name: Acme\nNumber of devices: 1\nCard: Rocket\nCores: 48\nRAM: 8\n",
     ];
     for text in others {

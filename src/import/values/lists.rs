@@ -2,7 +2,7 @@
 
 use super::{End, Read, after_remark};
 use crate::catalog::names::{FLOAT_ATOMICS, FP_CONFIG, Names, QUEUE_PROPERTIES};
-use crate::catalog::{Kind, Prop};
+use crate::catalog::{Kind, Prop, extensions};
 use crate::import::names::{self, SHORT_FP_WORDS, first_word, is_word_part};
 use crate::import::scan::word_length;
 use crate::profile::{Certainty, NamedVersion, QueueFamily, Value, Version};
@@ -10,6 +10,13 @@ use crate::text::parse_integer;
 
 pub(super) fn is_extension(word: &str) -> bool {
     (word.starts_with("cl_") || word.starts_with("cles_")) && word.chars().all(is_word_part)
+}
+
+/// Whether the word is no known extension, but the start of one.
+pub fn is_broken_extension(word: &str) -> bool {
+    word.starts_with('c')
+        && extensions::known().any(|known| known.starts_with(word))
+        && !extensions::known().any(|known| known == word)
 }
 
 pub(super) fn lists_extensions(prop: Prop) -> bool {
@@ -28,6 +35,11 @@ fn list_certainty(end: End, rest: &str) -> Certainty {
 pub(super) fn words(prop: Prop, text: &str, end: End) -> (Value, Certainty, &str) {
     const SEPARATORS: &[char] = &[' ', '\n', ';', ','];
     let by_semicolons = matches!(prop.kind, Kind::Words(';'));
+    let is_broken = lists_extensions(prop) && text.rsplit(SEPARATORS).next().is_some_and(is_broken_extension);
+    let end = if is_broken { End::Broken } else { end };
+    let is_instruction_set = |word: &str| {
+        prop == Prop::CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS && word.starts_with(char::is_uppercase)
+    };
     let usable = whole_words(text, end, SEPARATORS);
     let (mut words, mut at) = (Vec::new(), 0);
     // Where the last sure extension ends. Words after it may be a log message that ran into the line.
@@ -35,7 +47,10 @@ pub(super) fn words(prop: Prop, text: &str, end: End) -> (Value, Certainty, &str
     for piece in usable.split_inclusive(SEPARATORS) {
         let word = piece.trim_end_matches(SEPARATORS);
         let is_name = word.chars().all(|c| is_word_part(c) || matches!(c, '.' | '-'))
-            && (by_semicolons || word.contains('_') || word.contains(|c: char| c.is_ascii_digit()));
+            && (by_semicolons
+                || is_instruction_set(word)
+                || word.contains('_')
+                || word.contains(|c: char| c.is_ascii_digit()));
         let is_joined = !by_semicolons || words.is_empty() || usable[..at].trim_end().ends_with([';', ',']);
         if !(word.is_empty() || (is_name && is_joined)) {
             if lists_extensions(prop) {
@@ -81,6 +96,12 @@ fn named_version(text: &str) -> Option<(NamedVersion, &str)> {
     let version = Version(parse_integer(packed)?.try_into().ok()?);
     (packed.starts_with('0') && (rest.starts_with(':') || is_spelled_out))
         .then(|| (NamedVersion { name: name.into(), version }, after_remark(after)))
+}
+
+/// `Addresses (4)`, or several such.
+pub(super) fn named_numbers(text: &str) -> Option<(Value, &str)> {
+    let number = |item: &str| item.strip_suffix(')')?.rsplit_once('(')?.1.parse().ok();
+    Some((Value::Ints(text.split_inclusive(')').map(number).collect::<Option<_>>()?), ""))
 }
 
 /// Bits or constants by name, with "None" as 0.

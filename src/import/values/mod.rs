@@ -2,12 +2,14 @@
 //!
 //! Each reader returns what is left of the text, so that nothing is dropped unseen.
 
+mod digits;
 mod lists;
 mod rows;
 mod scalars;
 
+pub use lists::is_broken_extension;
 use lists::{add_queue_families, flags, interops, named_items, versioned, words};
-pub use rows::{doubt_extensions, extend, set_dimension, set_flag};
+pub use rows::{doubt_extensions, extend, may_span_lines, set_dimension, set_flag};
 pub use scalars::{boolean, numbers, pci_address};
 use scalars::{quantity, text_value};
 
@@ -124,8 +126,14 @@ fn read_known(prop: Prop, text: &str, end: End) -> Read<'_> {
             ))
         }
         Kind::Ints(_) if prop == Prop::CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL => interops(text).map(single),
+        Kind::Ints(_) if prop == Prop::CL_DEVICE_SPIRV_CAPABILITIES && text.contains('(') => {
+            lists::named_numbers(text).map(single)
+        }
         Kind::Ints(_) => {
-            let (numbers, rest) = numbers(text, &[',', '/', 'x', '×', '*']);
+            let (numbers, rest) = match digits::grouped_sizes(text) {
+                Some(sizes) => (sizes, ""),
+                None => numbers(text, &[',', '/', 'x', '×', '*']),
+            };
             let is_sound =
                 rest.is_empty() || (!numbers.is_empty() && !rest.starts_with(|c: char| c.is_ascii_digit()));
             is_sound.then(|| single((Value::Ints(numbers), rest)))

@@ -2,11 +2,30 @@
 
 use super::lists::{add_queue_families, is_extension, lists_extensions};
 use super::{End, empty, read_known};
-use crate::catalog::Prop;
 use crate::catalog::names::{Names, QUEUE_PROPERTIES};
+use crate::catalog::{Kind, Prop};
 use crate::import::names::{first_word, is_word_part};
 use crate::import::scan::word_length;
 use crate::profile::{Certainty, Reading, Record, Value};
+
+/// Whether clinfo gives each of the list's items a line.
+pub fn may_span_lines(prop: Prop) -> bool {
+    use Prop::*;
+    match prop.kind {
+        Kind::Versioned | Kind::QueueFamilies | Kind::WordPointers => true,
+        Kind::Choices(..) => !prop.name.contains("PARTITION") && prop != CL_DEVICE_AFFINITY_DOMAINS_EXT,
+        _ => matches!(prop, CL_DEVICE_SPIRV_CAPABILITIES | CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM),
+    }
+}
+
+/// A filter may have dropped the label of another list, and kept its items.
+fn may_hold(prop: Prop, name: &str) -> bool {
+    match prop {
+        Prop::CL_DEVICE_OPENCL_C_ALL_VERSIONS => name == "OpenCL C",
+        Prop::CL_DEVICE_OPENCL_C_FEATURES => name != "OpenCL C" && !is_extension(name),
+        _ => name != "OpenCL C" && !name.starts_with("__opencl_c_"),
+    }
+}
 
 /// Adds a line without a label to the list before it, and tells whether it belonged there.
 pub fn extend(prop: Prop, value: &mut Value, certainty: &mut Certainty, line: &str, cut: bool) -> bool {
@@ -15,20 +34,24 @@ pub fn extend(prop: Prop, value: &mut Value, certainty: &mut Certainty, line: &s
     // Some printers put `0: 256 in work group` on a line for each dimension.
     let item = match (&*value, text.split_once(": ")) {
         (Value::Ints(so_far), Some((index, item))) if index == so_far.len().to_string() => first_word(item).0,
-        (Value::Ints(_), _) if !was_blank => return false,
+        (Value::Ints(_), _) if !was_blank && !may_span_lines(prop) => return false,
         _ => text,
     };
     let more = match value {
         Value::QueueFamilies(families) => return add_queue_families(families, text),
-        Value::Words(_) if !lists_extensions(prop) => None,
-        Value::Words(_) if !is_extension(first_word(text).0) => None,
+        Value::Words(_) if may_span_lines(prop) && !text.contains(' ') => read_known(prop, text, end),
+        Value::Words(_) if !lists_extensions(prop) || !is_extension(first_word(text).0) => None,
         Value::Flags(_) | Value::Choices(_) if text.starts_with(|c: char| c.is_ascii_digit()) => None,
         _ => read_known(prop, item, end).filter(|(.., rest)| rest.is_empty() || end != End::Whole),
     };
     let Some((more, more_certainty, _)) = more else { return false };
     match (value, more) {
         (Value::Words(words), Value::Words(more)) => words.extend(more),
-        (Value::Versioned(items), Value::Versioned(more)) => items.extend(more),
+        (Value::Versioned(items), Value::Versioned(more))
+            if more.iter().all(|it| may_hold(prop, &it.name)) =>
+        {
+            items.extend(more)
+        }
         (Value::Ints(items), Value::Ints(more)) | (Value::Choices(items), Value::Choices(more)) => {
             items.extend(more)
         }

@@ -1,6 +1,6 @@
 //! Yes or no, numbers with their units, and text.
 
-use super::after_remark;
+use super::{after_remark, digits};
 use crate::catalog::{Prop, Spelling, Unit};
 use crate::import::names::{first_word, is_word_part};
 use crate::import::scan::word_length;
@@ -23,17 +23,11 @@ pub(super) fn quantity(unit: Unit, text: &str) -> Option<(u64, Certainty, &str)>
     {
         return Some((number, Certainty::Exact, after_remark(after_word)));
     }
-    let (figure, rest) =
-        text.split_at(text.find(|c: char| !matches!(c, '0'..='9' | '.' | ',')).unwrap_or(text.len()));
-    let figure = figure.trim_end_matches(',');
+    let (figure, rest) = digits::split_figure(text);
     // clinfo takes Intel's IP version for an ordinary one too.
     if matches!(unit, Unit::Version | Unit::IpVersion) && figure.contains('.') {
         return Some((figure.parse::<Version>().ok()?.0.into(), Certainty::Exact, after_remark(rest)));
     }
-    if figure.split(',').skip(1).any(|group| group.len() != 3) {
-        return None;
-    }
-    let figure = figure.replace(',', "");
     let (suffix, after_suffix) = first_word(rest.trim_start().trim_start_matches('('));
     let after_suffix = after_suffix.strip_prefix(')').unwrap_or(after_suffix);
     let suffix = suffix.to_ascii_lowercase();
@@ -54,9 +48,10 @@ pub(super) fn quantity(unit: Unit, text: &str) -> Option<(u64, Certainty, &str)>
         _ => (1, rest),
     };
     if scale == 1 {
-        return Some((figure.parse().ok()?, Certainty::Exact, after_remark(rest)));
+        return Some((digits::whole(figure)?, Certainty::Exact, after_remark(rest)));
     }
-    let scaled = (figure.parse::<f64>().ok()? * scale as f64).round();
+    let is_large_unit = scale > 1 << 20 || unit == Unit::Megahertz;
+    let scaled = (digits::rounded(figure, is_large_unit)? * scale as f64).round();
     (scaled < u64::MAX as f64).then(|| (scaled as u64, Certainty::Approximate, after_remark(rest)))
 }
 
@@ -71,7 +66,10 @@ pub fn numbers<'a>(text: &'a str, separators: &[char]) -> (Vec<u64>, &'a str) {
         let digits = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
         let (figure, after) =
             if is_hex && !separators.contains(&'.') { first_word(rest) } else { rest.split_at(digits) };
-        match parse_integer(figure).filter(|_| after.is_empty() || after.starts_with(between)) {
+        // `024` is the end of a number with a separator in it.
+        let is_group = figure.len() == 3 && figure.starts_with('0') && !is_hex;
+        match parse_integer(figure).filter(|_| !is_group && (after.is_empty() || after.starts_with(between)))
+        {
             Some(number) => numbers.push(number),
             None => return (numbers, rest.trim_start_matches(between)),
         }

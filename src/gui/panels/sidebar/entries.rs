@@ -3,7 +3,6 @@
 use crate::gui::workspace::{Folder, FolderId, LoadedSource, Place, Selection, Workspace};
 use crate::profile::naming::opencl_version;
 use crate::profile::{Class, Located, Mark};
-use crate::source::file_title;
 use crate::text::{Search, joined, printable, shortened};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +63,7 @@ pub fn list(workspace: &Workspace, filter: &str) -> Vec<Entry> {
         // A filter looks at every file, so that one node of a large group can be found.
         let every_file =
             || folder.sources.iter().filter_map(|id| workspace.source(*id)).flat_map(items).collect();
-        let title = printable(&file_title(&folder.path)).to_uppercase();
+        let title = folder.title.to_uppercase();
         add(
             Section::Folder(id),
             &title,

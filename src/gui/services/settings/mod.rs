@@ -131,7 +131,7 @@ impl SettingsStore {
         }
         if !self.restoring && !is_reopening {
             let files = workspace.sources().filter(|it| matches!(it.place, Place::File(_)));
-            let folders = workspace.folders().map(|(_, folder)| folder.path.as_path());
+            let folders = workspace.folders().filter_map(|(_, folder)| folder.path.as_deref());
             let open = files.filter_map(|it| it.place.path()).chain(folders).chain(needs_files);
             now.open = open.filter_map(storable).collect();
             now.tailoring_sets = set_files.filter_map(storable).collect();

@@ -113,7 +113,8 @@ impl DeviceView<'_> {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
             ui.weak(shortened(&overview::byline(at), 300));
-            if self.source.place.path().is_some() || self.source.place == Place::Text {
+            if self.source.place.path().is_some() || matches!(self.source.place, Place::Text | Place::InText)
+            {
                 let text = RichText::new(format!("read from {}", in_drawing_order(&self.source.title)))
                     .color(Palette::of(ui).link);
                 if ui.add(Button::new(text).frame(false)).clicked() {

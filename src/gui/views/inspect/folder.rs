@@ -9,7 +9,6 @@ use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Chip, Widgets, differences, surface};
 use crate::gui::workspace::{Folder, FolderId, Selection, Workspace};
 use crate::report::overview::byline;
-use crate::source::file_title;
 use crate::text::{counted, printable, shortened};
 
 const MOST_GROUPS: usize = 60;
@@ -19,7 +18,7 @@ const MOST_SKIPPED: usize = 20;
 pub fn show(ui: &mut Ui, workspace: &Workspace, id: FolderId, requests: &mut Requests) {
     let Some(folder) = workspace.folder(id) else { return };
     ui.title_bar(
-        |ui| drop(ui.title(&printable(&file_title(&folder.path)))),
+        |ui| drop(ui.title(&folder.title)),
         |ui| {
             if ui.action_button("Close").clicked() {
                 requests.push(Request::CloseFolder(id));

@@ -65,7 +65,9 @@ fn shelf(place: &Place) -> Shelf {
     match place {
         Place::Library(_) => Shelf::Mine,
         Place::Reference => Shelf::References,
-        Place::Live | Place::File(_) | Place::InFolder(_) | Place::Text | Place::Made => Shelf::Open,
+        Place::Live | Place::File(_) | Place::InFolder(_) | Place::Text | Place::InText | Place::Made => {
+            Shelf::Open
+        }
     }
 }
 
@@ -129,7 +131,11 @@ impl Row {
 
     /// The names and the source in full, a line each.
     pub fn details(&self) -> String {
-        let from = if let Place::InFolder(_) = self.source.place { &self.source.title } else { &self.from };
+        let from = if let Place::InFolder(_) | Place::InText = self.source.place {
+            &self.source.title
+        } else {
+            &self.from
+        };
         let driver = self
             .device()
             .map(|at| joined([at.device.other_name(), Some(printable(at.platform.name()).into())]));

@@ -17,8 +17,22 @@ use crate::import::scan::Place;
 use crate::import::values;
 use crate::profile::{self, Profile};
 
-pub const SIGNS: &[&str] =
-    &["Number of platforms", "Platform Name", "Device Name", "Max compute units", "Device Version"];
+pub const SIGNS: &[&str] = &[
+    "Number of platforms",
+    "Platform Name",
+    "Device Name",
+    "Max compute units",
+    "Device Version",
+    "Device Board Name",
+    "Device Vendor",
+    "Device Type   ",
+    "Device Extensions",
+    "Device OpenCL C",
+    "Driver Version   ",
+    "Global memory size   ",
+    "Max work group size   ",
+    "Max memory allocation   ",
+];
 
 const OTHERS: &[(Meaning, &str)] = &[
     (PlatformCount, "Number of platforms"),
@@ -52,6 +66,8 @@ const OTHERS: &[(Meaning, &str)] = &[
     (Group(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL), "Unified Shared Memory (USM)"),
     // Printed for the extension, without a look at the queue's bits.
     (Nothing, "Local thread execution (Intel)"),
+    // An address in the printing process.
+    (Nothing, "Device ID (this run)"),
     (End, "NULL platform behavior"),
     (End, "ICD loader properties"),
     (End, "NOTE: your OpenCL library"),
@@ -177,8 +193,7 @@ pub fn read(text: &str, progress: &Progress) -> Option<Profile> {
     let records = platforms.chain(read.profile.devices().map(|located| &located.device.properties));
     let values: usize = records.map(|record| record.iter().count()).sum();
     // A sentence may start with a label, but has no column of values after it.
-    let in_columns = || values > 0 && (text.contains("Name   ") || text.contains("Version   "));
-    (values >= 3 || read.explains_absence || in_columns()).then_some(read.profile)
+    (values >= 3 || read.explains_absence || (values > 0 && read.has_columns)).then_some(read.profile)
 }
 
 fn find(text: &str, place: Place) -> Option<Found> {

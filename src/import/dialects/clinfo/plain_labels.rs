@@ -75,6 +75,12 @@ pub const VALUES: &[(Prop, &str)] = &[
     (CL_DEVICE_MAX_NUM_SUB_GROUPS, "Max sub-groups per work group"),
     (CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR, "Max named sub-group barriers"),
     (CL_DEVICE_SUB_GROUP_SIZES_INTEL, "Sub-group sizes (Intel)"),
+    (CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES, "Integer dot product capabilities"),
+    (CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT, "4x8bit dot product acceleration"),
+    (
+        CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED,
+        "4x8bit packed dot product acceleration",
+    ),
     (CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, "External memory handle types"),
     (
         CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR,
@@ -162,6 +168,9 @@ pub const VALUES: &[(Prop, &str)] = &[
     (CL_DEVICE_MAX_WARP_COUNT_ARM, "Max warps/CU (ARM)"),
     (CL_DEVICE_IL_VERSION, "IL version"),
     (CL_DEVICE_ILS_WITH_VERSION, "ILs with version"),
+    (CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS, "SPIR-V extended instruction sets"),
+    (CL_DEVICE_SPIRV_EXTENSIONS, "SPIR-V extensions"),
+    (CL_DEVICE_SPIRV_CAPABILITIES, "SPIR-V capabilities"),
     (CL_DEVICE_SPIR_VERSIONS, "SPIR versions"),
     (CL_DEVICE_PRINTF_BUFFER_SIZE, "printf() buffer size"),
     (CL_DEVICE_BUILT_IN_KERNELS, "Built-in kernels"),

@@ -1,0 +1,54 @@
+//! clinfo names platforms and devices again in its section on the NULL platform. Where a filter took away that
+//! section's other lines, the names must be told from new ones.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Draft;
+use crate::catalog::Prop;
+use crate::import::labels::Meaning;
+use crate::import::scan::Field;
+use crate::profile::Profile;
+
+/// The names so far, each with its label's indent and the distance from there to the name.
+#[derive(Default)]
+pub struct Names<'a> {
+    seen: HashMap<(Prop, &'a str), (usize, usize)>,
+    has_columns: bool,
+}
+
+impl<'a> Names<'a> {
+    /// The repeats stand one level deeper, with their values in the same column.
+    pub fn is_repeat(&mut self, meaning: Meaning, field: Field<'a>) -> bool {
+        const LEVEL: usize = 2;
+        let Meaning::Value(prop @ (Prop::CL_DEVICE_NAME | Prop::CL_PLATFORM_NAME)) = meaning else {
+            return false;
+        };
+        let width = field.whole.len().saturating_sub(field.value.len());
+        self.has_columns |= width > field.label.len() + LEVEL;
+        let (first_indent, first_width) =
+            *self.seen.entry((prop, field.value)).or_insert((field.indent, width));
+        // A paste often loses the indent of its first line.
+        width + LEVEL == first_width || (first_indent > 0 && field.indent == first_indent + LEVEL)
+    }
+}
+
+/// Where the blanks were lost too, a repeat is a bare name whose namesake has more to it.
+pub fn drop_bare_names(drafts: &mut [Draft], names: &Names, profile: &mut Profile) {
+    let (mut described, mut bare) = (HashSet::new(), HashSet::new());
+    for Draft { platform, announced, .. } in drafts {
+        let mut position = 0..;
+        platform.devices.retain(|device| {
+            let (name, is_announced) = (device.name().to_owned(), position.next() < *announced);
+            if device.properties.iter().any(|(prop, _)| prop != Prop::CL_DEVICE_NAME) {
+                described.insert(name);
+                return true;
+            }
+            let is_kept = is_announced || names.has_columns || !described.contains(&name);
+            if is_kept && !is_announced && !names.has_columns && !bare.insert(name) {
+                profile
+                    .warn("a name that comes again may be the same device: clinfo repeats some at its end");
+            }
+            is_kept
+        });
+    }
+}

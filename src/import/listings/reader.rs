@@ -1,0 +1,296 @@
+//! Runs one listing's table over a text.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::pattern::{Filling, Hole, Pattern};
+use super::{Listing, Role};
+use crate::catalog::{Metric, Prop, Scope};
+use crate::import::assemble::unread_line;
+use crate::import::{scan, values};
+use crate::profile::measured::{Figure, Rate, Run};
+use crate::profile::{Certainty, Device, Platform, Profile, Reading, Record, UnreadLine, Value};
+use crate::text::shortened;
+
+/// After this many lines in a row that fit nothing, a device is over.
+const STRAY_LIMIT: usize = 12;
+/// Only a list of extensions comes near this.
+const LONGEST_LINE: usize = 8192;
+
+pub struct Read {
+    pub profile: Profile,
+    /// The numbers of the lines that gave it.
+    pub lines: Vec<u64>,
+    pub other_api: Option<String>,
+}
+
+/// A device with its platform, or a platform alone.
+#[derive(Default)]
+struct Entry {
+    platform: Record,
+    /// Tells apart platforms that read alike.
+    platform_line: u64,
+    device: Option<Device>,
+    is_mention: bool,
+    notes: Vec<String>,
+    lines: Vec<u64>,
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    entries: Vec<Entry>,
+    /// The entry of the platform that devices now belong to.
+    platform: Option<usize>,
+    /// Whether the last entry takes more lines.
+    is_open: bool,
+    in_other_api: bool,
+    other_api: Option<&'a str>,
+    heading: Option<Metric>,
+    list: Option<Prop>,
+    strays: Vec<UnreadLine>,
+}
+
+pub fn read(listing: &Listing, rows: &[(Role, Pattern)], text: &str) -> Read {
+    let mut reader = Reader::default();
+    let mut lines = (1..).zip(text.split_inclusive('\n')).peekable();
+    while let Some((number, line)) = lines.next() {
+        let (cut, line) = (!line.ends_with('\n'), line.trim_matches([' ', '|', '\n']));
+        if scan::is_gap(line) {
+            (reader.heading, reader.list) = (None, None);
+        }
+        if !line.contains(char::is_alphanumeric)
+            || line.len() > LONGEST_LINE
+            || reader.extends_list(line, cut)
+        {
+            continue;
+        }
+        let next = lines.peek().map_or("", |(_, next)| next.trim());
+        let is_above_device =
+            || rows.iter().any(|(role, pattern)| *role == Role::Mention && pattern.fit(next).is_some());
+        let possible = rows.iter().filter(|(role, _)| match role {
+            Role::AboveDevice => is_above_device(),
+            _ => reader.allows(*role),
+        });
+        match possible.into_iter().find_map(|(role, pattern)| Some((*role, pattern.fit(line)?))) {
+            Some((role, fillings)) => reader.take(role, &fillings, number, line, cut),
+            None => reader.stray(number, line),
+        }
+    }
+    reader.finish(listing)
+}
+
+impl<'a> Reader<'a> {
+    fn device(&mut self) -> Option<&mut Device> {
+        self.entries.last_mut().filter(|_| self.is_open)?.device.as_mut()
+    }
+
+    fn allows(&self, role: Role) -> bool {
+        let open = self.entries.last().filter(|_| self.is_open);
+        let in_device = open.is_some_and(|entry| entry.device.is_some());
+        match role {
+            Role::Platform | Role::AboveDevice | Role::OtherApi | Role::OtherApiDevice | Role::End => true,
+            Role::Device | Role::Mention => !self.in_other_api,
+            Role::OfPlatform => open.is_some() && !in_device,
+            Role::OfDevice | Role::ListHeading(_) | Role::Heading(_) | Role::Pause => in_device,
+            Role::Resume => self.entries.last().is_some_and(|entry| entry.device.is_some()),
+            Role::Below(metric) => in_device && self.heading == Some(metric),
+        }
+    }
+
+    fn take(&mut self, role: Role, fillings: &[Filling<'a>], number: u64, line: &str, cut: bool) {
+        // The list is known to be whole, since the program went on to its next row.
+        if let Some((prop, device)) = self.list.take().filter(|_| role == Role::OfDevice).zip(self.device())
+            && let Some(value) = device.properties.value(prop).cloned()
+        {
+            device.properties.insert(prop, value);
+        }
+        let strays = std::mem::take(&mut self.strays);
+        match role {
+            Role::OtherApi | Role::OtherApiDevice | Role::End => {
+                (self.is_open, self.platform, self.in_other_api) = (false, None, role == Role::OtherApi);
+                self.other_api = self.other_api.or(fillings.first().map(|api| api.text));
+                return;
+            }
+            Role::Platform | Role::AboveDevice => {
+                self.platform = Some(self.entries.len());
+                self.start(Entry { platform_line: number, ..Entry::default() });
+            }
+            Role::Device | Role::Mention => {
+                let above = self.platform.map(|index| &self.entries[index]);
+                let (platform, platform_line) =
+                    above.map(|it| (it.platform.clone(), it.platform_line)).unwrap_or_default();
+                let (device, is_mention) = (Some(Device::default()), role == Role::Mention);
+                self.start(Entry { platform, platform_line, device, is_mention, ..Entry::default() });
+            }
+            Role::Pause | Role::Resume => return self.is_open = role == Role::Resume,
+            Role::Heading(metric) => self.heading = metric,
+            Role::ListHeading(prop) => self.list = Some(prop),
+            Role::OfPlatform | Role::OfDevice | Role::Below(_) => {
+                self.device().into_iter().for_each(|device| device.unread_lines.extend(strays.clone()));
+            }
+        }
+        let Some(entry) = self.entries.last_mut() else { return };
+        entry.lines.push(number);
+        // Another value for the same thing shows that the next device's first line was left out.
+        self.is_open = fillings.iter().all(|filling| entry.fill(filling, line, cut && filling.ends_line));
+    }
+
+    fn start(&mut self, entry: Entry) {
+        self.entries.push(entry);
+        (self.is_open, self.in_other_api, self.heading) = (true, false, None);
+    }
+
+    fn extends_list(&mut self, line: &str, cut: bool) -> bool {
+        let Some((prop, device)) = self.list.zip(self.device()) else { return false };
+        let Some(mut value) = device.properties.value(prop).cloned().or(values::empty(prop)) else {
+            return false;
+        };
+        let (is_first, mut certainty) = (device.properties.get(prop).is_none(), Certainty::Exact);
+        if device.properties.words(prop).count() > 1000
+            || !values::extend(prop, &mut value, &mut certainty, line, cut)
+        {
+            return false;
+        }
+        let is_on_one_line = is_first && line.contains(' ');
+        device
+            .properties
+            .insert(prop, Reading::Known(value, if is_on_one_line { certainty } else { Certainty::PARTIAL }));
+        self.list.take_if(|_| is_on_one_line || certainty != Certainty::Exact);
+        true
+    }
+
+    fn stray(&mut self, number: u64, line: &str) {
+        self.list = None;
+        self.is_open &= self.strays.len() < STRAY_LIMIT;
+        self.strays.extend(self.is_open.then(|| unread_line(number, line)));
+    }
+
+    fn finish(self, listing: &Listing) -> Read {
+        let (mut profile, mut lines, mut platform_line) = (Profile::default(), Vec::new(), 0);
+        for mut entry in without_mentions(self.entries) {
+            // A line such as "Platform: Linux" is none of the listing's.
+            let is_real = match &mut entry.device {
+                Some(device) => (listing.review)(device, &entry.platform),
+                None => entry.platform.iter().count() > 1,
+            };
+            if !is_real {
+                continue;
+            }
+            lines.extend(entry.lines.iter().chain([&entry.platform_line]));
+            let is_same =
+                |last: &Platform| last.properties == entry.platform && platform_line == entry.platform_line;
+            if !profile.platforms.last().is_some_and(is_same) {
+                profile.platforms.push(Platform { properties: entry.platform, ..Platform::default() });
+                platform_line = entry.platform_line;
+            }
+            let Some((mut device, platform)) = entry.device.zip(profile.platforms.last_mut()) else {
+                continue;
+            };
+            if !device.measured.is_empty() {
+                device.measured.run = Some(Run { program: Some(listing.program.into()), ..Run::default() });
+            }
+            let says = |note| format!("{} says of {}: {note}", listing.program, device.name());
+            profile.warnings.extend(entry.notes.iter().map(says));
+            platform.devices.push(device);
+        }
+        let other_api = self.other_api.map(|api| shortened(api, 40).into_owned());
+        if let Some(api) = &other_api {
+            profile.warn(format!(
+                "{}'s {api} devices are no OpenCL devices, and were left out",
+                listing.program
+            ));
+        }
+        Read { profile, lines, other_api }
+    }
+}
+
+/// Moves each full description to the first unclaimed mention of its name.
+fn without_mentions(entries: Vec<Entry>) -> Vec<Entry> {
+    let (mut kept, mut mentions) = (Vec::<Entry>::new(), HashMap::<String, VecDeque<usize>>::new());
+    for mut entry in entries {
+        let name = entry.device.as_ref().map(|device| device.name().to_owned());
+        let waiting = name.map(|name| mentions.entry(name).or_default());
+        let mention = waiting.and_then(|waiting| match entry.is_mention {
+            true => {
+                waiting.push_back(kept.len());
+                None
+            }
+            false => waiting.pop_front(),
+        });
+        let Some(mention) = mention.map(|index| &mut kept[index]) else {
+            kept.push(entry);
+            continue;
+        };
+        mention.lines.append(&mut entry.lines);
+        if let Some((short, mut full)) = mention.device.take().zip(entry.device) {
+            for (prop, reading) in short.properties.iter() {
+                if full.properties.get(prop).is_none() {
+                    full.properties.insert(prop, reading.clone());
+                }
+            }
+            mention.device = Some(full);
+        }
+    }
+    kept
+}
+
+impl Entry {
+    /// Tells whether the value agrees with what the entry has.
+    fn fill(&mut self, &Filling { hole, text, .. }: &Filling, line: &str, cut: bool) -> bool {
+        let whole = |prop, text: &str, cut| {
+            values::read(prop, text, cut)
+                .filter(|(_, rest)| cut || rest.is_empty())
+                .map(|(reading, _)| reading)
+        };
+        let (prop, reading) = match hole {
+            Hole::Value { prop, unit } => (prop, whole(prop, format!("{text} {unit}").trim(), cut)),
+            Hole::Constant(prop, value) => (prop, whole(prop, value, false)),
+            Hole::SumOfSizes(prop) => {
+                let certainty = if cut { Certainty::PossiblyCut } else { Certainty::Exact };
+                (prop, sum_of_sizes(text).map(|bytes| Reading::Known(Value::Int(bytes), certainty)))
+            }
+            Hole::Rate { metric, scale } => {
+                let value = text
+                    .parse::<f64>()
+                    .ok()
+                    .filter(|_| !cut)
+                    .map(|value| (value * scale * 1e3).round() / 1e3);
+                value
+                    .zip(self.device.as_mut())
+                    .into_iter()
+                    .for_each(|(value, it)| keep_best(it, metric, value, line));
+                return true;
+            }
+            Hole::Note => {
+                self.notes.push(shortened(text, 200).into());
+                return true;
+            }
+        };
+        let record = match (prop.scope(), &mut self.device) {
+            (Scope::Platform, _) | (_, None) => &mut self.platform,
+            (_, Some(device)) => &mut device.properties,
+        };
+        match (record.get(prop), reading) {
+            (Some(earlier), Some(reading)) => *earlier == reading,
+            (_, reading) => {
+                reading.map(|reading| record.insert(prop, reading));
+                true
+            }
+        }
+    }
+}
+
+/// A program may time several kernels for one figure. The best counts, as in clscope's own measuring.
+fn keep_best(device: &mut Device, metric: Metric, value: f64, line: &str) {
+    if value.is_finite() && value > device.measured.rate(metric).map_or(0.0, |rate| rate.value) {
+        let shape = line.split_once(':').map(|(label, _)| label.trim().into());
+        device.measured.figures.insert(metric, Figure::Measured(Rate { value, shape, ..Rate::default() }));
+    }
+}
+
+fn sum_of_sizes(text: &str) -> Option<u64> {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    words.chunks(2).try_fold(0u64, |sum, part| {
+        let power = ["B", "KB", "MB", "GB"].iter().position(|unit| Some(unit) == part.get(1))?;
+        sum.checked_add(part[0].parse::<u64>().ok()?.checked_mul(1 << (10 * power))?)
+    })
+}

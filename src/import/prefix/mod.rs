@@ -1,0 +1,151 @@
+//! Takes off what a log put before each line, and parts the lines of several senders.
+//!
+//! No logger is known by name. A prefix is whatever stands before a dump's labels, and in the same shape before
+//! the lines around them.
+
+mod senders;
+mod shape;
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use shape::{Atom, Shape, has_digit, is_time, take_atom};
+
+use super::{Error, MOST_DUMPS, landmarks, wrapping};
+
+/// Each is tried on every line, so only the commonest shapes are.
+const MOST_PREFIXES: usize = 6;
+
+/// A line with a landmark, and the words before that.
+struct Sighting<'a> {
+    words: Vec<&'a str>,
+    label: &'a str,
+    neighbours: [&'a str; 2],
+}
+
+struct Prefix<'a> {
+    shape: Shape,
+    words: Vec<Word<'a>>,
+    naming_places: Vec<usize>,
+}
+
+/// What may stand in one word's place.
+struct Word<'a> {
+    seen: HashSet<&'a str>,
+    any_with_a_digit: bool,
+}
+
+/// Each sender's name and lines. Lines without a sender have an empty name, and keep their line numbers where
+/// they are the only ones.
+pub fn part(text: &str) -> Result<Vec<(String, Cow<'_, str>)>, Error> {
+    let prefixes = learn(text);
+    if prefixes.is_empty() {
+        return Ok(vec![(String::new(), text.into())]);
+    }
+    let text = wrapping::undo_around(text, |line| split(&prefixes, line).is_some());
+    let mut parts: Vec<(String, String)> = vec![Default::default()];
+    let (mut places, mut current) = (HashMap::from([(String::new(), 0)]), 0);
+    for line in text.split_inclusive('\n') {
+        let content = match split(&prefixes, line) {
+            Some((sender, content)) => {
+                current = *places.entry(sender).or_insert_with_key(|sender| {
+                    parts.push((sender.clone(), String::new()));
+                    parts.len() - 1
+                });
+                content.strip_prefix(' ').unwrap_or(content)
+            }
+            None => {
+                current = if landmarks::starts(line) { 0 } else { current };
+                line
+            }
+        };
+        parts[current].1.push_str(content);
+        if parts.len() > MOST_DUMPS {
+            return Err(Error::TooManyDumps);
+        }
+    }
+    if parts.len() > 1 && landmarks::all(&parts[0].1).next().is_none() {
+        parts.remove(0);
+    }
+    Ok(parts.into_iter().map(|(sender, text)| (sender, text.into())).collect())
+}
+
+fn split<'t>(prefixes: &[Prefix], line: &'t str) -> Option<(String, &'t str)> {
+    prefixes.iter().find_map(|prefix| prefix.split(line))
+}
+
+/// The prefixes in `text`, longest first.
+fn learn(text: &str) -> Vec<Prefix<'_>> {
+    let mut by_shape: HashMap<Shape, Vec<Sighting>> = HashMap::new();
+    let mut lines = text.lines().filter(|line| !line.is_empty()).peekable();
+    let mut previous = "";
+    while let Some(line) = lines.next() {
+        if let Some((lead, label)) = landmarks::first(line).filter(|(lead, _)| may_be_prefix(lead)) {
+            let neighbours = [previous, lines.peek().copied().unwrap_or_default()];
+            let sighting = Sighting { words: shape::words(lead).collect(), label, neighbours };
+            by_shape.entry(shape::shape(lead)).or_default().push(sighting);
+        }
+        previous = line;
+    }
+    let mut shapes: Vec<_> = by_shape.into_iter().collect();
+    shapes.sort_by(|a, b| (b.1.len(), &b.0).cmp(&(a.1.len(), &a.0)));
+    let prefixes = shapes.into_iter().filter_map(|(shape, sightings)| Prefix::of(shape, &sightings));
+    let mut prefixes: Vec<Prefix> = prefixes.take(MOST_PREFIXES).collect();
+    prefixes.sort_by_key(|prefix| std::cmp::Reverse(prefix.shape.len()));
+    prefixes
+}
+
+/// Marks alone are the cleaner's job. An open bracket is a call, or clinfo's error, that names a query.
+fn may_be_prefix(lead: &str) -> bool {
+    let is_open = |open, close| lead.matches(open).count() > lead.matches(close).count();
+    lead.contains(char::is_alphanumeric) && !is_open('(', ')') && !is_open('<', '>') && !lead.contains('"')
+}
+
+impl<'a> Prefix<'a> {
+    fn of(shape: Shape, sightings: &[Sighting<'a>]) -> Option<Self> {
+        let first = &sightings.first()?.words;
+        let has_time = first.iter().any(|word| is_time(word));
+        let is_distinctive = has_time || shape.iter().any(Option::is_some);
+        let word_at = |place: usize| {
+            let seen: HashSet<&str> = sightings.iter().map(|sighting| sighting.words[place]).collect();
+            Word { any_with_a_digit: is_distinctive && seen.iter().all(|word| has_digit(word)), seen }
+        };
+        let words: Vec<Word> = (0..first.len()).map(word_at).collect();
+        let prefix = Self { shape, words, naming_places: senders::naming_places(sightings) };
+        // Words that merely differ are those of prose, or of labels that end in a landmark.
+        let is_prose = !has_time
+            && prefix.naming_places.is_empty()
+            && prefix.words.iter().any(|word| word.seen.len() > 1 && !word.any_with_a_digit);
+        let in_company = sightings
+            .iter()
+            .filter(|sighting| sighting.neighbours.iter().any(|line| prefix.split(line).is_some()))
+            .count();
+        (in_company > 0 && !is_prose && !are_line_numbers(sightings)).then_some(prefix)
+    }
+
+    /// The sender's name, and the line after the prefix.
+    fn split<'t>(&self, mut line: &'t str) -> Option<(String, &'t str)> {
+        let (mut places, mut sender) = (self.words.iter().enumerate(), Vec::new());
+        for expected in &self.shape {
+            match (expected, take_atom(&mut line)?) {
+                (Some(expected), Atom::Mark(mark)) if *expected == mark => {}
+                (None, Atom::Word(word)) => {
+                    let (place, allowed) = places.next()?;
+                    if !(allowed.any_with_a_digit && has_digit(word) || allowed.seen.contains(word)) {
+                        return None;
+                    }
+                    sender.extend(self.naming_places.contains(&place).then_some(word));
+                }
+                _ => return None,
+            }
+        }
+        Some((sender.join(" "), line))
+    }
+}
+
+/// The cleaner takes those off, with the table that they may stand in.
+fn are_line_numbers(sightings: &[Sighting]) -> bool {
+    let number = |sighting: &Sighting| if let [word] = sighting.words[..] { word.parse().ok() } else { None };
+    let numbers: Option<Vec<u64>> = sightings.iter().map(number).collect();
+    numbers.is_some_and(|numbers| numbers[0] > 0 && numbers.is_sorted_by(|a, b| a < b))
+}

@@ -1,0 +1,244 @@
+//! Other programs' listings: what each gives, and what it must not.
+
+use super::*;
+use crate::catalog::Metric;
+
+macro_rules! fixture {
+    ($name:literal) => {
+        include_str!(concat!("../../../tests/fixtures/listings/", $name, ".txt"))
+    };
+}
+
+const HASHCAT_INFO: &str = fixture!("hashcat-info");
+const HASHCAT_BANNER: &str = fixture!("hashcat-banner");
+const JOHN: &str = fixture!("john");
+const DARKTABLE: &str = fixture!("darktable");
+const XMRIG: &str = fixture!("xmrig");
+const BOINC: &str = fixture!("boinc");
+const BENCHMARK: &str = fixture!("opencl-benchmark");
+const CLPEAK: &str = fixture!("clpeak");
+const SYCL_LS: &str = fixture!("sycl-ls");
+const OPENCV: &str = fixture!("opencv");
+const CLBLAST: &str = fixture!("clblast");
+pub const ALL: [&str; 11] = [
+    HASHCAT_INFO,
+    HASHCAT_BANNER,
+    JOHN,
+    DARKTABLE,
+    XMRIG,
+    BOINC,
+    BENCHMARK,
+    CLPEAK,
+    SYCL_LS,
+    OPENCV,
+    CLBLAST,
+];
+
+const MIB: u64 = 1 << 20;
+const UNNAMED: &str = "Unnamed platform";
+
+fn devices(text: &str) -> Vec<Device> {
+    import(text).devices().map(|at| at.device.clone()).collect()
+}
+
+fn rates(device: &Device) -> Vec<(&str, f64)> {
+    Metric::all().filter_map(|metric| Some((metric.key, device.measured.rate(metric)?.value))).collect()
+}
+
+#[test]
+fn hashcat_gives_its_opencl_devices_without_its_own_figures() {
+    let info = import(HASHCAT_INFO);
+    assert_eq!(outline(&info), [("Acme OpenCL", vec!["Rocket 9000"])]);
+    assert_eq!(info.warnings, ["hashcat's HIP devices are no OpenCL devices, and were left out"]);
+    assert_has(
+        &devices(HASHCAT_INFO)[0],
+        json!({
+            "MAX_COMPUTE_UNITS": 48, "GLOBAL_MEM_SIZE": { "approximate": 8192 * MIB }, "HOST_UNIFIED_MEMORY": true,
+            "OPENCL_C_VERSION": "OpenCL C 1.2", "VENDOR_ID": null, "MAX_MEM_ALLOC_SIZE": null,
+        }),
+    );
+    let banner = import(HASHCAT_BANNER);
+    assert_eq!(outline(&banner), [(UNNAMED, vec!["Rocket 9000 (rkt9, LLVM 15)", "Anvil"])]);
+    assert_eq!(banner.platforms[0].properties.text(Prop::CL_PLATFORM_VERSION), Some("OpenCL 3.0 Acme (7.1)"));
+    assert_eq!(banner.warnings[0], "hashcat says of Anvil: skipped");
+}
+
+#[test]
+fn john_is_not_taken_for_amds_clinfo() {
+    assert_eq!(import(JOHN).origin.source.unwrap().word(), "john");
+    assert_has(
+        &first_device(JOHN),
+        json!({
+            "NAME": "rkt9", "BOARD_NAME_AMD": "Rocket 9000", "DRIVER_VERSION": "7.1.3", "ENDIAN_LITTLE": true,
+            "GLOBAL_MEM_SIZE": { "approximate": 8192 * MIB }, "LOCAL_MEM_SIZE": null,
+            "NATIVE_VECTOR_WIDTH_SHORT": 2, "COMPUTE_CAPABILITY_MAJOR_NV": 8, "COMPUTE_CAPABILITY_MINOR_NV": 6,
+        }),
+    );
+}
+
+#[test]
+fn darktable_old_and_new_with_the_device_that_it_discards() {
+    let profile = import(DARKTABLE);
+    assert_eq!(
+        outline(&profile),
+        [(UNNAMED, vec!["Anvil", "Rocket 100"]), ("Acme OpenCL", vec!["Rocket 9000"])]
+    );
+    assert_eq!(profile.warnings, ["darktable says of Anvil: due to missing image support"]);
+    let devices = devices(DARKTABLE);
+    assert_has(
+        &devices[1],
+        json!({ "IMAGE2D_MAX_HEIGHT": 4096, "GLOBAL_MEM_SIZE": { "approximate": 2048 * MIB } }),
+    );
+    assert_has(
+        &devices[2],
+        json!({ "VERSION": "OpenCL 3.0 Acme", "VENDOR_ID": 6851, "MAX_WORK_ITEM_SIZES": [1024, 512, 64] }),
+    );
+}
+
+#[test]
+fn xmrig_parts_the_board_from_the_name() {
+    let devices = devices(XMRIG);
+    assert_has(
+        &devices[0],
+        json!({ "NAME": "rkt9", "BOARD_NAME_AMD": "Rocket (TM) 9000", "MAX_MEM_ALLOC_SIZE": { "approximate": 2048 * MIB } }),
+    );
+    assert_has(&devices[1], json!({ "NAME": "Anvil", "MAX_CLOCK_FREQUENCY": 500 }));
+}
+
+#[test]
+fn boincs_zeros_are_no_answers() {
+    let devices = devices(BOINC);
+    assert_has(
+        &devices[0],
+        json!({ "NAME": "Rocket 100 (rkt1, LLVM 15)", "DRIVER_VERSION": "7.1.3 (a, b)" }),
+    );
+    assert_has(
+        &devices[1],
+        json!({
+            "NAME": "Rocket 9000", "VENDOR": "Acme & Sons", "EXTENSIONS": ["cl_khr_fp64", "cl_khr_icd"],
+            "SINGLE_FP_CONFIG": ["CL_FP_INF_NAN", "CL_FP_ROUND_TO_NEAREST"],
+            "HALF_FP_CONFIG": null, "COMPUTE_CAPABILITY_MINOR_NV": null,
+        }),
+    );
+}
+
+#[test]
+fn opencl_benchmarks_rates_bear_its_name() {
+    let devices = devices(BENCHMARK);
+    assert_eq!(devices.iter().map(Device::name).collect::<Vec<_>>(), ["Anvil", "Rocket 9000"]);
+    assert_has(
+        &devices[1],
+        json!({ "DRIVER_VERSION": "7.1.3 (a,b)", "MAX_COMPUTE_UNITS": 48, "VERSION": null }),
+    );
+    assert_eq!(
+        rates(&devices[1]),
+        [
+            ("fp32", 21907.0),
+            ("fp64", 351.0),
+            ("int32", 11002.0),
+            ("memory_bandwidth", 420.5),
+            ("to_device", 12.1),
+            ("from_device", 11.8)
+        ]
+    );
+    assert_eq!(devices[1].measured.run.as_ref().unwrap().program.as_deref(), Some("OpenCL-Benchmark"));
+    for (vendor, adjusted) in
+        [("Advanced Micro Devices", "MAX_COMPUTE_UNITS"), ("Intel(R)", "GLOBAL_MEM_SIZE")]
+    {
+        assert_has(&self::devices(&BENCHMARK.replace("Acme, Inc.", vendor))[1], json!({ adjusted: null }));
+    }
+}
+
+#[test]
+fn clpeak_gives_the_best_rate_of_each_kind_and_only_opencls() {
+    assert_eq!(outline(&import(CLPEAK)), [("Acme OpenCL", vec!["Rocket 9000"])]);
+    let device = first_device(CLPEAK);
+    assert_has(&device, json!({ "DRIVER_VERSION": "7.1.3 (VM)" }));
+    assert_eq!(
+        rates(&device),
+        [("fp32", 21000.5), ("memory_bandwidth", 412.25), ("to_device", 12.1), ("from_device", 11.8)]
+    );
+    assert_eq!(device.measured.rate(Metric::MemoryBandwidth).unwrap().shape.as_deref(), Some("float2"));
+}
+
+#[test]
+fn sycl_ls_in_its_old_and_new_form() {
+    let devices = devices(SYCL_LS);
+    assert_eq!(devices.len(), 2);
+    assert_has(
+        &devices[0],
+        json!({ "NAME": "Anvil Emulation Device", "TYPE": ["CL_DEVICE_TYPE_ACCELERATOR"], "VERSION": null }),
+    );
+    assert_has(
+        &devices[1],
+        json!({ "NAME": "Rocket [0x9000] (rkt9, LLVM 15)", "VERSION": "OpenCL 3.0 Acme" }),
+    );
+}
+
+#[test]
+fn opencvs_current_device_is_one_of_its_list() {
+    assert_eq!(outline(&import(OPENCV)), [("Acme OpenCL", vec!["Anvil (TM)", "Rocket 9000"])]);
+    assert_has(
+        &devices(OPENCV)[1],
+        json!({
+            "LOCAL_MEM_SIZE": 49136, "MAX_MEM_ALLOC_SIZE": 2048 * MIB - 32768, "HOST_UNIFIED_MEMORY": false,
+            "EXTENSIONS": ["cl_khr_icd", "cl_khr_fp64"],
+        }),
+    );
+    let cut = &OPENCV[..OPENCV.find("        cl_khr_fp64").unwrap()];
+    assert_has(&devices(cut)[1], json!({ "EXTENSIONS": { "known in part": ["cl_khr_icd"] } }));
+}
+
+#[test]
+fn clblasts_kilobytes_are_bytes() {
+    assert_has(
+        &first_device(CLBLAST),
+        json!({ "NAME": "Acme Rocket 9000", "LOCAL_MEM_SIZE": 65536, "EXTENSIONS": ["cl_khr_icd", "cl_khr_fp64"] }),
+    );
+}
+
+#[test]
+fn a_listing_beside_any_other_dump_changes_neither() {
+    let records = |text: &str| {
+        let mut records: Vec<String> =
+            devices(text).iter().map(|it| format!("{:?}", it.properties)).collect();
+        records.sort();
+        records
+    };
+    for listing in ALL {
+        for other in [CLINFO, RAW, JSON, LIST, AMD, KEY_VALUE].into_iter().chain(ALL) {
+            let mut apart = [records(listing), records(other)].concat();
+            apart.sort();
+            assert_eq!(records(&format!("{listing}\n$ next\n{other}")), apart, "{listing}{other}");
+            assert_eq!(records(&format!("{other}\n$ next\n{listing}")), apart, "{other}{listing}");
+        }
+    }
+    let warnings = import(&format!("{CLINFO}{JOHN}")).warnings;
+    assert_eq!(
+        warnings,
+        ["the text holds several programs' output (clinfo, john), so a device may be listed twice"]
+    );
+}
+
+#[test]
+fn what_is_not_about_opencl_is_named_with_what_to_ask_for() {
+    for (text, named) in [
+        (
+            "=====\nHSA Agents\n=====\nAgent 1\n  Name: rkt9\n  Device Type:             GPU\n",
+            "output of rocminfo",
+        ),
+        ("| NVIDIA-SMI 1.2.3    Driver Version: 1.2.3    CUDA Version: 12.0 |\n", "output of nvidia-smi"),
+        ("==========\nVULKANINFO\n==========\n\nVulkan Instance Version: 1.3.0\n", "output of vulkaninfo"),
+        (
+            "CUDA API (CUDA 12.0)\n* Device #1: Rocket, 80/81 MB, 48MCU\n",
+            "hashcat lists only its CUDA devices",
+        ),
+        (
+            "[level_zero:gpu][level_zero:0] Acme, Rocket 1.3 [1.9]\n",
+            "sycl-ls lists only its level_zero devices",
+        ),
+    ] {
+        let refusal = try_import(text).unwrap_err().to_string();
+        assert!(refusal.contains(named) && refusal.contains("Ask the sender to run \"clinfo\""), "{refusal}");
+    }
+}
