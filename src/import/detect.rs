@@ -70,7 +70,7 @@ pub fn read(text: &str, progress: &Progress) -> Result<Profile, Error> {
 fn json_dumps(text: &str, progress: &Progress) -> Result<Vec<Dump>, Error> {
     const FIRST_KEYS: [&str; 6] = ["platforms", "devices", "icd_loader", "device", "environment", "platform"];
     let mut lines = super::scan::LineCounter::new(text);
-    let (mut dumps, mut read_up_to) = (Vec::new(), 0);
+    let (mut dumps, mut read_up_to, mut next_gap) = (Vec::new(), 0, 0);
     for start in memchr::memchr_iter(b'{', text.as_bytes()) {
         let key =
             text[start + 1..].trim_ascii_start().strip_prefix('"').map(|key| super::names::first_word(key).0);
@@ -79,7 +79,11 @@ fn json_dumps(text: &str, progress: &Progress) -> Result<Vec<Dump>, Error> {
         {
             continue;
         }
-        let root = loose::parse(text, start)?;
+        // Lines that were left out may have opened or closed anything.
+        if next_gap <= start {
+            next_gap = start + before_gap(&text[start..]).len().max(1);
+        }
+        let root = loose::parse(&text[..next_gap], start)?;
         read_up_to = root.end;
         Stage::Reading.advance(progress, root.end, text.len());
         let mut dump = (clinfo_json::read(text, &root, &mut lines)
@@ -94,6 +98,16 @@ fn json_dumps(text: &str, progress: &Progress) -> Result<Vec<Dump>, Error> {
         dumps.extend(dump);
     }
     Ok(dumps)
+}
+
+/// Up to a line that stands for others, or that was clipped where it opened a bracket.
+fn before_gap(text: &str) -> &str {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let lines = text.split_inclusive('\n').zip(text.split_inclusive('\n').skip(1).chain([""]));
+    let whole = lines.take_while(|(line, next)| {
+        !(super::scan::is_gap(line.trim()) || line.ends_with("$\n") && indent(next) > indent(line))
+    });
+    &text[..whole.map(|(line, _)| line.len()).sum()]
 }
 
 /// A report often has `clinfo -l` beside the full dump of the same devices.

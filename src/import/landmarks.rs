@@ -12,7 +12,13 @@ use crate::catalog::Prop;
 /// The first label of a run of clinfo.
 pub const OPENINGS: [&str; 3] = ["Number of platforms", "#PLATFORMS", "Platform #"];
 
-const OTHERS: [&str; 21] = [
+const OTHERS: [&str; 27] = [
+    "platform[",
+    "device[",
+    "\"platforms\"",
+    "\"device\"",
+    "\"extensions\"",
+    "\"imageformats\"",
     "Number of devices",
     "#DEVICES",
     "Device #",
@@ -58,10 +64,22 @@ pub fn all(text: &str) -> impl Iterator<Item = (usize, &str)> {
 pub fn first(line: &str) -> Option<(&str, &str)> {
     const LONGEST_LEAD: usize = 300;
     let (at, label) = all(&line[..line.floor_char_boundary(LONGEST_LEAD)]).next()?;
-    let is_layout = |c: char| matches!(c, ' ' | '"' | '\'' | '`' | '+' | '-' | '*' | '|' | '{' | '─'..='╿');
-    let lead = line[..at].trim_end_matches(is_layout);
+    let is_layout =
+        |c: char| matches!(c, ' ' | '"' | '\'' | '`' | '+' | '-' | '*' | '|' | '{' | '[' | '─'..='╿');
+    let lead = before_own_numbering(&line[..at]).trim_end_matches(is_layout);
     let untagged = lead.rfind('[').filter(|tag| super::dialects::clinfo_raw::is_tag(&lead[*tag..]));
     Some((untagged.map_or(lead, |tag| lead[..tag].trim_end_matches(is_layout)), label))
+}
+
+/// Some programs start each line with `device[0x1f]:` or `Platform 0`.
+fn before_own_numbering(lead: &str) -> &str {
+    let is_numbered = |at: &usize| {
+        let (word, rest) = first_word(&lead[*at..]);
+        (word.eq_ignore_ascii_case("device") || word.eq_ignore_ascii_case("platform"))
+            && rest.trim_start_matches([' ', '[', '#']).starts_with(|c: char| c.is_ascii_digit())
+    };
+    let word_starts = std::iter::once(0).chain(lead.match_indices([' ', '[', ':']).map(|(at, _)| at + 1));
+    &lead[..word_starts.into_iter().find(is_numbered).unwrap_or(lead.len())]
 }
 
 pub fn starts(line: &str) -> bool {

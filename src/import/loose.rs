@@ -158,7 +158,8 @@ impl<'a> Parser<'a> {
         let rest = self.rest();
         let length = error_length(rest).or_else(|| rest.find(ends));
         self.at += length.unwrap_or(rest.len());
-        (Shape::Scalar(rest[..length.unwrap_or(rest.len())].trim_end().into()), length.is_none())
+        let text = rest[..length.unwrap_or(rest.len())].trim_end();
+        (Shape::Scalar(text.into()), length.is_none() || text.ends_with('$'))
     }
 
     fn string(&mut self, quote: u8) -> (Cow<'a, str>, bool) {
@@ -177,6 +178,10 @@ impl<'a> Parser<'a> {
                 }
             }
         };
+        // A string that was clipped lost its closing quote, and the one that was found opens the next.
+        let ends = self.text[start..end].match_indices('\n').map(|(at, _)| start + at);
+        let clipped = ends.into_iter().find(|at| bytes[at - 1] == b'$' || bytes[at + 1..].starts_with(b"  "));
+        let (end, cut) = clipped.map_or((end, cut), |end| (end, true));
         self.at = end + usize::from(!cut);
         let content = &self.text[start..end];
         let unescaped = || {
@@ -184,6 +189,6 @@ impl<'a> Parser<'a> {
             as_json
                 .unwrap_or_else(|_| content.replace("\\'", "'").replace("\\\"", "\"").replace("\\\\", "\\"))
         };
-        (if escaped { unescaped().into() } else { content.into() }, cut)
+        (if escaped { unescaped().into() } else { content.into() }, cut || content.trim().contains('\n'))
     }
 }

@@ -189,7 +189,15 @@ fn read_file(bytes: &[u8], progress: &Progress) -> Result<Vec<Part>, Error> {
         let own = is_own.then(|| own_file::read(text, progress)).flatten();
         own.unwrap_or_else(|| detect::read(&clean::clean(text, progress), progress))
     };
-    Ok(senders.into_iter().map(|(name, text)| Part { name, profile: read(&text) }).collect())
+    let mut parts: Vec<Part> =
+        senders.into_iter().map(|(name, text)| Part { name, profile: read(&text) }).collect();
+    // The senders were those of some other log beside the dump.
+    if parts[0].name.is_empty()
+        && parts[1..].iter().all(|part| matches!(part.profile, Err(Error::Unrecognised)))
+    {
+        parts.truncate(1);
+    }
+    Ok(parts)
 }
 
 #[cfg(test)]

@@ -24,7 +24,13 @@ static OTHER_TOOLS: [OtherTool; 3] = [
     OtherTool {
         name: "vulkaninfo",
         describes: "Vulkan devices",
-        signs: &["VULKANINFO", "VULKAN INFO", "Vulkan Instance Version", "VkPhysicalDeviceProperties"],
+        signs: &[
+            "VULKANINFO",
+            "VULKAN INFO",
+            "Vulkan Instance Version",
+            "VkPhysicalDeviceProperties",
+            "PHYSICAL_DEVICE_TYPE_",
+        ],
     },
 ];
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::clean::without_controls;
-use super::landmarks;
+use super::{landmarks, prefix};
 
 /// A JSON string that is a value, with the last key before it.
 struct Literal<'a> {
@@ -23,7 +23,7 @@ pub fn unquote(text: &str) -> Cow<'_, str> {
     }
     for_each_line(text, |line, literals| {
         has_escaped_lines |= is_escaped(line);
-        keys.extend(literals.iter().filter(|literal| holds_dump(&literal.text)).map(|literal| literal.key));
+        keys.extend(literals.iter().filter(|literal| holds_dump(literal)).map(|literal| literal.key));
     });
     // Ansible gives an output twice: whole, and as a list of lines.
     let is_wanted = |key: &str| key.strip_suffix("_lines").is_none_or(|whole| !keys.contains(whole));
@@ -51,12 +51,18 @@ pub fn unquote(text: &str) -> Cow<'_, str> {
 }
 
 /// A query's name alone is a key or a name in a JSON dump, and no dump of its own.
-fn holds_dump(text: &str) -> bool {
+fn holds_dump(Literal { key, text, .. }: &Literal) -> bool {
+    let is_logged =
+        |lead: &str| !key.is_empty() && !lead.ends_with(char::is_lowercase) && prefix::may_be_prefix(lead);
     let is_row = |line: &str| {
         landmarks::first(line).is_some_and(|(lead, label)| {
             let has_value =
                 line.split_once(label).is_some_and(|(_, rest)| rest.contains(char::is_alphanumeric));
-            has_value && (lead.is_empty() || text.trim_end().contains('\n') || line.starts_with('{'))
+            has_value
+                && (lead.is_empty()
+                    || text.trim_end().contains('\n')
+                    || line.starts_with('{')
+                    || is_logged(lead))
         })
     };
     text.lines().any(is_row)

@@ -40,35 +40,55 @@ pub fn undo(text: String) -> String {
     })
 }
 
-/// As [`undo`], for a log that was wrapped after its lines got their prefix, which then shows where each starts.
-pub fn undo_around(text: &str, has_prefix: impl Fn(&str) -> bool) -> Cow<'_, str> {
-    let width =
-        text.lines().filter(|line| has_prefix(line)).map(|line| line.chars().count()).max().unwrap_or(0);
+/// As [`undo`], for a log that was cut to a width after its lines got their prefix, which then shows where each
+/// starts. `content` gives what follows a line's prefix, if it has one.
+pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) -> Cow<'a, str> {
+    let rows = || text.lines().filter_map(|line| Some((line, content(line).filter(|it| !is_framed(it))?)));
+    let width = rows().map(|(line, _)| line.chars().count()).max().unwrap_or(0);
     let is_rest = |line: &str, next: &str| {
-        !next.trim().is_empty()
-            && !has_prefix(next)
-            && (next.starts_with(' ') || has_no_room(length(line), next, width) || has_columns(line))
+        let may_go_on = next.starts_with(' ') || has_no_room(length(line), next, width);
+        let is_new = content(next).is_some() || next.trim().is_empty() || landmarks::starts(next);
+        !is_new && (may_go_on || !has_value(content(line).unwrap_or(line)))
     };
-    let (mut broken, mut full, mut whole) = (0, 0, 0);
-    for (line, next) in pairs(text).filter(|(line, next)| has_prefix(line) && !has_prefix(next)) {
-        match next.starts_with(' ') || has_no_room(length(line), next, width) {
-            true => broken += 1,
-            false => whole += 1,
+    let (mut broken, mut whole, mut amid_words, mut early, mut is_in_row) = (0, 0, 0, 0, false);
+    for (line, next) in pairs(text) {
+        let own = content(line);
+        whole += usize::from(own.is_none() && !is_in_row && landmarks::starts(line));
+        is_in_row = (own.is_some() || is_in_row) && is_rest(line, next);
+        broken += usize::from(is_in_row);
+        if is_in_row && own.is_none_or(has_value) && !next.starts_with([' ', '0']) {
+            amid_words += 1;
+            early += usize::from(line.chars().count() + LOST_BLANKS < width);
         }
-        full += usize::from(length(line) == width);
     }
-    if !WIDTHS.contains(&width) || broken < CONVINCING.max(whole) {
-        return text.into();
-    }
-    let rejoined =
-        rejoin(text, |line, next, is_joined| match (is_joined || has_prefix(line)) && is_rest(line, next) {
-            true if length(line) == width && (2 * full > broken || !line.contains(' ')) => {
-                LineEnd::Joined("")
-            }
-            true => LineEnd::Joined(blanks_after(line, next)),
+    let full = rows().filter(|(line, _)| line.chars().count() == width).map(|(_, content)| content);
+    let full: HashSet<&str> = full.filter(|content| !ends_in_a_number(content)).collect();
+    let room = full.iter().map(|content| content.chars().count()).max().unwrap_or(width);
+    if !WIDTHS.contains(&width) {
+        text.into()
+    } else if broken >= CONVINCING.max(2 * whole) {
+        let end = |line, next, is_joined| match (is_joined || content(line).is_some()) && is_rest(line, next)
+        {
             false => LineEnd::Whole,
-        });
-    rejoined.into()
+            true if length(line) < width => LineEnd::Joined(blanks_after(line, next)),
+            true if early * 4 > amid_words && line.contains(' ') => LineEnd::Joined(" "),
+            true if amid_words >= CONVINCING && early * 8 < amid_words => LineEnd::Joined(""),
+            true => LineEnd::Marked("$"),
+        };
+        rejoin(text, end).into()
+    } else if full.len() >= CONVINCING && room <= *WIDTHS.start() {
+        // What is left without the prefix is too narrow for `undo` to believe.
+        let is_cut =
+            |line: &str| line.chars().count() + LOST_BLANKS >= width || !content(line).is_none_or(has_value);
+        rejoin(text, |line, _, _| if is_cut(line) { LineEnd::Marked("$") } else { LineEnd::Whole }).into()
+    } else {
+        text.into()
+    }
+}
+
+/// A column of figures may end at one place by design.
+fn ends_in_a_number(line: &str) -> bool {
+    line.rsplit(' ').next().is_some_and(|word| word.parse::<f64>().is_ok())
 }
 
 /// How a line really ended.
@@ -122,7 +142,8 @@ fn is_framed(line: &str) -> bool {
 }
 
 fn starts_afresh(line: &str) -> bool {
-    let is_mark = line.trim().is_empty() || line.trim_start().starts_with("```") || scan::is_gap(line.trim());
+    let is_rule = line.len() > 2 && !line.contains(char::is_alphanumeric);
+    let is_mark = line.trim().is_empty() || is_rule || scan::is_gap(line.trim());
     is_mark || line.starts_with("  ") || is_framed(line) || landmarks::starts(line)
 }
 
@@ -183,16 +204,17 @@ impl Wrapping {
         }
         let (mut endings, mut is_plainly_cut) = (HashSet::new(), false);
         let (mut full, mut full_and_ended, mut broken, mut broken_early) = (0, 0, 0, 0);
-        let (mut is_rest_of_row, mut row_resumes) = (false, false);
+        let (mut is_rest_of_row, mut was_in_columns, mut row_resumes) = (false, false, false);
         for (line, next) in pairs(dump) {
             let is_rest = std::mem::take(&mut is_rest_of_row);
             if !(is_rest || is_row(line)) || length(line) > width {
                 continue;
             }
-            row_resumes |= is_rest && is_row(next);
+            row_resumes |= was_in_columns && is_rest && has_columns(next) && !line.contains(": ");
+            was_in_columns = has_columns(line) && line.starts_with("  ");
             let last_word = line.split_whitespace().next_back().unwrap_or_default();
             if length(line) == width && last_word.contains(char::is_alphanumeric) && !is_versioned_row(line) {
-                endings.insert(last_word);
+                endings.extend((!ends_in_a_number(last_word)).then_some(last_word));
                 full += 1;
                 full_and_ended += usize::from(starts_afresh(next));
                 is_plainly_cut |= values::is_broken_extension(last_word);
@@ -247,7 +269,7 @@ impl Wrapping {
 
 /// A label alone may have lost its value to a break of any kind.
 fn has_value(line: &str) -> bool {
-    has_columns(line) || !line.starts_with("  ")
+    has_columns(line) || line.contains(": ") || !line.starts_with("  ") && !landmarks::starts(line)
 }
 
 /// clinfo follows each name in these lists with a version, far to the right.

@@ -154,8 +154,9 @@ fn image_formats(formats: &ImageFormats) -> String {
 }
 
 pub fn empty_platform(profile: &Profile, index: usize, platform: &Platform) -> String {
-    let mut text = format!("{index}:-  {} has no devices\n", printable(platform.name()));
-    text += &format!("{}\n\n", overview::why_platform_is_empty(platform));
+    let devices = if profile.is_known_empty(platform) { "has no devices" } else { "has unknown devices" };
+    let mut text = format!("{index}:-  {} {devices}\n", printable(platform.name()));
+    text += &format!("{}\n\n", overview::why_platform_is_empty(profile, platform));
     text.extend(platform.properties.iter().map(|(prop, reading)| row(prop.label, &reading.describe(prop))));
     text.extend(platform_facts(profile, platform).iter().map(|(label, fact)| row(label, fact)));
     text

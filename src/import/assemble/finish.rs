@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Assembled, Assembler, Draft, Layout, UNREAD_LIMIT, is_complete, missing_lines, repeats};
+use super::{Assembled, Assembler, Draft, UNREAD_LIMIT, is_complete, missing_lines, repeats};
 use crate::catalog::Prop;
 use crate::import::values;
 use crate::profile::{Certainty, Reading, Record};
@@ -13,12 +13,16 @@ impl Assembler<'_> {
         self.doubt_open_list();
         self.end_run();
         drop_excerpts(&mut self.drafts);
+        missing_lines::doubt_nameless_platforms(&mut self.drafts);
         if self.layout.is_plain_clinfo() {
             repeats::drop_bare_names(&mut self.drafts, &self.names, &mut self.result.profile);
             missing_lines::doubt_filtered_lists(&mut self.drafts);
-        } else if self.layout == Layout::FreeForm {
-            missing_lines::doubt_lone_extensions(&mut self.drafts);
         }
+        let records = self.drafts.iter().flat_map(|Draft { platform, .. }| {
+            platform.devices.iter().map(|device| &device.properties).chain([&platform.properties])
+        });
+        let is_given = |(prop, reading): &(Prop, &Reading)| !matches!(reading, Reading::Known(value, _) if Some(value) == values::empty(*prop).as_ref());
+        self.result.given_values = records.flat_map(Record::iter).filter(is_given).count();
         let profile = &mut self.result.profile;
         for Draft { mut platform, announced, .. } in self.drafts {
             drop_blank_lists(&mut platform.properties);
@@ -30,6 +34,7 @@ impl Assembler<'_> {
                 profile.warnings.push(format!("{name} announces {announced} and the dump describes {found}"));
             }
             for device in &mut platform.devices {
+                missing_lines::doubt_bare_queue_families(&mut device.properties);
                 if announced.is_some() && !is_complete(&device.properties) {
                     let name = device.name();
                     profile

@@ -31,6 +31,8 @@ const PLATFORM_ROWS: [Prop; 4] =
 #[derive(Default)]
 pub struct Gaps {
     count: usize,
+    /// No value has come since the last one.
+    is_fresh: bool,
     /// The platform, and the device in it, that was open at the last gap.
     interrupted: Option<(usize, Option<usize>)>,
     /// What those were given afterwards.
@@ -53,15 +55,44 @@ impl Assembler<'_> {
         self.doubt_open_list();
         self.list = None;
         self.run.gaps.count += 1;
+        self.run.gaps.is_fresh = true;
+        self.run.gaps.interrupted = self.open_place();
+    }
+
+    /// Whether lines were left out of the open device or platform. Each of clinfo's raw lines says whose it is.
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.run.tag.is_none()
+            && self.run.gaps.interrupted.is_some_and(|place| self.open_place() == Some(place))
+    }
+
+    /// A value came again after a gap, which so held the start of this device.
+    pub(super) fn open_device_midway(&mut self, first: Option<Prop>) {
+        self.open_device();
+        self.device = Some(super::OpenDevice { first, ..Default::default() });
         self.run.gaps.interrupted = self.open_place();
     }
 
     pub(super) fn note_after_gap(&mut self, prop: Prop) {
-        // Each of clinfo's raw lines says whose it is.
-        if let Some((platform, device)) = self.run.gaps.interrupted.filter(|_| self.run.tag.is_none())
-            && self.open_place() == Some((platform, device))
-        {
+        // What starts in the middle may run on into the next device.
+        let is_a_start = matches!(prop, CL_PLATFORM_NAME | CL_DEVICE_NAME)
+            || matches!(self.layout, super::Layout::Fixed { first, .. } if first == prop);
+        if std::mem::take(&mut self.run.gaps.is_fresh) && !is_a_start {
+            self.run.gaps.interrupted = self.open_place();
+        }
+        if let Some((platform, device)) = self.open_place().filter(|_| self.is_interrupted()) {
             self.run.gaps.values.push((platform, device, prop));
+        }
+    }
+
+    /// Where each extension has a line, a filter may have kept only some of them.
+    pub(super) fn doubt_extension_lines(&mut self) {
+        let spans_lines = self.device.as_ref().is_some_and(|device| device.has_extension_lines);
+        let is_free_form = self.layout == super::Layout::FreeForm;
+        if let Some(record) = self.open_record().filter(|_| is_free_form) {
+            let is_filtered = spans_lines && record.get(CL_DEVICE_MAX_COMPUTE_UNITS).is_none();
+            doubt_lists(record, if is_filtered { usize::MAX } else { 1 }, |prop| {
+                prop == CL_DEVICE_EXTENSIONS
+            });
         }
     }
 
@@ -76,14 +107,13 @@ impl Assembler<'_> {
         }
     }
 
-    /// Unless every platform and device has its start in the dump, a gap may hide one.
+    /// Unless the dump counts its devices and has the start of each, a gap may hide one.
     pub(super) fn doubt_values_after_gaps(&mut self) {
         let drafts = &self.drafts[self.run.first_platform..];
         let lacks_a_start = |draft: &Draft| {
             let devices = &draft.platform.devices;
-            draft
-                .announced
-                .map_or(self.run.announced.is_some() && drafts.len() > 1, |count| count > devices.len())
+            draft.announced.is_none_or(|count| count > devices.len())
+                || (drafts.len() > 1 && draft.platform.properties.get(CL_PLATFORM_VERSION).is_none())
                 || devices.iter().any(|device| match self.layout {
                     super::Layout::Fixed { first, .. } => device.properties.get(first).is_none(),
                     super::Layout::FreeForm => device.properties.get(CL_DEVICE_NAME).is_none(),
@@ -99,16 +129,29 @@ impl Assembler<'_> {
                 Some(device) => (device.name().to_owned(), &mut device.properties),
                 None => (owner.name().to_owned(), &mut owner.properties),
             };
-            if let Some(Reading::Known(value, _)) = record.remove(prop) {
-                let certainty = doubtful(&value);
-                record.insert(prop, Reading::Known(value, certainty));
-            }
+            doubt(record, prop);
             if warned.replace((platform, device)) != Some((platform, device)) {
                 let kind = if prop.scope() == Scope::Platform { "platform" } else { "device" };
-                let warning =
-                    format!("lines were left out of {name}, and what follows may be another {kind}'s");
-                self.result.profile.warnings.push(warning);
+                self.result.profile.warnings.push(super::gap_warning(&name, kind));
             }
+        }
+    }
+}
+
+fn doubt(record: &mut Record, prop: Prop) {
+    if let Some(Reading::Known(value, _)) = record.remove(prop) {
+        let certainty = doubtful(&value);
+        record.insert(prop, Reading::Known(value, certainty));
+    }
+}
+
+/// Without the names, nothing shows where one platform's rows end and the next one's begin.
+pub fn doubt_nameless_platforms(drafts: &mut [Draft]) {
+    let are_several = drafts.len() > 1;
+    for record in drafts.iter_mut().filter(|_| are_several).map(|draft| &mut draft.platform.properties) {
+        let props: Vec<Prop> = record.iter().map(|(prop, _)| prop).collect();
+        if props.len() > 1 && !props.contains(&CL_PLATFORM_NAME) {
+            props.into_iter().for_each(|prop| doubt(record, prop));
         }
     }
 }
@@ -137,24 +180,38 @@ fn item_count(value: &Value) -> usize {
 fn doubt_lists(record: &mut Record, most: usize, is_meant: fn(Prop) -> bool) {
     let lists: Vec<Prop> = record.iter().map(|(prop, _)| prop).filter(|prop| is_meant(*prop)).collect();
     for prop in lists {
-        if let Some(Reading::Known(value, Certainty::Exact)) = record.get(prop)
-            && (1..=most).contains(&item_count(value))
-        {
-            record.insert(prop, Reading::Known(value.clone(), doubtful(value)));
+        let count = record.value(prop).map_or(0, item_count);
+        if record.certainty(prop) == Some(Certainty::Exact) && (1..=most).contains(&count) {
+            doubt(record, prop);
         }
     }
 }
 
-/// Whether the extensions with versions stop after the line that has their label.
-fn has_only_first_lines(record: &Record, plain: Prop, versioned: Prop) -> bool {
-    record.versioned(versioned).len() == 1 && record.words(plain).count() > 1
+/// Whether there are fewer extensions with versions than without. Some drivers differ so too, but not by listing
+/// only one.
+fn lacks_items(record: &Record, plain: Prop, versioned: Prop, is_suspect: bool) -> bool {
+    let listed = record.versioned(versioned).len();
+    listed < record.words(plain).count() && (listed == 1 || is_suspect && listed > 0)
+}
+
+/// Every family has some properties, so one without any has lost them.
+pub fn doubt_bare_queue_families(record: &mut Record) {
+    if let Some(Value::QueueFamilies(families)) = record.value(CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL)
+        && families.iter().any(|family| family.properties == 0)
+    {
+        doubt(record, CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL);
+    }
 }
 
 /// For clinfo's plain output.
 pub fn doubt_filtered_lists(drafts: &mut [Draft]) {
     let mut devices_left: usize = drafts.iter().map(|draft| draft.platform.devices.len()).sum();
+    let is_sound = drafts
+        .iter()
+        .flat_map(|draft| &draft.platform.devices)
+        .any(|device| DEVICE_ROWS.iter().all(|(prop, _)| device.properties.get(*prop).is_some()));
     for Draft { platform, announced, .. } in drafts {
-        let mut is_any_filtered = false;
+        let mut is_suspect = platform.devices.is_empty() && !is_sound;
         for device in &mut platform.devices {
             devices_left -= 1;
             let record = &mut device.properties;
@@ -165,26 +222,20 @@ pub fn doubt_filtered_lists(drafts: &mut [Draft]) {
                 reached.filter(|_| devices_left == 0 && has(CL_DEVICE_TYPE)).unwrap_or(DEVICE_ROWS.len());
             let missing = || DEVICE_ROWS[..due].iter().filter(|(prop, _)| !has(*prop));
             let is_filtered = missing().any(|(_, is_basic)| *is_basic)
-                || has_only_first_lines(record, CL_DEVICE_EXTENSIONS, CL_DEVICE_EXTENSIONS_WITH_VERSION);
+                || lacks_items(
+                    record,
+                    CL_DEVICE_EXTENSIONS,
+                    CL_DEVICE_EXTENSIONS_WITH_VERSION,
+                    missing().count() > 0,
+                );
             let most = if is_filtered { usize::MAX } else { missing().count().min(1) };
             doubt_lists(record, most, values::may_span_lines);
-            is_any_filtered |= is_filtered && announced.is_none();
+            is_suspect |= most > 0;
         }
         let record = &mut platform.properties;
-        let is_filtered = is_any_filtered
+        let is_filtered = (is_suspect && announced.is_none())
             || PLATFORM_ROWS.iter().any(|prop| record.get(*prop).is_none())
-            || has_only_first_lines(record, CL_PLATFORM_EXTENSIONS, CL_PLATFORM_EXTENSIONS_WITH_VERSION);
-        doubt_lists(
-            record,
-            if is_filtered { usize::MAX } else { announced.is_none().into() },
-            values::may_span_lines,
-        );
-    }
-}
-
-/// Many printers give each extension a line, and a filter for `CL_DEVICE` keeps only the first.
-pub fn doubt_lone_extensions(drafts: &mut [Draft]) {
-    for device in drafts.iter_mut().flat_map(|draft| &mut draft.platform.devices) {
-        doubt_lists(&mut device.properties, 1, |prop| prop == CL_DEVICE_EXTENSIONS);
+            || lacks_items(record, CL_PLATFORM_EXTENSIONS, CL_PLATFORM_EXTENSIONS_WITH_VERSION, is_suspect);
+        doubt_lists(record, if is_filtered { usize::MAX } else { is_suspect.into() }, values::may_span_lines);
     }
 }

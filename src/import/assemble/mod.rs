@@ -51,6 +51,8 @@ pub struct Assembled {
     pub trailing_lines: usize,
     /// How many labels had a value that could not be read.
     pub unreadable_values: usize,
+    /// How many values were read that are not blank. A narrow copy may have every label and no value.
+    pub given_values: usize,
     /// Whether a value stood in a column of its own, apart from its label.
     pub has_columns: bool,
 }
@@ -79,6 +81,10 @@ pub fn assemble(
 
 pub fn unread_line(line: u64, text: &str) -> UnreadLine {
     UnreadLine { line, text: shortened(text.trim(), 2000).into(), extra: Extra::new() }
+}
+
+pub fn gap_warning(name: &str, kind: &str) -> String {
+    format!("lines were left out of {name}, and what follows may be another {kind}'s")
 }
 
 /// A platform while it is being read.
@@ -110,6 +116,7 @@ struct Run<'a> {
 struct OpenDevice {
     first: Option<Prop>,
     last: Option<Prop>,
+    has_extension_lines: bool,
 }
 
 /// The last value, where following lines may add to it.
@@ -151,6 +158,13 @@ impl<'a> Assembler<'a> {
             || parse_integer(first_word(field.value).0).filter(|_| !field.cut).map(|count| count as usize);
         match meaning {
             Meaning::Ambiguous(_) if !self.is_amid_device() => return self.unlabelled(field),
+            // It comes again in another tool's output, since a device starts with a plainer label.
+            Meaning::Ambiguous(prop)
+                if self.open_record().is_some_and(|record| record.get(prop).is_some()) =>
+            {
+                self.close_device();
+                return self.unlabelled(field);
+            }
             Meaning::Value(prop) | Meaning::Ambiguous(prop) => self.value(prop, field),
             Meaning::Numbers(props) => self.several(props[0], field, |text| {
                 let (numbers, rest) = values::numbers(text, &['x', '/', '.']);

@@ -27,6 +27,7 @@ impl Assembler<'_> {
             _ => values::read(prop, field.value, field.cut),
         };
         let Some((reading, rest)) = read else {
+            self.list.take_if(|_| !field.cut);
             return match prop.scope() {
                 _ if field.value.is_empty() => {}
                 _ if field.value.trim_matches(['(', ')']).eq_ignore_ascii_case("n/a") => {
@@ -82,6 +83,7 @@ impl Assembler<'_> {
         }
         let (first, last) = self.device.as_ref().map_or((None, None), |device| (device.first, device.last));
         let is_free_form = self.layout == Layout::FreeForm;
+        let is_interrupted = self.is_interrupted();
         let reading = match (self.open_record().and_then(|record| record.get(prop)), reading) {
             (None, reading) => reading,
             // Some printers give each flag a line of its own.
@@ -99,8 +101,11 @@ impl Assembler<'_> {
                 if !leads && *earlier == reading {
                     return true;
                 }
-                if leads || !is_free_form {
+                if leads || !is_free_form || is_interrupted {
                     self.close_device();
+                    if is_interrupted && !leads {
+                        self.open_device_midway(first);
+                    }
                 } else {
                     self.unreadable(field);
                     return false;

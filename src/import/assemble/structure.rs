@@ -57,10 +57,14 @@ impl Assembler<'_> {
         }
         // Warn of a platform whose devices the dump never reached, so that it does not look like an empty
         // one.
-        let described = self.drafts[self.run.first_platform..].iter().take(self.run.announced.unwrap_or(0));
-        for draft in described.filter(|draft| !draft.entered && !self.run.aborted) {
-            let warning = format!("the dump does not say which devices {} has", draft.platform.name());
-            self.result.profile.warnings.push(warning);
+        let has_devices = self.drafts[self.run.first_platform..].iter().any(|draft| draft.entered);
+        let due = self.run.announced.unwrap_or(if has_devices { 0 } else { usize::MAX });
+        let is_unsaid = |draft: &&Draft| draft.announced != Some(0) && draft.platform.devices.is_empty();
+        for draft in self.drafts[self.run.first_platform..].iter().take(due).filter(is_unsaid) {
+            self.result
+                .profile
+                .warnings
+                .extend((!self.run.aborted).then(|| draft.platform.unsaid_devices_warning()));
         }
         self.doubt_values_after_gaps();
         self.run = Run { first_platform: self.drafts.len(), ..Run::default() };
@@ -104,6 +108,7 @@ impl Assembler<'_> {
     /// Ends the open device, and drops the unlabelled lines after it. It keeps a few if the device is
     /// incomplete, as they may be a crash message; in a free-form dump it keeps those that contain `CL_`.
     pub(super) fn close_device(&mut self) {
+        self.doubt_extension_lines();
         let mut trailing = std::mem::take(&mut self.pending);
         let is_free_form = self.layout == Layout::FreeForm;
         if let Some(device) = self.open() {

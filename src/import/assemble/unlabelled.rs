@@ -1,7 +1,7 @@
 //! Text without a known label: it goes on with the list before it, or is kept as not understood.
 
 use super::{Assembler, CHATTER_LIMIT, OpenList, UNREAD_LIMIT, unread_line};
-use crate::catalog::{Prop, Scope};
+use crate::catalog::{Kind, Prop, Scope};
 use crate::import::scan::Field;
 use crate::import::values;
 use crate::profile::{Certainty, Reading, Value};
@@ -47,13 +47,17 @@ impl Assembler<'_> {
                 extended
             });
         if extended {
+            if let Some((device, list)) = self.device.as_mut().zip(self.list) {
+                device.has_extension_lines |= list.prop == Prop::CL_DEVICE_EXTENSIONS;
+            }
             self.list = self.list.map(|list| OpenList { open_ended: true, ..list });
             self.keep_pending();
             self.result.trailing_lines = 0;
             return;
         }
         // It stands among the list's items, and so was one.
-        if gap == 0 && (field.indent >= ITEM_INDENT || field.whole.contains(" 0x")) {
+        let has_rows = self.list.is_some_and(|list| matches!(list.prop.kind, Kind::QueueFamilies));
+        if gap == 0 && (field.indent >= ITEM_INDENT || field.whole.contains(" 0x") || has_rows) {
             self.doubt_open_list();
         }
         self.result.trailing_lines += 1;

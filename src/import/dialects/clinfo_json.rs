@@ -107,9 +107,8 @@ fn read_record(text: &str, node: &Node, name: Prop, lines: &mut LineCounter) -> 
 fn reading(prop: Prop, node: &Node) -> Option<Reading> {
     let raw = |node: &Node| node.get("raw")?.integer();
     let value = match (&node.shape, prop.kind) {
-        // The whole output is one line, so a newline is where something broke into the value.
-        (Shape::Scalar(text), _) if text.trim().contains('\n') => return None,
         (Shape::Scalar(text), _) => return values::read_quoted(prop, text, node.cut),
+        (Shape::Object(members), _) if members.iter().any(|it| it.key.is_none()) && !node.cut => return None,
         (Shape::Object(_), Kind::Versioned) => {
             let items = node.entries().map(|(name, item)| {
                 Some(NamedVersion { name: name.into(), version: Version(raw(item)?.try_into().ok()?) })

@@ -22,7 +22,7 @@ pub fn read(text: &str, progress: &Progress) -> Option<Profile> {
     for device in read.profile.platforms.iter_mut().flat_map(|platform| &mut platform.devices) {
         doubt_correct_rounding(&mut device.properties);
     }
-    (read.explains_absence || !read.profile.platforms.is_empty()).then_some(read.profile)
+    (read.explains_absence || read.given_values > 0).then_some(read.profile)
 }
 
 /// clinfo prints this flag for single precision only, so its absence from the others says nothing.

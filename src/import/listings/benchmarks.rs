@@ -89,18 +89,16 @@ pub static CLPEAK: Listing = Listing {
         (Heading(Some(Int32)), "Integer compute (GOPS)"),
         (Heading(Some(LaunchLatency)), "Kernel launch latency (US)"),
         (Heading(None), "{} ({word})"),
-        (Below(MemoryBandwidth), "float{n}: {memory_bandwidth}"),
-        (Below(LocalBandwidth), "float{n}: {local_bandwidth}"),
-        (Below(Fp32), "float{n}: {fp32}"),
-        (Below(Fp64), "double{n}: {fp64}"),
-        (Below(Fp16), "half{n}: {fp16}"),
-        (Below(Int32), "int{n}: {int32}"),
+        (Below(MemoryBandwidth), "float{width}: {memory_bandwidth}"),
+        (Below(LocalBandwidth), "float{width}: {local_bandwidth}"),
+        (Below(Fp32), "float{width}: {fp32}"),
+        (Below(Fp64), "double{width}: {fp64}"),
+        (Below(Fp16), "half{width}: {fp16}"),
+        (Below(Int32), "int{width}: {int32}"),
         (Below(LaunchLatency), "roundtrip: {launch_latency}"),
         (OfDevice, "enqueueWriteBuffer: {to_device}"),
         (OfDevice, "enqueueReadBuffer: {from_device}"),
     ],
     // Bug reports have lines such as "Device: Pixel 8" too.
-    review: |device, _| {
-        device.properties.get(CL_DEVICE_MAX_COMPUTE_UNITS).is_some() || !device.measured.is_empty()
-    },
+    review: |device, _| device.properties.iter().count() > 1,
 };

@@ -16,7 +16,7 @@ pub static HASHCAT: Listing = Listing {
         "Backend Device ID #",
         "Processor(s)",
         "CUDA API (",
-        "MB allocatable",
+        "Device #1: ",
     ],
     rows: &[
         (End, "OpenCL Info:"),
@@ -55,7 +55,9 @@ pub static HASHCAT: Listing = Listing {
         }
         // Pasted without its heading, a block may be CUDA's.
         let has = |prop| device.properties.get(prop).is_some();
-        let is_opencl = !platform.is_empty() || has(CL_DEVICE_VERSION) || !has(CL_DEVICE_MAX_CLOCK_FREQUENCY);
+        let is_opencl = !platform.is_empty()
+            || has(CL_DEVICE_VERSION)
+            || (has(CL_DEVICE_GLOBAL_MEM_SIZE) && !has(CL_DEVICE_MAX_CLOCK_FREQUENCY));
         is_opencl && has(CL_DEVICE_NAME)
     },
 };
@@ -64,7 +66,13 @@ pub static HASHCAT: Listing = Listing {
 pub static JOHN: Listing = Listing {
     dialect: Dialect::John,
     program: "john",
-    signs: &["Parallel compute cores:", "Device vendor:", "Device type:", "Max clock (MHz)"],
+    signs: &[
+        "Parallel compute cores:",
+        "Device vendor:",
+        "Device version:",
+        "Device type:",
+        "Max clock (MHz)",
+    ],
     rows: &[
         (Platform, "Platform #{n} name: {CL_PLATFORM_NAME}, version: {CL_PLATFORM_VERSION}"),
         (Platform, "Platform #{n} name: {CL_PLATFORM_NAME}"),
@@ -167,7 +175,7 @@ pub static XMRIG: Listing = Listing {
         ),
     ],
     review: |device, platform| {
-        if platform.text(CL_PLATFORM_NAME).is_some_and(|name| name.starts_with("AMD Accelerated")) {
+        if platform.text(CL_PLATFORM_NAME).is_none_or(|name| name.starts_with("AMD Accelerated")) {
             part_board_and_name(&mut device.properties);
         }
         true
@@ -177,6 +185,7 @@ pub static XMRIG: Listing = Listing {
 /// `Radeon RX 580 Series (Ellesmere)`.
 fn part_board_and_name(record: &mut Record) {
     let both = record.text(CL_DEVICE_NAME).and_then(|both| both.strip_suffix(')')?.rsplit_once(" ("));
+    let both = both.filter(|(_, name)| !name.contains(' '));
     if let Some((board, name)) = both.map(|(board, name)| (board.to_owned(), name.to_owned())) {
         record.insert(CL_DEVICE_BOARD_NAME_AMD, Value::Text(board));
         record.insert(CL_DEVICE_NAME, Value::Text(name));
@@ -187,7 +196,7 @@ fn part_board_and_name(record: &mut Record) {
 pub static BOINC: Listing = Listing {
     dialect: Dialect::Boinc,
     program: "BOINC",
-    signs: &["<vendor_id>", "<max_compute_units>", "<opencl_device_version>", "(driver version "],
+    signs: &["<vendor_id>", "<max_compute_units>", "<opencl_device_version>", "OpenCL: ", "OpenCL CPU: "],
     rows: &[
         (
             Device,

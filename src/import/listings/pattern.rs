@@ -13,7 +13,7 @@
 //! | `{fp32}`, `{fp32 in thousands}` | That measured figure |
 //! | `{note}`, `{skipped}` | Why the program does not use a device, or only that it does not |
 //! | `{api}` | The name of another API than OpenCL |
-//! | `{}`, `{word}`, `{n}`, `{os}` | Any text, word, number or system's name, which is left unread |
+//! | `{}`, `{word}`, `{n}`, `{width}`, `{os}` | Any text, word, number, vector width or system's name, which is left unread |
 
 use regex_lite::{Regex, escape};
 
@@ -77,7 +77,8 @@ fn parse_hole(hole: &'static str) -> (&'static str, Option<Hole>) {
     match (name, hole.split_once('=')) {
         ("", _) => (".*?", None),
         ("word", _) => (r"\w+", None),
-        ("n", _) => (r"[\d.]*", None),
+        ("n", _) => (r"[\d.]+", None),
+        ("width", _) => (r"\d*", None),
         ("os", _) => ("(?:Linux|Win|Mac|mac|Android|FreeBSD|unknown)[^()]*", None),
         ("note", _) => (".+?", Some(Hole::Note)),
         ("skipped", _) => (r"skipped\.?", Some(Hole::Note)),

@@ -5,8 +5,8 @@ use std::collections::{HashMap, VecDeque};
 use super::pattern::{Filling, Hole, Pattern};
 use super::{Listing, Role};
 use crate::catalog::{Metric, Prop, Scope};
-use crate::import::assemble::unread_line;
-use crate::import::{scan, values};
+use crate::import::assemble::{gap_warning, unread_line};
+use crate::import::{landmarks, scan, values};
 use crate::profile::measured::{Figure, Rate, Run};
 use crate::profile::{Certainty, Device, Platform, Profile, Reading, Record, UnreadLine, Value};
 use crate::text::shortened;
@@ -31,6 +31,7 @@ struct Entry {
     platform_line: u64,
     device: Option<Device>,
     is_mention: bool,
+    is_interrupted: bool,
     notes: Vec<String>,
     lines: Vec<u64>,
 }
@@ -42,6 +43,8 @@ struct Reader<'a> {
     platform: Option<usize>,
     /// Whether the last entry takes more lines.
     is_open: bool,
+    /// Lines were left out of it, so what follows may be a later device's.
+    follows_gap: bool,
     in_other_api: bool,
     other_api: Option<&'a str>,
     heading: Option<Metric>,
@@ -55,7 +58,8 @@ pub fn read(listing: &Listing, rows: &[(Role, Pattern)], text: &str) -> Read {
     while let Some((number, line)) = lines.next() {
         let (cut, line) = (!line.ends_with('\n'), line.trim_matches([' ', '|', '\n']));
         if scan::is_gap(line) {
-            (reader.heading, reader.list) = (None, None);
+            (reader.heading, reader.list, reader.follows_gap) = (None, None, true);
+            continue;
         }
         if !line.contains(char::is_alphanumeric)
             || line.len() > LONGEST_LINE
@@ -63,6 +67,10 @@ pub fn read(listing: &Listing, rows: &[(Role, Pattern)], text: &str) -> Read {
         {
             continue;
         }
+        // Another program's output begins. A label that is no listing's sign may still be this one's.
+        let label = landmarks::first(line).filter(|(lead, _)| lead.is_empty()).map(|(_, label)| label);
+        let foreign_label = label.filter(|label| !listing.signs.contains(label));
+        reader.is_open &= foreign_label.is_none_or(|label| super::signs().all(|sign| sign != label));
         let next = lines.peek().map_or("", |(_, next)| next.trim());
         let is_above_device =
             || rows.iter().any(|(role, pattern)| *role == Role::Mention && pattern.fit(next).is_some());
@@ -72,7 +80,10 @@ pub fn read(listing: &Listing, rows: &[(Role, Pattern)], text: &str) -> Read {
         });
         match possible.into_iter().find_map(|(role, pattern)| Some((*role, pattern.fit(line)?))) {
             Some((role, fillings)) => reader.take(role, &fillings, number, line, cut),
-            None => reader.stray(number, line),
+            None => {
+                reader.is_open &= foreign_label.is_none();
+                reader.stray(number, line)
+            }
         }
     }
     reader.finish(listing)
@@ -130,13 +141,16 @@ impl<'a> Reader<'a> {
         }
         let Some(entry) = self.entries.last_mut() else { return };
         entry.lines.push(number);
+        entry.is_interrupted |= self.follows_gap;
         // Another value for the same thing shows that the next device's first line was left out.
-        self.is_open = fillings.iter().all(|filling| entry.fill(filling, line, cut && filling.ends_line));
+        self.is_open = fillings
+            .iter()
+            .all(|filling| entry.fill(filling, line, self.follows_gap || cut && filling.ends_line));
     }
 
     fn start(&mut self, entry: Entry) {
         self.entries.push(entry);
-        (self.is_open, self.in_other_api, self.heading) = (true, false, None);
+        (self.is_open, self.follows_gap, self.in_other_api, self.heading) = (true, false, false, None);
     }
 
     fn extends_list(&mut self, line: &str, cut: bool) -> bool {
@@ -190,6 +204,9 @@ impl<'a> Reader<'a> {
             }
             let says = |note| format!("{} says of {}: {note}", listing.program, device.name());
             profile.warnings.extend(entry.notes.iter().map(says));
+            if entry.is_interrupted {
+                profile.warnings.push(gap_warning(device.name(), "device"));
+            }
             platform.devices.push(device);
         }
         let other_api = self.other_api.map(|api| shortened(api, 40).into_owned());

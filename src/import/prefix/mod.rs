@@ -20,6 +20,8 @@ const MOST_PREFIXES: usize = 6;
 struct Sighting<'a> {
     words: Vec<&'a str>,
     label: &'a str,
+    /// What follows the words and their marks.
+    rest: &'a str,
     neighbours: [&'a str; 2],
 }
 
@@ -27,6 +29,8 @@ struct Prefix<'a> {
     shape: Shape,
     words: Vec<Word<'a>>,
     naming_places: Vec<usize>,
+    ends_with_bar: bool,
+    ends_with_blank: bool,
 }
 
 /// What may stand in one word's place.
@@ -42,7 +46,7 @@ pub fn part(text: &str) -> Result<Vec<(String, Cow<'_, str>)>, Error> {
     if prefixes.is_empty() {
         return Ok(vec![(String::new(), text.into())]);
     }
-    let text = wrapping::undo_around(text, |line| split(&prefixes, line).is_some());
+    let text = wrapping::undo_around(text, |line| Some(split(&prefixes, line)?.1));
     let mut parts: Vec<(String, String)> = vec![Default::default()];
     let (mut places, mut current) = (HashMap::from([(String::new(), 0)]), 0);
     for line in text.split_inclusive('\n') {
@@ -52,7 +56,7 @@ pub fn part(text: &str) -> Result<Vec<(String, Cow<'_, str>)>, Error> {
                     parts.push((sender.clone(), String::new()));
                     parts.len() - 1
                 });
-                content.strip_prefix(' ').unwrap_or(content)
+                content
             }
             None => {
                 current = if landmarks::starts(line) { 0 } else { current };
@@ -71,7 +75,11 @@ pub fn part(text: &str) -> Result<Vec<(String, Cow<'_, str>)>, Error> {
 }
 
 fn split<'t>(prefixes: &[Prefix], line: &'t str) -> Option<(String, &'t str)> {
-    prefixes.iter().find_map(|prefix| prefix.split(line))
+    let mut fitting = prefixes.iter().filter_map(|prefix| prefix.split(line));
+    let (sender, content) = fitting.next()?;
+    // A program may put its own prefix after the sender's on some lines.
+    let named = sender.is_empty().then(|| fitting.find(|(sender, _)| !sender.is_empty())).flatten();
+    Some((named.map_or(sender, |(sender, _)| sender), content))
 }
 
 /// The prefixes in `text`, longest first.
@@ -82,7 +90,12 @@ fn learn(text: &str) -> Vec<Prefix<'_>> {
     while let Some(line) = lines.next() {
         if let Some((lead, label)) = landmarks::first(line).filter(|(lead, _)| may_be_prefix(lead)) {
             let neighbours = [previous, lines.peek().copied().unwrap_or_default()];
-            let sighting = Sighting { words: shape::words(lead).collect(), label, neighbours };
+            let sighting = Sighting {
+                words: shape::words(lead).collect(),
+                label,
+                rest: &line[lead.len()..],
+                neighbours,
+            };
             by_shape.entry(shape::shape(lead)).or_default().push(sighting);
         }
         previous = line;
@@ -96,7 +109,7 @@ fn learn(text: &str) -> Vec<Prefix<'_>> {
 }
 
 /// Marks alone are the cleaner's job. An open bracket is a call, or clinfo's error, that names a query.
-fn may_be_prefix(lead: &str) -> bool {
+pub fn may_be_prefix(lead: &str) -> bool {
     let is_open = |open, close| lead.matches(open).count() > lead.matches(close).count();
     lead.contains(char::is_alphanumeric) && !is_open('(', ')') && !is_open('<', '>') && !lead.contains('"')
 }
@@ -111,7 +124,18 @@ impl<'a> Prefix<'a> {
             Word { any_with_a_digit: is_distinctive && seen.iter().all(|word| has_digit(word)), seen }
         };
         let words: Vec<Word> = (0..first.len()).map(word_at).collect();
-        let prefix = Self { shape, words, naming_places: senders::naming_places(sightings) };
+        // A bar that is no table's frame.
+        let is_closed = |rest: &str| {
+            after_bar(rest).is_some_and(|it| !it.trim_end().ends_with('|') || after_bar(it).is_some())
+        };
+        let ends_with_bar =
+            sightings.iter().filter(|sighting| is_closed(sighting.rest)).count() * 2 > sightings.len();
+        // A dump indents by twos, so an odd blank is the prefix's.
+        let rests =
+            sightings.iter().map(|it| after_bar(it.rest).filter(|_| ends_with_bar).unwrap_or(it.rest));
+        let ends_with_blank = rests.map(|rest| rest.len() - rest.trim_start().len()).min()? % 2 == 1;
+        let naming_places = senders::naming_places(sightings);
+        let prefix = Self { shape, words, naming_places, ends_with_bar, ends_with_blank };
         // Words that merely differ are those of prose, or of labels that end in a landmark.
         let is_prose = !has_time
             && prefix.naming_places.is_empty()
@@ -139,8 +163,13 @@ impl<'a> Prefix<'a> {
                 _ => return None,
             }
         }
-        Some((sender.join(" "), line))
+        let line = after_bar(line).filter(|_| self.ends_with_bar).unwrap_or(line);
+        Some((sender.join(" "), line.strip_prefix(' ').filter(|_| self.ends_with_blank).unwrap_or(line)))
     }
+}
+
+fn after_bar(text: &str) -> Option<&str> {
+    text.trim_start_matches(' ').strip_prefix('|')
 }
 
 /// The cleaner takes those off, with the table that they may stand in.

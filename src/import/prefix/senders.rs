@@ -9,11 +9,6 @@ use crate::import::landmarks::OPENINGS;
 /// The places, among the prefix's words, of those that together name the sender.
 pub fn naming_places(sightings: &[Sighting]) -> Vec<usize> {
     let Some(first) = sightings.first() else { return Vec::new() };
-    // A program that numbers its own devices is one sender.
-    if first.words.iter().any(|word| ["device", "platform"].iter().any(|own| word.eq_ignore_ascii_case(own)))
-    {
-        return Vec::new();
-    }
     let mut places = Vec::new();
     for place in (0..first.words.len()).filter(|place| !is_time(first.words[*place])) {
         let mut by_sender: HashMap<Vec<&str>, Vec<(&str, &str)>> = HashMap::new();

@@ -209,8 +209,13 @@ fn a_listing_beside_any_other_dump_changes_neither() {
         for other in [CLINFO, RAW, JSON, LIST, AMD, KEY_VALUE].into_iter().chain(ALL) {
             let mut apart = [records(listing), records(other)].concat();
             apart.sort();
-            assert_eq!(records(&format!("{listing}\n$ next\n{other}")), apart, "{listing}{other}");
-            assert_eq!(records(&format!("{other}\n$ next\n{listing}")), apart, "{other}{listing}");
+            for (first, second) in [(listing, other), (other, listing)] {
+                assert_eq!(
+                    records(&format!("{first}\n$ next\n{second}")),
+                    apart,
+                    "{first:.40} + {second:.40}"
+                );
+            }
         }
     }
     let warnings = import(&format!("{CLINFO}{JOHN}")).warnings;

@@ -42,7 +42,7 @@ fn a_list_that_was_shortened_or_broken_is_partial() {
 
 #[test]
 fn a_list_that_lost_its_start_stays_partial() {
-    let broken = RAW.replace("cl_khr_fp64 cl_khr_spirv_queries ", "cl_khr_fp\n64 cl_khr_spirv_queries\n");
+    let broken = RAW.replace("cl_khr_fp64 cl_khr_spirv_queries ", "cl_acme_fp\n64 cl_khr_spirv_queries\n");
     assert_has(&first_device(&broken), json!({ "EXTENSIONS": { "known in part": ["cl_khr_icd"] } }));
 }
 

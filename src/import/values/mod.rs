@@ -67,6 +67,10 @@ pub fn read(prop: Prop, text: &str, cut: bool) -> Option<(Reading, &str)> {
 
 /// Reads text that quotation marks delimit, where nothing can be left over.
 pub fn read_quoted(prop: Prop, text: &str, cut: bool) -> Option<Reading> {
+    // A newline is where something broke into the value.
+    if text.trim().contains('\n') {
+        return None;
+    }
     let is_plain = !cut && failure(text).is_none();
     match prop.kind {
         Kind::Text(Spelling::Plain) if is_plain => Some(Value::Text(text.trim().into()).into()),

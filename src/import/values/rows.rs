@@ -38,7 +38,12 @@ pub fn extend(prop: Prop, value: &mut Value, certainty: &mut Certainty, line: &s
         _ => text,
     };
     let more = match value {
-        Value::QueueFamilies(families) => return add_queue_families(families, text),
+        Value::QueueFamilies(families) => {
+            if end != End::Whole && !text.starts_with("Capabilities") {
+                *certainty = Certainty::PossiblyCut;
+            }
+            return add_queue_families(families, text);
+        }
         Value::Words(_) if may_span_lines(prop) && !text.contains(' ') => read_known(prop, text, end),
         Value::Words(_) if !lists_extensions(prop) || !is_extension(first_word(text).0) => None,
         Value::Flags(_) | Value::Choices(_) if text.starts_with(|c: char| c.is_ascii_digit()) => None,

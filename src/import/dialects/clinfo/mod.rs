@@ -189,9 +189,7 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
 pub fn read(text: &str, progress: &Progress) -> Option<Profile> {
     let layout = Layout::Fixed { first: CL_DEVICE_NAME, lists_span_lines: true };
     let read = assemble(text, layout, find, progress);
-    let platforms = read.profile.platforms.iter().map(|platform| &platform.properties);
-    let records = platforms.chain(read.profile.devices().map(|located| &located.device.properties));
-    let values: usize = records.map(|record| record.iter().count()).sum();
+    let values = read.given_values;
     // A sentence may start with a label, but has no column of values after it.
     (values >= 3 || read.explains_absence || (values > 0 && read.has_columns)).then_some(read.profile)
 }
