@@ -82,15 +82,20 @@ pub struct Measurement {
     pub spread: Option<f64>,
     pub busy: bool,
     pub tailored: bool,
+    pub other_program: Option<&'static str>,
 }
 
 impl Measurement {
-    pub fn new(rate: &Rate, tailored: bool) -> Self {
-        Self { value: rate.value, spread: rate.spread, busy: rate.busy, tailored }
+    pub fn new(rate: &Rate, results: Results) -> Self {
+        let (tailored, other_program) = (results.is_tailored(), results.measured.other_program());
+        Self { value: rate.value, spread: rate.spread, busy: rate.busy, tailored, other_program }
     }
 
     pub fn marks(&self) -> Vec<&'static str> {
-        [self.busy.then_some("busy"), self.tailored.then_some("tailored")].into_iter().flatten().collect()
+        [self.busy.then_some("busy"), self.tailored.then_some("tailored"), self.other_program]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 
@@ -213,7 +218,7 @@ fn figure_row(metric: Metric, columns: &[Results], baseline: usize) -> Option<Ro
         Some(Figure::Failed(reason)) => Cell::Failed(printable(&reason.detail).into()),
         Some(Figure::Skipped(reason)) => Cell::Skipped(printable(&reason.detail).into()),
         Some(Figure::Measured(rate)) => Cell::Number(Number {
-            value: Quantity::Measured(Measurement::new(rate, column.is_tailored()).into()),
+            value: Quantity::Measured(Measurement::new(rate, *column).into()),
             text: amount(rate.value, metric.unit()),
             approximate: false,
             implausible: false,

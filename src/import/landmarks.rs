@@ -12,7 +12,10 @@ use crate::catalog::Prop;
 /// The first label of a run of clinfo.
 pub const OPENINGS: [&str; 3] = ["Number of platforms", "#PLATFORMS", "Platform #"];
 
-const OTHERS: [&str; 27] = [
+const OTHERS: [&str; 30] = [
+    "platform name  ",
+    "device name  ",
+    "device extensions  ",
     "platform[",
     "device[",
     "\"platforms\"",
@@ -67,6 +70,7 @@ pub fn first(line: &str) -> Option<(&str, &str)> {
     let is_layout =
         |c: char| matches!(c, ' ' | '"' | '\'' | '`' | '+' | '-' | '*' | '|' | '{' | '[' | '─'..='╿');
     let lead = before_own_numbering(&line[..at]).trim_end_matches(is_layout);
+    let lead = lead.trim_end_matches(" >").trim_end_matches(" #").trim_end();
     let untagged = lead.rfind('[').filter(|tag| super::dialects::clinfo_raw::is_tag(&lead[*tag..]));
     Some((untagged.map_or(lead, |tag| lead[..tag].trim_end_matches(is_layout)), label))
 }

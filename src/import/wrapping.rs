@@ -46,7 +46,7 @@ pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) ->
     let rows = || text.lines().filter_map(|line| Some((line, content(line).filter(|it| !is_framed(it))?)));
     let width = rows().map(|(line, _)| line.chars().count()).max().unwrap_or(0);
     let is_rest = |line: &str, next: &str| {
-        let may_go_on = next.starts_with(' ') || has_no_room(length(line), next, width);
+        let may_go_on = next.starts_with(' ') || has_no_room(line.chars().count(), next, width);
         let is_new = content(next).is_some() || next.trim().is_empty() || landmarks::starts(next);
         !is_new && (may_go_on || !has_value(content(line).unwrap_or(line)))
     };
@@ -244,6 +244,7 @@ impl Wrapping {
         let is_full = (width - LOST_BLANKS..=width).contains(&used) && !is_versioned_row(line);
         let marked = LineEnd::Marked(if used == width { "$" } else { " $" });
         match self.damage {
+            _ if line.ends_with('$') => LineEnd::Whole,
             Damage::BrokenAnywhere if used == width && !starts_afresh(next) => LineEnd::Joined(""),
             // The version that belongs to a name in one of clinfo's lists.
             _ if next.trim_start().starts_with("0x") => LineEnd::Joined(" "),
@@ -253,7 +254,7 @@ impl Wrapping {
             // The rest of the line may be among those left out.
             Damage::BrokenBetweenWords if scan::is_gap(next.trim()) => LineEnd::Marked("$"),
             // A word that is longer than a line is broken anywhere.
-            Damage::BrokenBetweenWords if used == width && !line.contains(' ') && !starts_afresh(next) => {
+            Damage::BrokenBetweenWords if used >= width && !line.contains(' ') && !starts_afresh(next) => {
                 LineEnd::Joined("")
             }
             Damage::BrokenBetweenWords if spills(line, next, width) => {
@@ -269,7 +270,7 @@ impl Wrapping {
 
 /// A label alone may have lost its value to a break of any kind.
 fn has_value(line: &str) -> bool {
-    has_columns(line) || line.contains(": ") || !line.starts_with("  ") && !landmarks::starts(line)
+    has_columns(line) || line.trim_end().contains(": ") || !line.starts_with("  ") && !landmarks::starts(line)
 }
 
 /// clinfo follows each name in these lists with a version, far to the right.

@@ -132,7 +132,11 @@ impl Found<'_> {
 }
 
 fn fp32(at: Located) -> Option<(f64, &'static str)> {
-    let measured = at.device.measured.rate(Metric::Fp32).map(|rate| (rate.value, "measured"));
+    let measured = at
+        .device
+        .measured
+        .rate(Metric::Fp32)
+        .map(|rate| (rate.value, at.device.measured.other_program().unwrap_or("measured")));
     measured.or_else(|| Some((at.device.estimated_fp32()?.gflops, "estimated")))
 }
 

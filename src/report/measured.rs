@@ -13,6 +13,7 @@ use crate::profile::{Device, Located, Measured, Profile};
 use crate::text::{counted, joined, printable};
 
 const TESTS: &str = "Self-tests";
+pub const FROM_ANOTHER_PROGRAM: &str = "These figures were read from that program's output. Its kernels differ from clscope's, and nothing has checked their results.";
 const FIGURES: &str = "Measured";
 const CURVE: &str = "Measured memory latency by working set";
 const FAULTS: &str = "First wrong words of the memory test";
@@ -80,6 +81,7 @@ fn verdict(measured: &Measured) -> String {
     let tests = measured.tests.values().map(|result| result.outcome);
     let outcomes: Vec<_> = tests.chain(measured.figures.values().map(Figure::outcome)).collect();
     match measured.failures() {
+        _ if measured.other_program().is_some() => FROM_ANOTHER_PROGRAM.into(),
         failures if !failures.is_empty() => format!("Failed: {}.", failures.join(", ")),
         _ if !outcomes.contains(&TestOutcome::Passed) => "Nothing could be run.".into(),
         _ => "Nothing failed.".into(),

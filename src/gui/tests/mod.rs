@@ -13,6 +13,7 @@ mod measure;
 mod nothing_lost;
 mod overrides;
 mod panics;
+mod pastes;
 mod references;
 mod settings;
 mod tailor;

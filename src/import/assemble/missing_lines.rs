@@ -40,6 +40,11 @@ pub struct Gaps {
 }
 
 impl Gaps {
+    /// For a line that says whose it is.
+    pub fn resume(&mut self) {
+        (self.is_fresh, self.interrupted) = (false, None);
+    }
+
     pub fn has_any(&self) -> bool {
         self.count > 0
     }
@@ -59,10 +64,9 @@ impl Assembler<'_> {
         self.run.gaps.interrupted = self.open_place();
     }
 
-    /// Whether lines were left out of the open device or platform. Each of clinfo's raw lines says whose it is.
+    /// Whether lines were left out of the open device or platform.
     pub(super) fn is_interrupted(&self) -> bool {
-        self.run.tag.is_none()
-            && self.run.gaps.interrupted.is_some_and(|place| self.open_place() == Some(place))
+        self.run.gaps.interrupted.is_some_and(|place| self.open_place() == Some(place))
     }
 
     /// A value came again after a gap, which so held the start of this device.
@@ -113,15 +117,19 @@ impl Assembler<'_> {
         let lacks_a_start = |draft: &Draft| {
             let devices = &draft.platform.devices;
             draft.announced.is_none_or(|count| count > devices.len())
-                || (drafts.len() > 1 && draft.platform.properties.get(CL_PLATFORM_VERSION).is_none())
                 || devices.iter().any(|device| match self.layout {
                     super::Layout::Fixed { first, .. } => device.properties.get(first).is_none(),
                     super::Layout::FreeForm => device.properties.get(CL_DEVICE_NAME).is_none(),
                 })
         };
-        if self.run.announced.is_none_or(|count| count <= drafts.len()) && !drafts.iter().any(lacks_a_start) {
-            return;
-        }
+        let has_every_start =
+            self.run.announced.is_none_or(|count| count <= drafts.len()) && !drafts.iter().any(lacks_a_start);
+        // Platforms are named a second time, so their count shows nothing.
+        let has_one_platform = drafts.len() == 1;
+        self.run
+            .gaps
+            .values
+            .retain(|(_, device, _)| !(has_every_start && (device.is_some() || has_one_platform)));
         let mut warned = None;
         for (platform, device, prop) in std::mem::take(&mut self.run.gaps.values) {
             let Some(Draft { platform: owner, .. }) = self.drafts.get_mut(platform) else { continue };
@@ -228,7 +236,11 @@ pub fn doubt_filtered_lists(drafts: &mut [Draft]) {
                     CL_DEVICE_EXTENSIONS_WITH_VERSION,
                     missing().count() > 0,
                 );
-            let most = if is_filtered { usize::MAX } else { missing().count().min(1) };
+            let most = if is_filtered {
+                usize::MAX
+            } else {
+                usize::from(missing().count() > 0 || !has(CL_DEVICE_SINGLE_FP_CONFIG))
+            };
             doubt_lists(record, most, values::may_span_lines);
             is_suspect |= most > 0;
         }

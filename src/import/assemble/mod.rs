@@ -277,6 +277,9 @@ impl<'a> Assembler<'a> {
 
     fn tag(&mut self, field: Field<'a>) {
         let tag = field.label.trim_matches(['[', ']']).rsplit_once('/').unwrap_or_default();
+        if tag.1 != "*" {
+            self.run.gaps.resume();
+        }
         let previous = self.run.tag.replace(tag);
         if previous != Some(tag) {
             self.close_device();

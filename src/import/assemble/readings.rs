@@ -55,7 +55,9 @@ impl Assembler<'_> {
         self.result.has_columns |= field.whole[field.label.len().min(field.whole.len())..].starts_with("   ");
         if self.place(prop, reading, field) {
             self.understood(field, rest);
-            self.list = is_list.then_some(OpenList { prop, open_ended });
+            // A blank text may have been moved to the next line.
+            self.list = (is_list || field.value.is_empty())
+                .then_some(OpenList { prop, open_ended: open_ended && is_list });
         }
     }
 
@@ -124,7 +126,17 @@ impl Assembler<'_> {
     fn place_in_platform(&mut self, prop: Prop, reading: Reading, cut: bool) -> bool {
         self.close_device();
         self.run.named_platform = None;
-        let takes_it = |draft: &Draft| !draft.entered && draft.platform.properties.get(prop).is_none();
+        // clinfo prints the name first.
+        let starts = prop == Prop::CL_PLATFORM_NAME
+            && matches!(self.layout, Layout::Fixed { first: Prop::CL_DEVICE_NAME, .. });
+        let takes_it = |Draft { entered, platform, .. }: &Draft| {
+            !entered
+                && if starts {
+                    platform.properties.is_empty()
+                } else {
+                    platform.properties.get(prop).is_none()
+                }
+        };
         let index = match self.current {
             Some(index) if takes_it(&self.drafts[index]) => index,
             Some(_) if cut => return false,

@@ -60,6 +60,13 @@ impl Assembler<'_> {
         if gap == 0 && (field.indent >= ITEM_INDENT || field.whole.contains(" 0x") || has_rows) {
             self.doubt_open_list();
         }
+        if gap == 0 && field.indent == 0 {
+            self.list_reading(|_, value, certainty| {
+                let is_blank_text = matches!(value, Value::Text(_));
+                *certainty = if is_blank_text { Certainty::PossiblyCut } else { *certainty };
+                is_blank_text
+            });
+        }
         self.result.trailing_lines += 1;
         if self.device.is_some() && self.pending.len() <= UNREAD_LIMIT {
             self.pending.push(unread_line(field.line, field.whole));

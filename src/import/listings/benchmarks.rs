@@ -4,13 +4,14 @@ use super::Role::*;
 use super::{AMD, Listing, is_by};
 use crate::catalog::Metric::*;
 use crate::catalog::Prop::*;
+use crate::profile::measured::Run;
 use crate::profile::{self, Dialect, Record};
 
 /// The box that FluidX3D and OpenCL-Benchmark share. Only the second has rates. Its "OpenCL Version" is the
 /// newest OpenCL C that the device lists, which is no query's answer.
 pub static FLUIDX3D: Listing = Listing {
     dialect: Dialect::FluidX3d,
-    program: "OpenCL-Benchmark",
+    program: Run::OPENCL_BENCHMARK,
     signs: &["Device ID   ", "Device Driver ", "Memory, Cache", "Buffer Limits"],
     rows: &[
         (Mention, "Device ID {n} | {NAME}"),
@@ -59,7 +60,7 @@ fn drop_adjusted(device: &mut profile::Device, _: &Record) -> bool {
 /// Before release 2, clpeak's launch latency ends when the kernel starts. That is no round trip, and is left unread.
 pub static CLPEAK: Listing = Listing {
     dialect: Dialect::Clpeak,
-    program: "clpeak",
+    program: Run::CLPEAK,
     signs: &[
         "Driver version  ",
         "Compute units  ",

@@ -75,7 +75,7 @@ pub fn signs() -> impl Iterator<Item = &'static str> {
 
 pub fn program_names() -> String {
     let [others @ .., last] = LISTINGS.map(|listing| listing.program);
-    format!("{} and {last}", others.join(", "))
+    format!("FluidX3D, {} and {last}", others.join(", "))
 }
 
 /// What the listings in a text gave.

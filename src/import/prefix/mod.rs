@@ -36,7 +36,8 @@ struct Prefix<'a> {
 /// What may stand in one word's place.
 struct Word<'a> {
     seen: HashSet<&'a str>,
-    any_with_a_digit: bool,
+    /// Tells the words that are of their kind, such as later times.
+    is_alike: Option<fn(&str) -> bool>,
 }
 
 /// Each sender's name and lines. Lines without a sender have an empty name, and keep their line numbers where
@@ -118,10 +119,13 @@ impl<'a> Prefix<'a> {
     fn of(shape: Shape, sightings: &[Sighting<'a>]) -> Option<Self> {
         let first = &sightings.first()?.words;
         let has_time = first.iter().any(|word| is_time(word));
-        let is_distinctive = has_time || shape.iter().any(Option::is_some);
+        let is_distinctive = has_time || shape.len() > 1;
         let word_at = |place: usize| {
             let seen: HashSet<&str> = sightings.iter().map(|sighting| sighting.words[place]).collect();
-            Word { any_with_a_digit: is_distinctive && seen.iter().all(|word| has_digit(word)), seen }
+            let kinds: [fn(&str) -> bool; 3] = [is_time, |word| word.parse::<u64>().is_ok(), has_digit];
+            let is_alike =
+                kinds.into_iter().find(|is_kind| is_distinctive && seen.iter().all(|word| is_kind(word)));
+            Word { seen, is_alike }
         };
         let words: Vec<Word> = (0..first.len()).map(word_at).collect();
         // A bar that is no table's frame.
@@ -139,7 +143,7 @@ impl<'a> Prefix<'a> {
         // Words that merely differ are those of prose, or of labels that end in a landmark.
         let is_prose = !has_time
             && prefix.naming_places.is_empty()
-            && prefix.words.iter().any(|word| word.seen.len() > 1 && !word.any_with_a_digit);
+            && prefix.words.iter().any(|word| word.seen.len() > 1 && word.is_alike.is_none());
         let in_company = sightings
             .iter()
             .filter(|sighting| sighting.neighbours.iter().any(|line| prefix.split(line).is_some()))
@@ -155,7 +159,9 @@ impl<'a> Prefix<'a> {
                 (Some(expected), Atom::Mark(mark)) if *expected == mark => {}
                 (None, Atom::Word(word)) => {
                     let (place, allowed) = places.next()?;
-                    if !(allowed.any_with_a_digit && has_digit(word) || allowed.seen.contains(word)) {
+                    if !(allowed.is_alike.is_some_and(|is_alike| is_alike(word))
+                        || allowed.seen.contains(word))
+                    {
                         return None;
                     }
                     sender.extend(self.naming_places.contains(&place).then_some(word));

@@ -184,11 +184,16 @@ fn damages() -> impl Strategy<Value = Vec<Damage>> {
 
 /// The exact values that the nearest of the clean records does not have.
 fn untruths<'a>(damaged: &Record, clean: impl Iterator<Item = &'a Record>) -> Vec<String> {
+    // Blanks that a copy dropped at a break cannot be counted.
+    let words = |value: Option<&crate::profile::Value>| {
+        format!("{value:?}").split_whitespace().collect::<Vec<_>>().join(" ")
+    };
     let against = |clean: &Record| -> Vec<String> {
         let sure =
             damaged.iter().filter(|(_, reading)| matches!(reading, Reading::Known(_, Certainty::Exact)));
         let wrong = sure.filter(|(prop, _)| {
-            clean.certainty(*prop) == Some(Certainty::Exact) && clean.value(*prop) != damaged.value(*prop)
+            clean.certainty(*prop) == Some(Certainty::Exact)
+                && words(clean.value(*prop)) != words(damaged.value(*prop))
         });
         wrong
             .map(|(prop, reading)| format!("{} is {reading:?}, not {:?}", prop.name, clean.value(prop)))

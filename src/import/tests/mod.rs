@@ -4,6 +4,7 @@ mod everyday;
 mod listings;
 mod oddities;
 mod refusals;
+mod wrappers;
 
 use serde_json::json;
 

@@ -173,3 +173,101 @@ fn lines_broken_by_a_terminal_or_by_mail_are_rejoined() {
         assert_eq!(import(&text), whole, "{text}");
     }
 }
+
+#[test]
+fn numbers_with_separators_are_read_right_or_not_at_all() {
+    let read = |name: &str, value: &str| {
+        first_device(&format!(
+            "CL_DEVICE_NAME: A\nCL_DEVICE_{name}: {value}\nCL_DEVICE_VENDOR: B\n"
+        ))
+    };
+    let about = |bytes: f64| json!({ "approximate": bytes as u64 });
+    let (mib, gib) = (1024.0 * 1024.0, 1024.0 * 1024.0 * 1024.0);
+    for (value, meant) in [
+        ("8.589.803.520", json!(8589803520u64)),
+        ("8\u{202F}589\u{202F}803\u{202F}520 bytes", json!(8589803520u64)),
+        ("8,58,98,03,520", json!(8589803520u64)),
+        ("4,096 MB", about(4096.0 * mib)),
+        ("4'096 MB", about(4096.0 * mib)),
+        ("4.096,5 MB", about(4096.5 * mib)),
+        ("3,5 GiB", about(3.5 * gib)),
+        ("3.500 GiB", about(3.5 * gib)),
+        ("512.000 MB", about(512.0 * mib)),
+        ("3,938 GiB", json!(null)),
+        ("4.096 MB", json!(null)),
+        ("1,2,3", json!(null)),
+    ] {
+        assert_has(&read("GLOBAL_MEM_SIZE", value), json!({ "GLOBAL_MEM_SIZE": meant }));
+    }
+    for (value, meant) in [
+        ("1,024 / 1,024 / 64", json!([1024, 1024, 64])),
+        ("1.024 x 1.024 x 64", json!([1024, 1024, 64])),
+        ("256,256,256", json!([256, 256, 256])),
+        ("256 256 256", json!([256, 256, 256])),
+        ("1,024,1,024,64", json!(null)),
+    ] {
+        assert_has(&read("MAX_WORK_ITEM_SIZES", value), json!({ "MAX_WORK_ITEM_SIZES": meant }));
+    }
+}
+
+#[test]
+fn the_null_platforms_repeats_are_no_devices_after_a_filter() {
+    let grep = |words: &[&str]| -> String {
+        CLINFO.split_inclusive('\n').filter(|line| words.iter().any(|word| line.contains(word))).collect()
+    };
+    let collapsed = |text: String| {
+        text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect()
+    };
+    for text in [
+        grep(&["Device Name"]),
+        grep(&["Name"]).trim_start().into(),
+        collapsed(grep(&["Device Name", "Device Type"])),
+    ] {
+        let profile = import(&text);
+        assert_eq!(
+            profile.devices().map(|at| at.device.name()).collect::<Vec<_>>(),
+            ["Rocket™ 9000", "Anvil"]
+        );
+    }
+    assert_eq!(
+        import(&grep(&["  Device Name                                     Anvil"]).repeat(4))
+            .devices()
+            .count(),
+        4
+    );
+}
+
+#[test]
+fn a_platform_that_a_filter_left_bare_is_not_known_to_be_empty() {
+    let profile = import("  Platform Name      Acme\n  Platform Vendor    Acme\n");
+    assert!(!profile.is_known_empty(&profile.platforms[0]));
+    let whole = import(CLINFO);
+    assert!(whole.is_known_empty(&whole.platforms[1]));
+}
+
+#[test]
+fn a_gap_costs_only_the_list_that_it_touches_where_the_counts_agree() {
+    let elided = CLINFO.replace("  Device Type                                     GPU, Default\n", "....\n");
+    let profile = import(&elided);
+    assert_eq!(profile.warnings, [""; 0]);
+    let record = &profile.platforms[0].devices[0].properties;
+    assert_eq!(record.certainty(Prop::CL_DEVICE_OPENCL_C_ALL_VERSIONS), Some(Certainty::PARTIAL));
+    assert_eq!(record.certainty(Prop::CL_DEVICE_MAX_COMPUTE_UNITS), Some(Certainty::Exact));
+}
+
+#[test]
+fn the_newest_clinfo_labels_are_read() {
+    let rows = "  Device ID (this run)     0x55aa\n  Device Name      Anvil\n  Integer dot product capabilities    4x8bit\n  \
+                SPIR-V extensions     SPV_KHR_a\n      SPV_KHR_b\n  SPIR-V capabilities    Addresses (4)\n      \
+                DotProduct / DotProductKHR (6019)\n  Max compute units     2\n";
+    let device = first_device(rows);
+    assert_eq!(unread(&device), []);
+    assert_has(
+        &device,
+        json!({
+            "INTEGER_DOT_PRODUCT_CAPABILITIES": ["CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT"],
+            "SPIRV_EXTENSIONS": { "known in part": ["SPV_KHR_a", "SPV_KHR_b"] },
+            "SPIRV_CAPABILITIES": { "known in part": [4, 6019] },
+        }),
+    );
+}

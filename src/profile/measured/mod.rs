@@ -85,7 +85,7 @@ pub struct Reason {
     pub extra: Extra,
 }
 
-/// A figure whose work was checked. Its numbers are in the metric's unit, finite and above zero.
+/// A figure whose work was checked, unless another program gave it. Its numbers are in the metric's unit, finite and above zero.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rate {
@@ -142,6 +142,12 @@ impl Measured {
         if let Figure::Measured(rate) = self.figures.get(&metric)? { Some(rate) } else { None }
     }
 
+    /// The program whose output the figures were read from, where clscope did not measure them.
+    pub fn other_program(&self) -> Option<&'static str> {
+        let program = self.run.as_ref()?.program.as_deref()?;
+        [Run::CLPEAK, Run::OPENCL_BENCHMARK].into_iter().find(|other| *other == program)
+    }
+
     pub fn is_shared(&self) -> bool {
         Metric::all().filter_map(|metric| self.rate(metric)).any(|rate| rate.shared)
     }
@@ -196,6 +202,11 @@ impl Measured {
             program.iter_mut().for_each(scrub);
         }
     }
+}
+
+impl Run {
+    pub const CLPEAK: &str = "clpeak";
+    pub const OPENCL_BENCHMARK: &str = "OpenCL-Benchmark";
 }
 
 impl TestOutcome {

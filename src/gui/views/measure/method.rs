@@ -9,6 +9,7 @@ use crate::gui::widgets::{Bar, Card, Widgets, bars, columns, striped_row};
 use crate::profile::Measured;
 use crate::profile::display::amount;
 use crate::profile::measured::{Figure, Rate, TriedShape};
+use crate::report::measured::FROM_ANOTHER_PROGRAM;
 use crate::report::measured::spread;
 use crate::text::{counted, joined};
 
@@ -27,8 +28,12 @@ pub fn show(ui: &mut Ui, measured: &Measured, open: &mut bool) {
 fn body(ui: &mut Ui, measured: &Measured) {
     let program = measured.run.as_ref().and_then(|run| run.program.as_deref());
     let program = program.map(|program| format!("\nMeasured with {}.", brief(program))).unwrap_or_default();
+    let method = match measured.other_program() {
+        Some(other) => format!("Measured by {other}. {FROM_ANOTHER_PROGRAM}"),
+        None => format!("{METHOD}{program}"),
+    };
     let margin = Margin { left: 10, right: 10, top: 0, bottom: 10 };
-    Frame::NONE.inner_margin(margin).show(ui, |ui| ui.weak(format!("{METHOD}{program}")));
+    Frame::NONE.inner_margin(margin).show(ui, |ui| ui.weak(&method));
     for (index, (metric, figure)) in measured.figures.iter().enumerate() {
         row(ui, index, metric.label, |ui| match figure {
             Figure::Measured(rate) => timing(ui, *metric, rate),

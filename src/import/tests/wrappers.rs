@@ -1,0 +1,165 @@
+//! Archives, logs and strings around a dump.
+
+use std::io::Write;
+
+use super::*;
+use crate::import::{Held, MOST_DUMPS, SIZE_LIMIT};
+
+/// The list, packed by `xz`.
+const XZ: &[u8] = include_bytes!("../../../tests/fixtures/dumps/clinfo-list.txt.xz");
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+fn tar(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut builder = tar::Builder::new(Vec::new());
+    for (name, bytes) in files {
+        let mut header = tar::Header::new_gnu();
+        // The builder's own way refuses the names that a reader must survive.
+        header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+        header.set_size(bytes.len() as u64);
+        header.set_cksum();
+        builder.append(&header, *bytes).unwrap();
+    }
+    builder.into_inner().unwrap()
+}
+
+fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    let mut archive = rawzip::ZipArchiveWriter::new(&mut packed);
+    for (name, bytes) in files {
+        let file = archive.new_file(*name).compression_method(rawzip::CompressionMethod::DEFLATE);
+        let (mut entry, config) = file.start().unwrap();
+        let mut writer =
+            config.wrap(flate2::write::DeflateEncoder::new(&mut entry, flate2::Compression::fast()));
+        writer.write_all(bytes).unwrap();
+        let (packer, descriptor) = writer.finish().unwrap();
+        packer.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap();
+    packed
+}
+
+/// Each part's name, with its number of devices if it was read.
+fn parts(bytes: impl AsRef<[u8]>) -> Vec<(String, Option<usize>)> {
+    let Held::Many(parts) = crate::import::open(bytes.as_ref(), &Progress::default()).unwrap() else {
+        return Vec::new();
+    };
+    parts.into_iter().map(|part| (part.name, part.profile.ok().map(|it| it.devices().count()))).collect()
+}
+
+fn named(parts: &[(&str, Option<usize>)]) -> Vec<(String, Option<usize>)> {
+    parts.iter().map(|(name, devices)| ((*name).into(), *devices)).collect()
+}
+
+#[test]
+fn an_archive_of_one_dump_reads_as_that_dump() {
+    let one = [("out/clinfo.txt", LIST.as_bytes()), ("__MACOSX/._clinfo.txt", b"\0\x05")];
+    for packed in [XZ.into(), zip(&one), tar(&one), gzip(&tar(&one)), zip(&[("list.xz", XZ)])] {
+        assert_eq!(try_import(packed).unwrap(), import(LIST));
+    }
+}
+
+#[test]
+fn an_archive_of_many_is_like_a_folder() {
+    let inner = zip(&[("n3.txt", AMD.as_bytes())]);
+    let packed = gzip(&tar(&[
+        ("./README", b"Rack 4"),
+        ("../../n1.txt", CLINFO.as_bytes()),
+        ("/n1.txt", &gzip(LIST.as_bytes())),
+        ("n2.gz", &gzip(CLINFO.as_bytes())[..100]),
+        ("more.zip", &inner),
+    ]));
+    let expected = [
+        ("README", None),
+        ("n1.txt", Some(2)),
+        ("n1.txt (2)", Some(2)),
+        ("n2.gz", None),
+        ("more.zip/n3.txt", Some(2)),
+    ];
+    assert_eq!(parts(&packed), named(&expected));
+    let joined = try_import(&packed).unwrap();
+    assert_eq!(joined.devices().count(), 6);
+    assert_eq!(
+        joined.warnings[..2],
+        [
+            "the file holds 3 dumps, shown together: n1.txt (platforms 0 to 1), n1.txt (2) (platforms 2 to 3), \
+             more.zip/n3.txt (platform 4)",
+            "README holds no dump",
+        ]
+    );
+    assert!(joined.warnings[2].starts_with("cannot read n2.gz: its gzip data is damaged"));
+}
+
+#[test]
+fn a_bad_archive_gets_its_cause() {
+    let refusal = |bytes: &[u8]| try_import(bytes).unwrap_err().to_string();
+    let whole = zip(&[("a.txt", CLINFO.as_bytes())]);
+    let mut flipped = whole.clone();
+    flipped[200] ^= 1;
+    let wrapped = (0..5).fold(LIST.as_bytes().to_vec(), |bytes, _| gzip(&bytes));
+    for (bytes, cause) in [
+        (&XZ[..40], "its xz data is damaged"),
+        (&whole[..300], "its zip data is damaged"),
+        (&flipped, "a.txt: its zip data is damaged"),
+        (&zip(&[]), "it is an archive with no file"),
+        (
+            &zip(&[("README", b"Hello"), ("smi.txt", b"NVIDIA-SMI 1.0")]),
+            "smi.txt: it is the output of nvidia-smi",
+        ),
+        (&wrapped, "it is packed more than 4 times"),
+    ] {
+        assert!(refusal(bytes).starts_with(cause), "{}", refusal(bytes));
+    }
+}
+
+#[test]
+fn the_limits_hold_for_all_of_an_archive_together() {
+    let piece = gzip(&vec![0; 1 << 20]).repeat(SIZE_LIMIT as usize / 3 >> 20);
+    assert!(matches!(try_import(tar(&[("a.gz", &piece[..]); 4])), Err(Error::TooLarge)));
+    assert!(matches!(try_import(tar(&vec![("a", &b""[..]); MOST_DUMPS + 1])), Err(Error::TooManyDumps)));
+}
+
+#[test]
+fn senders_are_parted_and_named() {
+    let said =
+        |host: &str| LIST.lines().map(|line| format!("10:04:11 {host} run[7]: {line}\n")).collect::<String>();
+    let log =
+        said("n1") + "10:04:12 n2 run[7]: sh: clinfo: not found\n" + &said("n3") + "$ clinfo\n" + CLINFO;
+    assert_eq!(parts(log), named(&[("the rest", Some(2)), ("n1", Some(2)), ("n2", None), ("n3", Some(2))]));
+}
+
+#[test]
+fn times_counters_and_call_sites_are_no_senders() {
+    let stamps: [fn(usize) -> String; 4] = [
+        |line| format!("[{:>9.3}] ", line as f64 * 0.7),
+        |line| format!("{} INFO ", 1000 + line / 9),
+        |line| format!("I0303 10:04:11.5 77 gpu.cc:{}] ", 40 + line),
+        |line| format!("2031-03-03 10:04:{:02},120 - app - {} - ", line / 2, ["INFO", "DEBUG"][line % 2]),
+    ];
+    for stamp in &stamps[..] {
+        let log: String =
+            AMD.lines().enumerate().map(|(at, line)| format!("{}{line}\n", stamp(at))).collect();
+        assert_eq!(parts(&log), [], "{}", stamp(0));
+        assert_eq!(outline(&import(&log)), outline(&import(AMD)), "{}", stamp(0));
+    }
+}
+
+#[test]
+fn strings_of_every_shape_give_their_dump_once() {
+    let lines: Vec<&str> = CLINFO.lines().collect();
+    let with_ends: Vec<&str> = CLINFO.split_inclusive('\n').collect();
+    for wrapped in [
+        format!("{:#}", json!({ "cmd": "clinfo", "stdout": CLINFO.trim_end(), "stdout_lines": lines })),
+        format!("ok: [n1] => {}", json!({ "result.stdout_lines": lines })),
+        format!("{:#}", json!({ "cells": [{ "source": ["!clinfo"], "outputs": [{ "text": with_ends }] }] })),
+        format!("b'{}'", CLINFO.replace('\n', "\\n")),
+        json!({ "body": import(CLINFO).to_json() }).to_string(),
+    ] {
+        assert_eq!(import(&wrapped).platforms, import(CLINFO).platforms, "{wrapped:.60}");
+    }
+}
