@@ -48,7 +48,9 @@ fn an_archive_opens_like_a_folder() {
 fn another_programs_rates_bear_its_name() {
     let mut window = Window::new();
     paste(&mut window, &fs::read_to_string(fixture("listings/clpeak.txt")).unwrap());
-    assert!(window.has("Rocket 9000") && window.says("[clpeak]"));
+    assert!(window.has("Rocket 9000") && window.has("by clpeak"));
+    window.click("Measure");
+    assert!(window.says("Measured by clpeak") && !window.says("every result was checked"));
 }
 
 #[test]

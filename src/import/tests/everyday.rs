@@ -1,7 +1,5 @@
 //! What pipes, logs and people do to a dump, alone and in pairs. Every value is then the clean one, or has a
 //! caveat, or is unknown.
-//!
-//! `PROPTEST_CASES=2000` makes the search deeper.
 
 use std::io::Write;
 use std::path::Path;
@@ -233,32 +231,12 @@ fn fault(name: &str, dump: &str, clean: &Profile, damages: &[Damage]) -> Option<
             faults.extend(untruths(&device.properties, clean.devices().map(|at| &at.device.properties)));
         }
     }
-    if let (Some(first), Ok(dir)) = (faults.first(), std::env::var("SURVEY")) {
-        static N: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
-        let n = N.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        std::fs::write(format!("{dir}/{n}"), &text).unwrap();
-        let (a, b) = first.split_once(", not ").unwrap_or((first, ""));
-        let tail = |s: &str| s[s.floor_char_boundary(s.len().saturating_sub(70))..].to_owned();
-        println!(
-            "{n} {:?} {:.25} {damages:?}\n     {:.40} ..{} // ..{}",
-            clean.origin.source,
-            clean.devices().next().map_or("", |d| d.device.name()),
-            a,
-            tail(a),
-            tail(b)
-        );
-        return None;
-    }
     faults.into_iter().next()
 }
 
 fn assert_never_misread(name: &str, dump: &str, cases: u32) {
     let clean = import(dump);
-    let config = Config {
-        cases: cases * std::env::var("DEPTH").map_or(1, |d| d.parse().unwrap()),
-        rng_seed: RngSeed::Fixed(dump.len() as u64),
-        ..seeded()
-    };
+    let config = Config { cases, rng_seed: RngSeed::Fixed(dump.len() as u64), ..seeded() };
     proptest!(config, |(damages in damages())| {
         prop_assert_eq!(fault(name, dump, &clean, &damages), None, "in {}", name);
     });

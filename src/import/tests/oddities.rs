@@ -177,9 +177,7 @@ fn lines_broken_by_a_terminal_or_by_mail_are_rejoined() {
 #[test]
 fn numbers_with_separators_are_read_right_or_not_at_all() {
     let read = |name: &str, value: &str| {
-        first_device(&format!(
-            "CL_DEVICE_NAME: A\nCL_DEVICE_{name}: {value}\nCL_DEVICE_VENDOR: B\n"
-        ))
+        first_device(&format!("CL_DEVICE_NAME: A\nCL_DEVICE_{name}: {value}\nCL_DEVICE_VENDOR: B\n"))
     };
     let about = |bytes: f64| json!({ "approximate": bytes as u64 });
     let (mib, gib) = (1024.0 * 1024.0, 1024.0 * 1024.0 * 1024.0);

@@ -35,12 +35,16 @@ pub fn show(ui: &mut Ui, device: &Device, is_live: bool, requests: &mut Requests
             None => {}
         }
         let is_tailored = device.tailored || measured.run.as_ref().is_some_and(|run| run.tailored);
+        let by_other = format!("by {}", measured.other_program().unwrap_or_default());
         for metric in [Metric::Fp32, Metric::MemoryBandwidth] {
             let Some(rate) = measured.rate(metric) else { continue };
             let (mark, why) = match (rate.busy, is_tailored) {
                 (true, _) => (Chip::caution("measured, busy"), " The machine was too busy to trust it."),
                 (_, true) => {
                     (Chip::caution("measured"), " It is the real hardware's, whatever the tailoring.")
+                }
+                _ if measured.other_program().is_some() => {
+                    (Chip::muted(&by_other), " It was read from that program's output, and is unchecked.")
                 }
                 _ => (Chip::muted("measured"), ""),
             };

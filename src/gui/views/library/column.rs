@@ -149,7 +149,8 @@ impl Column {
         let measured = |metric: Metric| {
             let rate = at.device.measured.rate(metric)?;
             let busy = if rate.busy { ", busy" } else { "" };
-            Some(Cell::Number(rate.value, amount(rate.value, metric.unit()) + busy))
+            let other = at.device.measured.other_program().map(|it| format!(", {it}")).unwrap_or_default();
+            Some(Cell::Number(rate.value, amount(rate.value, metric.unit()) + busy + &other))
         };
         let cell = match self {
             Self::Device | Self::From | Self::Answer => None,

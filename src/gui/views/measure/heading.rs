@@ -115,6 +115,7 @@ impl Heading<'_> {
             ui.add(Chip::caution("measured while tailored")).on_hover_text(TAILORED);
         }
         let ending = match measured.run.as_ref().and_then(|run| run.seconds) {
+            _ if measured.other_program().is_some() => "read from its output, and unchecked",
             _ if !self.is_live => "saved with the profile",
             None => "cancelled before the end",
             _ if measured.has_failure() => "not everything works",
@@ -122,7 +123,11 @@ impl Heading<'_> {
         };
         let driver = self.at.device.properties.text(Prop::CL_DRIVER_VERSION);
         joined([
-            Some(when(measured, &Zoned::now())),
+            Some(
+                measured
+                    .other_program()
+                    .map_or_else(|| when(measured, &Zoned::now()), |it| format!("Measured by {it}")),
+            ),
             measured.run.as_ref().filter(|run| run.full).map(|_| "full run".into()),
             driver.map(|version| format!("driver {}", printable(version))),
             Some(ending.into()),

@@ -71,7 +71,11 @@ fn rate_bar(at: Located, from: &str, measured: &Measured, lack: &str) -> Bar {
     let from = credit(at).unwrap_or_else(|| from.into());
     if let Some(rate) = measured.rate(Metric::Fp32) {
         let detail = format!("{from}\nMeasured{}", if rate.busy { " on a busy machine" } else { "" });
-        let text = joined([Some(words(rate.value)), rate.busy.then(|| "busy".into())]);
+        let text = joined([
+            Some(words(rate.value)),
+            rate.busy.then(|| "busy".into()),
+            measured.other_program().map(Into::into),
+        ]);
         Bar { value: Some(rate.value), text, detail, ..bar }
     } else if let Some(estimate) = at.device.estimated_fp32() {
         let (text, detail) =
