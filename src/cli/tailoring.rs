@@ -13,7 +13,7 @@ use super::commands::{device_at, has_devices};
 use super::loading::{load, load_set, one_standard_input};
 use super::{Answer, Error, deliver, tell};
 use crate::activity;
-use crate::launch::{self, Shell};
+use crate::launch::{self, Like, Note, Preview, Shell};
 use crate::probe::Options;
 use crate::profile::{Located, Position, Profile, Receipt};
 use crate::report::{self, Format, text};
@@ -48,8 +48,23 @@ pub struct Tailor {
 #[derive(Args)]
 pub struct Run {
     /// Tailoring set files, or `-`
-    #[arg(required = true, value_name = "SET")]
+    #[arg(required_unless_present = "like", value_name = "SET")]
     sets: Vec<Input>,
+    /// Before any SET, make one real device stand in for the one in this profile or dump; implies --strict
+    #[arg(long, value_name = "SOURCE")]
+    like: Option<Source>,
+    /// Which device of --like to copy, where it has several
+    #[arg(long, value_name = "P:D", requires = "like")]
+    like_device: Option<Position>,
+    /// The real device that stands in [default: the one that lacks least]
+    #[arg(short, long, value_name = "P:D", requires = "like")]
+    device: Option<Position>,
+    /// Also refuse what the sets take away, as such a device would, and explain each refusal
+    #[arg(long)]
+    strict: bool,
+    /// Start nothing, but print each override, and whether the run would enforce or only report it
+    #[arg(long, conflicts_with_all = ["program", "env", "shell"])]
+    preview: bool,
     /// Start nothing, but print the environment lines for a script
     #[arg(long, conflicts_with = "program")]
     env: bool,
@@ -63,7 +78,7 @@ pub struct Run {
     #[arg(short, long)]
     quiet: bool,
     /// The program and its arguments
-    #[arg(last = true, required_unless_present = "env", value_name = "PROGRAM")]
+    #[arg(last = true, required_unless_present_any = ["env", "preview"], value_name = "PROGRAM")]
     program: Vec<OsString>,
 }
 
@@ -99,10 +114,7 @@ pub fn tailor(arguments: &Tailor, timeout: Duration) -> Result<Answer, Error> {
     let receipts = &tailored.receipts[base.receipts.len()..];
     activity::applied(receipts);
     let text = match output.format {
-        Format::Text => {
-            receipts.iter().map(|receipt| text::receipt(receipt) + "\n").collect::<String>()
-                + &text::list(&tailored)
-        }
+        Format::Text => previewed(receipts, false) + &text::list(&tailored),
         format => {
             receipts.iter().for_each(point_to);
             report::machine(&tailored, format)
@@ -123,17 +135,25 @@ fn point_to(receipt: &Receipt) {
     }
 }
 
-fn look_alike(arguments: &Tailor, like: &Profile, base: &Profile) -> Result<TailoringSet, Error> {
-    let target = match (arguments.like_device, &like.devices().collect::<Vec<_>>()[..]) {
-        (Some(position), _) => device_at(like, position)?,
-        (None, [only]) => *only,
-        (None, []) => return Err(Error::Usage("the source of --like has no device to copy".into())),
+fn previewed(receipts: &[Receipt], is_strict: bool) -> String {
+    receipts.iter().map(|receipt| text::preview(receipt, is_strict) + "\n").collect()
+}
+
+fn device_to_copy(like: &Profile, chosen: Option<Position>) -> Result<Located<'_>, Error> {
+    match (chosen, &like.devices().collect::<Vec<_>>()[..]) {
+        (Some(position), _) => device_at(like, position),
+        (None, [only]) => Ok(*only),
+        (None, []) => Err(Error::Usage("the source of --like has no device to copy".into())),
         (None, several) => {
             let named = |at: &Located| format!("{} ({})", at.position, at.device.display_name());
             let choices = several.iter().map(named).collect::<Vec<_>>().join(", ");
-            return Err(Error::Usage(format!("choose the device to copy with --like-device: {choices}")));
+            Err(Error::Usage(format!("choose the device to copy with --like-device: {choices}")))
         }
-    };
+    }
+}
+
+fn look_alike(arguments: &Tailor, like: &Profile, base: &Profile) -> Result<TailoringSet, Error> {
+    let target = device_to_copy(like, arguments.like_device)?;
     let devices: Vec<Located> = match &arguments.devices[..] {
         [] => base.devices().collect(),
         chosen => chosen.iter().map(|position| device_at(base, *position)).collect::<Result<_, _>>()?,
@@ -145,12 +165,27 @@ fn look_alike(arguments: &Tailor, like: &Profile, base: &Profile) -> Result<Tail
     })
 }
 
-/// Returns only with the environment lines, or with an error.
+/// Returns only with the preview or the environment lines, or with an error.
 pub fn run(arguments: &Run, timeout: Duration) -> Result<Answer, Error> {
-    let sets = load_sets(&arguments.sets, &[])?;
+    let sets = load_sets(&arguments.sets, &arguments.like.iter().collect::<Vec<_>>())?;
+    let like = |source| -> Result<Like, Error> {
+        let original = load(source, Options { timeout, contexts: true })?;
+        Ok(Like::new(device_to_copy(&original, arguments.like_device)?, arguments.device))
+    };
+    let options =
+        launch::Options { strict: arguments.strict, like: arguments.like.as_ref().map(like).transpose()? };
     let live = load(&Source::Live, Options { timeout, contexts: false })?;
-    let launch = launch::prepare(&sets, &live, timeout)?;
-    launch.notes().iter().filter(|_| !arguments.quiet).for_each(|note| tell(&note.to_string()));
+    arguments.device.map(|position| device_at(&live, position)).transpose()?;
+    let show =
+        |notes: &[Note]| notes.iter().filter(|_| !arguments.quiet).for_each(|it| tell(&it.to_string()));
+    if arguments.preview {
+        let preview = Preview::new(&sets, &live, &options)?;
+        show(&preview.notes());
+        let text = previewed(preview.receipts(), options.is_strict()) + &text::list(preview.profile());
+        return Ok(Answer { text, positive: has_devices(preview.profile()) });
+    }
+    let launch = launch::prepare(&sets, &live, &options, timeout)?;
+    show(launch.notes());
     match arguments.program.split_first() {
         None => Ok(Answer { text: launch.environment_lines(arguments.shell), positive: true }),
         Some((program, rest)) => {

@@ -137,7 +137,10 @@ impl Host {
             dialog: Arc::new(system_dialog),
             gather: Arc::new(move || doctor::gather(timeout)),
             launch: Arc::new(move |sets, live| {
-                Ok(Box::new(launch::prepare(sets, live, timeout).map_err(|error| error.to_string())?))
+                Ok(Box::new(
+                    launch::prepare(sets, live, &launch::Options::default(), timeout)
+                        .map_err(|error| error.to_string())?,
+                ))
             }),
             data_folder: crate::store::data_folder(),
         }

@@ -1,11 +1,12 @@
 //! Turns what sets did to this machine's profile into the layer's table.
 
+use super::Preview;
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Scope;
 use crate::layer::table::{Answer, Call, Entry, Reply};
 use crate::probe::encode;
-use crate::profile::{Certainty, Located, Profile, Value};
-use crate::tailor::Applied;
+use crate::profile::{Certainty, ImageFormats, Located, Record, Support, Value};
+use crate::tailor::{CEILINGS, StandIn};
 
 /// Properties that identify a device even after the order of devices changes or the driver is updated.
 const LASTING_IDENTIFIERS: [Prop; 8] = [
@@ -22,19 +23,29 @@ const LASTING_IDENTIFIERS: [Prop; 8] = [
 const FURTHER_IDENTIFIERS: [Prop; 3] = [CL_DEVICE_TYPE, CL_PLATFORM_VERSION, CL_DRIVER_VERSION];
 
 /// An entry for each device that is hidden or has something to answer.
-pub fn of<'a>(live: &'a Profile, applied: &Applied) -> Vec<(Located<'a>, Entry)> {
+pub fn of<'a>(preview: &Preview<'a>) -> Vec<(Located<'a>, Entry)> {
+    let Preview { live, applied, .. } = preview;
     let entry = |at: Located<'a>| {
         let after = applied.moves.get(&at.position).and_then(|position| applied.profile.device(*position));
         // Sets leave platforms in their places, and a hidden device's platform may have changed too.
         let platform = &applied.profile.platforms[at.position.platform].properties;
         let records = after.map(|after| &after.device.properties).into_iter().chain([platform]);
-        let answers: Vec<Answer> = (records
+        let mut answers: Vec<Answer> = (records
             .flat_map(|record| record.iter().map(|(prop, _)| (prop, record.value(prop)))))
         .filter(|(prop, value)| {
             *value != at.record(*prop).value(*prop) || applied.named.contains(&(at.position, *prop))
         })
         .filter_map(|(prop, value)| answer(prop, value?))
         .collect();
+        if let Some(after) = after.filter(|_| preview.is_strict) {
+            let is_named = |prop: &Prop| applied.named.contains(&(at.position, *prop));
+            let unnamed = Prop::all().filter(|prop| !is_named(prop));
+            answers.extend(unnamed.filter_map(|prop| withheld(prop, at.record(prop), after.record(prop))));
+            if let Some(stand_in) = &preview.stand_in {
+                answers.extend(ceilings(stand_in, &after.device.properties));
+                answers.extend(stand_in.image_formats.iter().flat_map(formats));
+            }
+        }
         let (hidden, (identifiers, ordinal)) = (after.is_none(), identify(at));
         (hidden || !answers.is_empty()).then_some((at, Entry { identifiers, ordinal, hidden, answers }))
     };
@@ -42,12 +53,42 @@ pub fn of<'a>(live: &'a Profile, applied: &Applied) -> Vec<(Located<'a>, Entry)>
 }
 
 fn answer(prop: Prop, value: &Value) -> Option<Answer> {
-    let call = match prop.scope() {
+    Some(Answer { call: call(prop), code: prop.code, reply: encode(prop, value)? })
+}
+
+fn call(prop: Prop) -> Call {
+    match prop.scope() {
         Scope::Platform => Call::Platform,
         Scope::Device => Call::Device,
         Scope::Kernel => Call::Kernel,
+    }
+}
+
+/// For a query that came with a version or an extension which the sets took away.
+fn withheld(prop: Prop, real: &Record, tailored: &Record) -> Option<Answer> {
+    let is_lost = real.applies(prop) == Support::Yes && tailored.applies(prop) == Support::No;
+    (is_lost && prop.scope() != Scope::Kernel).then(|| {
+        let reply = Reply::Withheld(format!("{} that query needs {}", prop.name, prop.applies));
+        Answer { call: call(prop), code: prop.code, reply }
+    })
+}
+
+/// The original's limits, where the program is told the real device's lower ones. What the original allows is
+/// then left to the driver, and never refused in the original's name.
+fn ceilings(stand_in: &StandIn, tailored: &Record) -> impl Iterator<Item = Answer> {
+    (stand_in.shortfalls.iter())
+        .filter(|it| CEILINGS.contains(&it.prop) && tailored.value(it.prop) == it.shown.as_ref())
+        .filter_map(|it| Some(Answer { call: Call::Ceiling, ..answer(it.prop, &it.original)? }))
+}
+
+fn formats(formats: &ImageFormats) -> Vec<Answer> {
+    let of_type = |image_type: u64| {
+        let own = formats.iter().filter(|(format, _)| format.image_type == image_type);
+        let words = own.flat_map(|(format, access)| [format.order, format.channel_type, access]);
+        let reply = Reply::Bytes(words.flat_map(|word| (word as u32).to_ne_bytes()).collect());
+        Answer { call: Call::Formats, code: image_type as u32, reply }
     };
-    Some(Answer { call, code: prop.code, reply: encode(prop, value)? })
+    formats.distinct(|format| format.image_type).into_iter().map(of_type).collect()
 }
 
 /// The device's identifiers, and how many devices before it have the same ones.

@@ -8,22 +8,27 @@
 mod entries;
 mod files;
 mod notes;
+mod preview;
+mod refusals;
 mod shell;
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 pub use notes::Note;
+pub use preview::{Like, Preview};
+pub use refusals::RefusalLog;
 pub use shell::Shell;
 
+pub use crate::layer::refusal::Refusal;
 use crate::layer::table::{LAYERS_VARIABLE, TABLES_VARIABLE, Table};
 use crate::probe::loader::{Rules, SEPARATOR};
 use crate::probe::{self, LayerTrial};
-use crate::profile::{Loader, Profile};
-use crate::tailor::{TailoringSet, apply_all};
+use crate::profile::{Loader, Position, Profile};
+use crate::tailor::TailoringSet;
 
 /// Empty where `build.rs` had no linker for the target.
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer.bin"));
@@ -34,6 +39,10 @@ pub enum Error {
     NotBuilt,
     #[error("a program would find no OpenCL platform here, so there is nothing to tailor")]
     NoPlatform,
+    #[error("this machine has no OpenCL device that could stand in for another")]
+    NoHost,
+    #[error("this machine has no device {0}")]
+    NoSuchHost(Position),
     #[error("there is no private folder to unpack the layer to: {0}")]
     NoFolder(String),
     #[error("the system cannot load the layer: {0}")]
@@ -42,6 +51,28 @@ pub enum Error {
     NoLayers { loader: String, advice: String },
     #[error("a trial of the layer with all drivers loaded {0}")]
     Trial(String),
+}
+
+/// How a program is run, beside the sets.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// Refuse what the sets take away, and explain each refusal.
+    pub strict: bool,
+    /// Before the sets, make one device stand in for another and hide the rest. Such a run is always strict.
+    pub like: Option<Like>,
+}
+
+impl Options {
+    pub fn is_strict(&self) -> bool {
+        self.strict || self.like.is_some()
+    }
+}
+
+/// Where a program starts, and what is added to its environment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Surroundings {
+    pub folder: Option<PathBuf>,
+    pub variables: Vec<(OsString, OsString)>,
 }
 
 /// A layer that is unpacked and tested, ready to be put in a program's environment.
@@ -56,16 +87,22 @@ pub struct Launch {
 
 /// Unpacks the layer and tries it in a worker, which takes as long as the drivers take to load, and at
 /// most `timeout`. `live` is this machine's profile.
-pub fn prepare(sets: &[TailoringSet], live: &Profile, timeout: Duration) -> Result<Launch, Error> {
+pub fn prepare(
+    sets: &[TailoringSet],
+    live: &Profile,
+    options: &Options,
+    timeout: Duration,
+) -> Result<Launch, Error> {
     if LIBRARY.is_empty() {
         return Err(Error::NotBuilt);
     }
-    let applied = apply_all(live, sets);
-    crate::activity::applied(&applied.profile.receipts[live.receipts.len()..]);
-    let (devices, entries): (Vec<_>, _) = entries::of(live, &applied).into_iter().unzip();
-    let files::Unpacked { library, table } = files::unpack(LIBRARY, &Table { entries }.to_string())?;
-    let tables = appended(TABLES_VARIABLE, |_| true, &table);
-    let mut launch = Launch { library, tables, notes: notes::of(live, &applied) };
+    let preview = Preview::new(sets, live, options)?;
+    crate::activity::applied(preview.receipts());
+    let (devices, entries): (Vec<_>, _) = entries::of(&preview).into_iter().unzip();
+    let table = Table { strict: preview.is_strict, entries };
+    let files::Unpacked { library, table } = files::unpack(LIBRARY, &table.to_string())?;
+    let tables = appended(env::var_os(TABLES_VARIABLE), |_| true, &table);
+    let mut launch = Launch { library, tables, notes: preview.notes() };
     match probe::try_layer(&launch.library, &launch.variables(), timeout) {
         LayerTrial::AtWork(found) if found.len() == devices.len() => {
             let missing = devices.iter().zip(found).filter(|(_, found)| !found);
@@ -89,10 +126,10 @@ fn no_layers(loader: Option<&Loader>) -> Error {
     }
 }
 
-/// The paths to `keep` of those in one of this process's variables, and then `last`.
-fn appended(variable: &str, keep: impl Fn(&Path) -> bool, last: &str) -> OsString {
+/// The paths to `keep` of those in a variable, and then `last`.
+fn appended(paths: Option<OsString>, keep: impl Fn(&Path) -> bool, last: &str) -> OsString {
     let mut list = OsString::new();
-    for path in env::split_paths(&env::var_os(variable).unwrap_or_default()) {
+    for path in env::split_paths(&paths.unwrap_or_default()) {
         if !path.as_os_str().is_empty() && keep(&path) {
             list.extend([path.as_os_str(), SEPARATOR.as_ref()]);
         }
@@ -113,6 +150,24 @@ impl Launch {
         command
     }
 
+    /// As [`Self::command`]. Layers that the variables name stay, beneath this one.
+    pub fn command_in(
+        &self,
+        surroundings: &Surroundings,
+        program: impl AsRef<OsStr>,
+        args: impl IntoIterator<Item: AsRef<OsStr>>,
+    ) -> Command {
+        let mut command = self.command(program, args);
+        for (name, value) in surroundings.variables.iter().filter(|(name, _)| name != TABLES_VARIABLE) {
+            let value = value.clone();
+            command.env(name, if name == LAYERS_VARIABLE { self.after_layers(Some(value)) } else { value });
+        }
+        if let Some(folder) = &surroundings.folder {
+            command.current_dir(folder);
+        }
+        command
+    }
+
     /// Where the program's view will not be what the sets ask for, or not what the hardware can do.
     pub fn notes(&self) -> &[Note] {
         &self.notes
@@ -125,10 +180,14 @@ impl Launch {
             + &shell.assign(TABLES_VARIABLE, &tables.to_string_lossy())
     }
 
+    fn variables(&self) -> [(&'static str, OsString); 2] {
+        let layers = self.after_layers(env::var_os(LAYERS_VARIABLE));
+        [(LAYERS_VARIABLE, layers), (TABLES_VARIABLE, self.tables.clone())]
+    }
+
     /// Our layer goes last in the list, which is nearest the program. It then sees the devices through any
     /// other layers, as the probe did.
-    fn variables(&self) -> [(&'static str, OsString); 2] {
-        let layers = appended(LAYERS_VARIABLE, |layer| !files::is_own_library(layer), &self.library);
-        [(LAYERS_VARIABLE, layers), (TABLES_VARIABLE, self.tables.clone())]
+    fn after_layers(&self, others: Option<OsString>) -> OsString {
+        appended(others, |layer| !files::is_own_library(layer), &self.library)
     }
 }

@@ -5,8 +5,9 @@
 //! `docs/layer.md` describes it.
 //!
 //! `build.rs` compiles this folder alone as a shared library, so it uses nothing but `std`. clscope itself
-//! needs only [`table`]; its tests compile the rest.
+//! needs only [`table`] and [`refusal`]; its tests compile the rest.
 
 #[cfg(any(test, layer_library))]
 mod hooks;
+pub mod refusal;
 pub mod table;

@@ -19,6 +19,8 @@ pub const IS_TAILORED: u32 = 0xC15C_09E1;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {
+    /// Whether the layer refuses what the entries take away. One strict table makes the whole run strict.
+    pub strict: bool,
     pub entries: Vec<Entry>,
 }
 
@@ -45,6 +47,10 @@ pub enum Call {
     Platform,
     Device,
     Kernel,
+    /// No query: the limit that a strict run holds a device to, where the program is told a lower one.
+    Ceiling,
+    /// No query: the only image formats of the type `code`, each as three `u32`: order, channel type and access.
+    Formats,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,11 +64,16 @@ pub enum Reply {
     Texts(Vec<String>),
     /// An array of device handles, by their positions in the platform.
     Peers(Vec<usize>),
+    /// No reply, since the tailored device does not know the query. The text is its name, a space and the reason.
+    Withheld(String),
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{HEADER}")?;
+        if self.strict {
+            writeln!(f, "strict")?;
+        }
         for entry in &self.entries {
             writeln!(f, "{} {}", if entry.hidden { "hide" } else { "show" }, entry.ordinal)?;
             entry.identifiers.iter().try_for_each(|identifier| writeln!(f, "mark {identifier}"))?;
@@ -79,6 +90,7 @@ impl fmt::Display for Answer {
             Reply::Bytes(bytes) => ("bytes", vec![hex(bytes)]),
             Reply::Text(text) => ("text", vec![hex(text.as_bytes())]),
             Reply::Texts(texts) => ("texts", texts.iter().map(|text| hex(text.as_bytes())).collect()),
+            Reply::Withheld(why) => ("withheld", vec![hex(why.as_bytes())]),
             Reply::Peers(peers) => ("peers", peers.iter().map(usize::to_string).collect()),
         };
         write!(f, "{:?} {:x} {form}", self.call, self.code)?;

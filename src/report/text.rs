@@ -15,6 +15,7 @@ use crate::profile::naming::{compact_marked_name, figure, opencl_version};
 use crate::profile::{
     Certainty, ImageFormats, Located, Platform, Profile, Reading, Receipt, Record, Support, bracketed,
 };
+use crate::tailor::Enforcement;
 use crate::text::{joined, padded, printable};
 
 const LABEL_WIDTH: usize = 34;
@@ -183,8 +184,22 @@ pub fn chosen_properties<'a>(devices: impl Iterator<Item = Located<'a>>, props: 
 }
 
 pub fn receipt(receipt: &Receipt) -> String {
+    receipt_of_rows(receipt, &change_rows(receipt))
+}
+
+/// A receipt that also says of each change, before its values, whether a run enforces it.
+pub fn preview(receipt: &Receipt, is_strict: bool) -> String {
+    let mut rows = change_rows(receipt);
+    for (row, change) in rows.iter_mut().zip(&receipt.changes) {
+        let mark = Enforcement::of(change).map_or("", |enforcement| enforcement.label(is_strict));
+        row.insert(row.len() - 1, mark.into());
+    }
+    receipt_of_rows(receipt, &rows)
+}
+
+fn receipt_of_rows(receipt: &Receipt, rows: &[Vec<String>]) -> String {
     let unmatched: String = unmatched_rules(receipt).iter().map(|line| format!("  {line}\n")).collect();
-    format!("{}\n{}{unmatched}", receipt_title(receipt), table(&change_rows(receipt), "  "))
+    format!("{}\n{}{unmatched}", receipt_title(receipt), table(rows, "  "))
 }
 
 #[cfg(test)]

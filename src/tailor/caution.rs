@@ -29,7 +29,7 @@ pub fn caution(prop: Prop, claim: &Value, hardware: &Record) -> Option<Caution> 
     exceeds.then(|| Caution::Exceeds { hardware: real.map(|real| real.to_json(prop)).unwrap_or_default() })
 }
 
-fn figures(value: &Value) -> Vec<u64> {
+pub fn figures(value: &Value) -> Vec<u64> {
     match value {
         Value::Bool(yes) => vec![u64::from(*yes)],
         Value::Int(number) | Value::Choice(number) | Value::Flags(number) => vec![*number],

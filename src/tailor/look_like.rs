@@ -20,7 +20,7 @@ const OF_THE_SETUP: [Prop; 7] = [
 ];
 
 /// What programs know a platform by. Its other properties describe how the real driver is loaded.
-const OF_THE_PLATFORM: [Prop; 5] = [
+pub const OF_THE_PLATFORM: [Prop; 5] = [
     CL_PLATFORM_NAME,
     CL_PLATFORM_VENDOR,
     CL_PLATFORM_VERSION,

@@ -8,6 +8,7 @@
 mod apply;
 mod caution;
 mod editing;
+mod enforcement;
 mod field;
 mod file;
 mod follow;
@@ -15,13 +16,16 @@ mod look_like;
 mod measurements;
 mod selector;
 mod spelling;
+mod stand_in;
 mod subject;
 
 pub use apply::{Applied, apply_all};
+pub use enforcement::{CEILINGS, Enforcement};
 pub use field::{Field, Override};
 pub use file::{FORMAT, VERSION, is_set};
 pub use look_like::look_like;
 pub use selector::{Condition, Selector};
+pub use stand_in::{Shortfall, StandIn};
 
 use crate::json::Extra;
 

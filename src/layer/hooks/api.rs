@@ -17,19 +17,48 @@ pub struct Handle(pub usize);
 pub const NULL: Handle = Handle(0);
 
 pub const CL_SUCCESS: Status = 0;
-pub const CL_DEVICE_NOT_FOUND: Status = -1;
-pub const CL_MEM_OBJECT_ALLOCATION_FAILURE: Status = -4;
-pub const CL_OUT_OF_RESOURCES: Status = -5;
-pub const CL_OUT_OF_HOST_MEMORY: Status = -6;
-pub const CL_INVALID_VALUE: Status = -30;
-pub const CL_INVALID_DEVICE_TYPE: Status = -31;
-pub const CL_INVALID_PLATFORM: Status = -32;
-pub const CL_INVALID_COMMAND_QUEUE: Status = -36;
-pub const CL_INVALID_IMAGE_SIZE: Status = -40;
-pub const CL_INVALID_WORK_GROUP_SIZE: Status = -54;
-pub const CL_INVALID_WORK_ITEM_SIZE: Status = -55;
-pub const CL_INVALID_OPERATION: Status = -59;
-pub const CL_INVALID_BUFFER_SIZE: Status = -61;
+
+macro_rules! errors {
+    ($($name:ident = $code:literal,)+) => {
+        $(pub const $name: Status = $code;)+
+
+        pub fn error_name(status: Status) -> &'static str {
+            match status {
+                $($name => stringify!($name),)+
+                _ => "null",
+            }
+        }
+    };
+}
+
+errors! {
+    CL_DEVICE_NOT_FOUND = -1,
+    CL_COMPILER_NOT_AVAILABLE = -3,
+    CL_MEM_OBJECT_ALLOCATION_FAILURE = -4,
+    CL_OUT_OF_RESOURCES = -5,
+    CL_OUT_OF_HOST_MEMORY = -6,
+    CL_IMAGE_FORMAT_NOT_SUPPORTED = -10,
+    CL_BUILD_PROGRAM_FAILURE = -11,
+    CL_MISALIGNED_SUB_BUFFER_OFFSET = -13,
+    CL_COMPILE_PROGRAM_FAILURE = -15,
+    CL_LINKER_NOT_AVAILABLE = -16,
+    CL_LINK_PROGRAM_FAILURE = -17,
+    CL_INVALID_VALUE = -30,
+    CL_INVALID_DEVICE_TYPE = -31,
+    CL_INVALID_PLATFORM = -32,
+    CL_INVALID_QUEUE_PROPERTIES = -35,
+    CL_INVALID_COMMAND_QUEUE = -36,
+    CL_INVALID_IMAGE_SIZE = -40,
+    CL_INVALID_BUILD_OPTIONS = -43,
+    CL_INVALID_WORK_GROUP_SIZE = -54,
+    CL_INVALID_WORK_ITEM_SIZE = -55,
+    CL_INVALID_OPERATION = -59,
+    CL_INVALID_BUFFER_SIZE = -61,
+    CL_INVALID_GLOBAL_WORK_SIZE = -63,
+    CL_INVALID_COMPILER_OPTIONS = -66,
+    CL_INVALID_LINKER_OPTIONS = -67,
+    CL_INVALID_PIPE_SIZE = -69,
+}
 
 pub const CL_DEVICE_TYPE: u32 = 0x1000;
 pub const CL_DEVICE_MAX_COMPUTE_UNITS: u32 = 0x1002;
@@ -43,6 +72,8 @@ pub const CL_DEVICE_IMAGE3D_MAX_HEIGHT: u32 = 0x1014;
 pub const CL_DEVICE_IMAGE3D_MAX_DEPTH: u32 = 0x1015;
 pub const CL_DEVICE_IMAGE_SUPPORT: u32 = 0x1016;
 pub const CL_DEVICE_LOCAL_MEM_SIZE: u32 = 0x1023;
+pub const CL_DEVICE_VERSION: u32 = 0x102F;
+pub const CL_DEVICE_EXTENSIONS: u32 = 0x1030;
 pub const CL_DEVICE_PLATFORM: u32 = 0x1031;
 pub const CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: u32 = 0x1040;
 pub const CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: u32 = 0x1041;
@@ -214,6 +245,11 @@ pub fn real_devices(platform: Handle, kind: u64) -> Vec<Handle> {
 
 pub fn words(reply: &[u8]) -> impl Iterator<Item = usize> {
     reply.as_chunks().0.iter().map(|word| usize::from_ne_bytes(*word))
+}
+
+/// A reply that is a C string.
+pub fn text(reply: &[u8]) -> String {
+    String::from_utf8_lossy(reply.split(|byte| *byte == 0).next().unwrap_or_default()).into()
 }
 
 /// A reply of four or eight bytes.

@@ -5,6 +5,7 @@ use std::ffi::CString;
 
 use super::super::table::{Answer, Call, Entry, IS_TAILORED, Reply, Table};
 use super::api::*;
+pub use super::device::Device;
 use super::launches::GroupLimits;
 use super::session::Session;
 
@@ -22,17 +23,9 @@ pub struct Machine {
 pub struct Platform {
     pub handle: Handle,
     pub answers: Answers,
+    /// As a device's.
+    pub withheld: Answers,
     pub devices: Vec<Device>,
-}
-
-#[derive(Default)]
-pub struct Device {
-    pub handle: Handle,
-    pub hidden: bool,
-    pub answers: Answers,
-    pub kernel_answers: Answers,
-    /// Only where a set lowered one of them.
-    pub limits: Option<GroupLimits>,
 }
 
 /// Replies, in the order of their codes.
@@ -50,6 +43,10 @@ impl Answers {
 
     fn find(&self, code: u32) -> Result<usize, usize> {
         self.0.binary_search_by_key(&code, |(code, _)| *code)
+    }
+
+    fn remove(&mut self, code: u32) {
+        self.0.retain(|(other, _)| *other != code);
     }
 
     fn insert(&mut self, code: u32, reply: Vec<u8>) {
@@ -78,7 +75,7 @@ impl Machine {
         let platform = |handle| {
             let device = |handle| Device { handle, ..Device::default() };
             let devices = real_devices(handle, CL_DEVICE_TYPE_ALL).into_iter().map(device).collect();
-            Platform { handle, answers: Answers::default(), devices }
+            Platform { handle, answers: Answers::default(), withheld: Answers::default(), devices }
         };
         // SAFETY: `list` gives as much room as it states.
         let handles = list(|room, handles, count| unsafe { get_platform_ids::next(room, handles, count) });
@@ -119,6 +116,12 @@ impl Machine {
 
     pub fn devices(&self) -> impl Iterator<Item = &Device> {
         self.platforms.iter().flat_map(|platform| &platform.devices)
+    }
+
+    /// The roots of a context's devices.
+    pub fn devices_of(&self, context: Handle) -> impl Iterator<Item = &Device> {
+        let handles = ask_handles(get_context_info::next, context, CL_CONTEXT_DEVICES);
+        handles.into_iter().filter_map(|handle| self.root_of(handle))
     }
 
     /// As [`Self::root_of`], in a query about a kernel, where a null device is its program's only one.
@@ -176,21 +179,31 @@ impl Platform {
             answers.get(identifier.code).map(Vec::from).or_else(|| ask(call, handle, identifier.code));
         match (reply, &identifier.reply) {
             (Some(reply), Reply::Bytes(end)) => reply.ends_with(end),
-            (Some(reply), Reply::Text(text)) => {
-                String::from_utf8_lossy(reply.split(|byte| *byte == 0).next().unwrap_or_default()).trim()
-                    == text
-            }
+            (Some(reply), Reply::Text(own)) => text(&reply).trim() == own,
             _ => false,
         }
     }
 
     fn tailor(&mut self, index: usize, entry: &Entry) {
         for Answer { call, code, reply } in &entry.answers {
-            let reply = self.laid_out(reply);
+            let bytes = self.laid_out(reply);
+            let device = &mut self.devices[index];
+            let is_withheld = matches!(reply, Reply::Withheld(_));
             match call {
-                Call::Platform => self.answers.insert(*code, reply),
-                Call::Device => self.devices[index].answers.insert(*code, reply),
-                Call::Kernel => self.devices[index].kernel_answers.insert(*code, reply),
+                Call::Platform if is_withheld => self.withheld.insert(*code, bytes),
+                Call::Platform => {
+                    self.withheld.remove(*code);
+                    self.answers.insert(*code, bytes);
+                }
+                Call::Device if is_withheld => device.withheld.insert(*code, bytes),
+                Call::Device => {
+                    device.withheld.remove(*code);
+                    device.ceilings.remove(*code);
+                    device.answers.insert(*code, bytes);
+                }
+                Call::Kernel => device.kernel_answers.insert(*code, bytes),
+                Call::Ceiling => device.ceilings.insert(*code, bytes),
+                Call::Formats => device.image_formats.insert(*code, bytes),
             }
         }
         self.devices[index].answers.insert(IS_TAILORED, Vec::new());
@@ -202,7 +215,7 @@ impl Platform {
         let lasting = |text: &String| CString::new(text.as_str()).unwrap_or_default().into_raw() as usize;
         match reply {
             Reply::Bytes(bytes) => bytes.clone(),
-            Reply::Text(text) => [text.as_bytes(), &[0]].concat(),
+            Reply::Text(text) | Reply::Withheld(text) => [text.as_bytes(), &[0]].concat(),
             Reply::Texts(texts) => texts.iter().flat_map(|text| lasting(text).to_ne_bytes()).collect(),
             Reply::Peers(positions) => (positions.iter().filter_map(|position| self.devices.get(*position)))
                 .flat_map(|peer| peer.handle.0.to_ne_bytes())

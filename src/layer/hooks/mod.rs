@@ -5,6 +5,8 @@
 mod api;
 #[cfg(unix)]
 mod children;
+mod device;
+mod explain;
 mod launches;
 mod machine;
 mod memory;
@@ -89,7 +91,8 @@ unsafe extern "system" fn init_layer(
         };
         // SAFETY: the loader's table has `entries` entries.
         let next = std::array::from_fn(|slot| if slot < entries { unsafe { *next.add(slot) } } else { 0 });
-        let session = Session { next, hooks: hooks(&tables), tables, machine: OnceLock::new() };
+        let strict = tables.iter().any(|table| table.strict);
+        let session = Session { next, hooks: hooks(&tables), tables, strict, machine: OnceLock::new() };
         let Some(session) = session.open() else {
             return refuse_to_load("it already serves another OpenCL loader in this process");
         };

@@ -21,10 +21,11 @@ fn parse(text: &str) -> Result<Table, String> {
     }
     let mut table = Table::default();
     for (number, line) in lines {
-        if line == "end" {
-            return Ok(table);
+        match line {
+            "end" => return Ok(table),
+            "strict" => table.strict = true,
+            _ => add_line(&mut table.entries, line).ok_or(format!("line {number} is damaged"))?,
         }
-        add_line(&mut table.entries, line).ok_or(format!("line {number} is damaged"))?;
     }
     Err("its end is missing".into())
 }
@@ -53,6 +54,8 @@ fn answer(line: &str) -> Option<Answer> {
         "Platform" => Call::Platform,
         "Device" => Call::Device,
         "Kernel" => Call::Kernel,
+        "Ceiling" => Call::Ceiling,
+        "Formats" => Call::Formats,
         _ => return None,
     };
     let code = u32::from_str_radix(words.next()?, 16).ok()?;
@@ -60,6 +63,7 @@ fn answer(line: &str) -> Option<Answer> {
         "bytes" => Reply::Bytes(bytes(words.next()?)?),
         "text" => Reply::Text(text(words.next()?)?),
         "texts" => Reply::Texts(words.map(text).collect::<Option<_>>()?),
+        "withheld" => Reply::Withheld(text(words.next()?)?),
         "peers" => Reply::Peers(words.map(|word| word.parse().ok()).collect::<Option<_>>()?),
         _ => return None,
     };
@@ -79,10 +83,17 @@ mod tests {
             let reply = prop_oneof![
                 vec(any::<u8>(), 0..9).prop_map(Reply::Bytes),
                 "[a é\n]{0,5}".prop_map(Reply::Text),
+                "[a é\n]{0,5}".prop_map(Reply::Withheld),
                 vec("[a é\n]{0,3}", 0..3).prop_map(Reply::Texts),
                 vec(any::<usize>(), 0..3).prop_map(Reply::Peers),
             ];
-            let call = prop::sample::select(vec![Call::Platform, Call::Device, Call::Kernel]);
+            let call = prop::sample::select(vec![
+                Call::Platform,
+                Call::Device,
+                Call::Kernel,
+                Call::Ceiling,
+                Call::Formats,
+            ]);
             vec(
                 (call, any::<u32>(), reply).prop_map(|(call, code, reply)| Answer { call, code, reply }),
                 0..3,
@@ -91,7 +102,7 @@ mod tests {
         let entry = (answers(), 0..9usize, any::<bool>(), answers()).prop_map(
             |(identifiers, ordinal, hidden, answers)| Entry { identifiers, ordinal, hidden, answers },
         );
-        vec(entry, 0..3).prop_map(|entries| Table { entries })
+        (any::<bool>(), vec(entry, 0..3)).prop_map(|(strict, entries)| Table { strict, entries })
     }
 
     proptest! {

@@ -15,6 +15,7 @@ pub struct Session {
     pub next: [usize; SLOTS],
     pub hooks: [usize; SLOTS],
     pub tables: Vec<Table>,
+    pub strict: bool,
     pub machine: OnceLock<Machine>,
 }
 
@@ -49,6 +50,11 @@ impl Session {
         // SAFETY: it is null, or a session that is never freed or written to.
         unsafe { LATEST.load(Ordering::Acquire).as_ref() }
     }
+}
+
+/// Whether the run refuses all that the sets take away, and explains its refusals.
+pub fn is_strict() -> bool {
+    Session::latest().is_some_and(|session| session.strict)
 }
 
 /// The path of the library that holds this address, as it was given when the library was opened.
