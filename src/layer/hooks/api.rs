@@ -1,10 +1,9 @@
 //! The part of the OpenCL API that the layer touches, and the calls on to the driver.
 
 use std::ffi::{c_char, c_void};
-use std::mem::transmute;
 use std::ptr::null_mut;
 
-use super::session::Session;
+pub use super::codes::*;
 
 pub type Status = i32;
 pub type Pointer = *mut c_void;
@@ -42,64 +41,19 @@ errors! {
     CL_MISALIGNED_SUB_BUFFER_OFFSET = -13,
     CL_COMPILE_PROGRAM_FAILURE = -15,
     CL_LINKER_NOT_AVAILABLE = -16,
-    CL_LINK_PROGRAM_FAILURE = -17,
     CL_INVALID_VALUE = -30,
     CL_INVALID_DEVICE_TYPE = -31,
     CL_INVALID_PLATFORM = -32,
     CL_INVALID_QUEUE_PROPERTIES = -35,
     CL_INVALID_COMMAND_QUEUE = -36,
     CL_INVALID_IMAGE_SIZE = -40,
-    CL_INVALID_BUILD_OPTIONS = -43,
     CL_INVALID_WORK_GROUP_SIZE = -54,
     CL_INVALID_WORK_ITEM_SIZE = -55,
     CL_INVALID_OPERATION = -59,
     CL_INVALID_BUFFER_SIZE = -61,
     CL_INVALID_GLOBAL_WORK_SIZE = -63,
-    CL_INVALID_COMPILER_OPTIONS = -66,
-    CL_INVALID_LINKER_OPTIONS = -67,
     CL_INVALID_PIPE_SIZE = -69,
 }
-
-pub const CL_DEVICE_TYPE: u32 = 0x1000;
-pub const CL_DEVICE_MAX_COMPUTE_UNITS: u32 = 0x1002;
-pub const CL_DEVICE_MAX_WORK_GROUP_SIZE: u32 = 0x1004;
-pub const CL_DEVICE_MAX_WORK_ITEM_SIZES: u32 = 0x1005;
-pub const CL_DEVICE_MAX_MEM_ALLOC_SIZE: u32 = 0x1010;
-pub const CL_DEVICE_IMAGE2D_MAX_WIDTH: u32 = 0x1011;
-pub const CL_DEVICE_IMAGE2D_MAX_HEIGHT: u32 = 0x1012;
-pub const CL_DEVICE_IMAGE3D_MAX_WIDTH: u32 = 0x1013;
-pub const CL_DEVICE_IMAGE3D_MAX_HEIGHT: u32 = 0x1014;
-pub const CL_DEVICE_IMAGE3D_MAX_DEPTH: u32 = 0x1015;
-pub const CL_DEVICE_IMAGE_SUPPORT: u32 = 0x1016;
-pub const CL_DEVICE_LOCAL_MEM_SIZE: u32 = 0x1023;
-pub const CL_DEVICE_VERSION: u32 = 0x102F;
-pub const CL_DEVICE_EXTENSIONS: u32 = 0x1030;
-pub const CL_DEVICE_PLATFORM: u32 = 0x1031;
-pub const CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: u32 = 0x1040;
-pub const CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: u32 = 0x1041;
-pub const CL_DEVICE_PARENT_DEVICE: u32 = 0x1042;
-pub const CL_DEVICE_PARTITION_MAX_SUB_DEVICES: u32 = 0x1043;
-pub const CL_DEVICE_PARTITION_TYPE: u32 = 0x1046;
-pub const CL_DEVICE_REFERENCE_COUNT: u32 = 0x1047;
-pub const CL_DEVICE_GLOBAL_FREE_MEMORY_AMD: u32 = 0x4039;
-pub const CL_DEVICE_PARENT_DEVICE_EXT: u32 = 0x4054;
-pub const CL_DEVICE_REFERENCE_COUNT_EXT: u32 = 0x4057;
-pub const CL_DEVICE_PARTITION_STYLE_EXT: u32 = 0x4058;
-pub const CL_CONTEXT_DEVICES: u32 = 0x1081;
-pub const CL_CONTEXT_PLATFORM: usize = 0x1084;
-pub const CL_QUEUE_DEVICE: u32 = 0x1091;
-pub const CL_MEM_SIZE: u32 = 0x1102;
-pub const CL_PROGRAM_DEVICES: u32 = 0x1163;
-pub const CL_KERNEL_PROGRAM: u32 = 0x1194;
-pub const CL_KERNEL_WORK_GROUP_SIZE: u32 = 0x11B0;
-pub const CL_KERNEL_COMPILE_WORK_GROUP_SIZE: u32 = 0x11B1;
-pub const CL_KERNEL_LOCAL_MEM_SIZE: u32 = 0x11B2;
-pub const CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: u32 = 0x11B3;
-pub const CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: u32 = 0x11B8;
-
-pub const CL_DEVICE_TYPE_DEFAULT: u64 = 1;
-pub const CL_DEVICE_TYPE_CUSTOM: u64 = 1 << 4;
-pub const CL_DEVICE_TYPE_ALL: u64 = 0xFFFF_FFFF;
 
 /// The length of `cl_icd_dispatch` in OpenCL 3.1.
 pub const SLOTS: usize = 150;
@@ -119,15 +73,21 @@ macro_rules! dispatch {
 
             #[allow(clippy::too_many_arguments, reason = "the signatures are OpenCL's")]
             pub unsafe fn next($($argument: $kind),*) -> $result {
-                let address = Session::latest().map_or(0, |session| session.next[SLOT]);
+                let address = next_at(SLOT);
                 // SAFETY: the loader put a function of this signature in this slot, or nothing.
-                match unsafe { transmute::<usize, Option<Signature>>(address) } {
+                match unsafe { std::mem::transmute::<usize, Option<Signature>>(address) } {
                     Some(function) => unsafe { function($($argument),*) },
                     None => Failure::failure(),
                 }
             }
         }
     )+};
+}
+
+pub(super) use dispatch;
+
+pub fn next_at(slot: usize) -> usize {
+    super::session::Session::latest().map_or(0, |session| session.next[slot])
 }
 
 dispatch! {
@@ -140,6 +100,7 @@ dispatch! {
     5 create_context_from_type(properties: *const usize, kind: u64, notify: Pointer, data: Pointer,
         status: *mut Status) -> Handle;
     8 get_context_info(context: Handle, code: u32, room: usize, value: Pointer, size: *mut usize) -> Status;
+    9 create_command_queue(context: Handle, device: Handle, properties: u64, status: *mut Status) -> Handle;
     12 get_command_queue_info(queue: Handle, code: u32, room: usize, value: Pointer, size: *mut usize) -> Status;
     14 create_buffer(context: Handle, flags: u64, size: usize, host: Pointer, status: *mut Status) -> Handle;
     15 create_image_2d(context: Handle, flags: u64, format: Pointer, width: usize, height: usize,
@@ -147,17 +108,54 @@ dispatch! {
     16 create_image_3d(context: Handle, flags: u64, format: Pointer, width: usize, height: usize, depth: usize,
         row_pitch: usize, slice_pitch: usize, host: Pointer, status: *mut Status) -> Handle;
     18 release_mem_object(memory: Handle) -> Status;
+    19 get_supported_image_formats(context: Handle, flags: u64, kind: u32, room: u32, list: *mut [u32; 2],
+        count: *mut u32) -> Status;
     20 get_mem_object_info(memory: Handle, code: u32, room: usize, value: Pointer, size: *mut usize) -> Status;
+    26 create_program_with_source(context: Handle, count: u32, texts: *const *const c_char, sizes: *const usize,
+        status: *mut Status) -> Handle;
+    27 create_program_with_binary(context: Handle, count: u32, devices: Pointer, sizes: Pointer, binaries: Pointer,
+        statuses: Pointer, status: *mut Status) -> Handle;
+    29 release_program(program: Handle) -> Status;
+    30 build_program(program: Handle, count: u32, devices: *const Handle, options: *const c_char, notify: Pointer,
+        data: Pointer) -> Status;
     32 get_program_info(program: Handle, code: u32, room: usize, value: Pointer, size: *mut usize) -> Status;
+    33 get_program_build_info(program: Handle, device: Handle, code: u32, room: usize, value: Pointer,
+        size: *mut usize) -> Status;
+    34 create_kernel(program: Handle, name: Pointer, status: *mut Status) -> Handle;
+    35 create_kernels_in_program(program: Handle, room: u32, list: *mut Handle, count: *mut u32) -> Status;
+    38 set_kernel_arg(kernel: Handle, index: u32, size: usize, value: *const Handle) -> Status;
     39 get_kernel_info(kernel: Handle, code: u32, room: usize, value: Pointer, size: *mut usize) -> Status;
     40 get_kernel_work_group_info(kernel: Handle, device: Handle, code: u32, room: usize, value: Pointer,
         size: *mut usize) -> Status;
     59 enqueue_nd_range_kernel(queue: Handle, kernel: Handle, dimensions: u32, offset: *const usize,
         global: *const usize, local: *const usize, waits: u32, wait_list: Pointer, event: Pointer) -> Status;
+    60 enqueue_task(queue: Handle, kernel: Handle, waits: u32, wait_list: Pointer, event: Pointer) -> Status;
+    61 enqueue_native_kernel(queue: Handle, function: Pointer, arguments: Pointer, size: usize, count: u32,
+        objects: Pointer, places: Pointer, waits: u32, wait_list: Pointer, event: Pointer) -> Status;
+    65 get_extension_function_address(name: *const c_char) -> Handle;
+    82 create_sub_buffer(buffer: Handle, flags: u64, kind: u32, region: *const [usize; 2], status: *mut Status) -> Handle;
+    83 set_mem_object_destructor_callback(memory: Handle, notify: Pointer, data: Pointer) -> Status;
+    93 create_sub_devices(device: Handle, properties: *const usize, room: u32, list: Pointer, count: Pointer) -> Status;
     96 create_image(context: Handle, flags: u64, format: Pointer, shape: *const ImageShape, host: Pointer,
         status: *mut Status) -> Handle;
+    98 compile_program(program: Handle, count: u32, devices: *const Handle, options: *const c_char, headers: u32,
+        programs: Pointer, names: Pointer, notify: Pointer, data: Pointer) -> Status;
+    99 link_program(context: Handle, count: u32, devices: *const Handle, options: *const c_char, inputs: u32,
+        programs: Pointer, notify: Pointer, data: Pointer, status: *mut Status) -> Handle;
+    101 get_kernel_arg_info(kernel: Handle, index: u32, code: u32, room: usize, value: Pointer,
+        size: *mut usize) -> Status;
     107 get_extension_function_address_for_platform(platform: Handle, name: *const c_char) -> Handle;
+    123 create_command_queue_with_properties(context: Handle, device: Handle, properties: *const u64,
+        status: *mut Status) -> Handle;
+    124 create_pipe(context: Handle, flags: u64, packet: u32, packets: u32, properties: Pointer,
+        status: *mut Status) -> Handle;
     126 svm_alloc(context: Handle, flags: u64, size: usize, alignment: u32) -> Handle;
+    127 svm_free(context: Handle, address: Handle) -> ();
+    128 enqueue_svm_free(queue: Handle, count: u32, addresses: *const Handle, free: Pointer, data: Pointer,
+        waits: u32, wait_list: Pointer, event: Pointer) -> Status;
+    134 set_kernel_arg_svm_pointer(kernel: Handle, index: u32, address: Pointer) -> Status;
+    137 clone_kernel(kernel: Handle, status: *mut Status) -> Handle;
+    138 create_program_with_il(context: Handle, il: *const u8, size: usize, status: *mut Status) -> Handle;
     142 get_kernel_sub_group_info(kernel: Handle, device: Handle, code: u32, input_size: usize, input: Pointer,
         room: usize, value: Pointer, size: *mut usize) -> Status;
     146 create_buffer_with_properties(context: Handle, properties: Pointer, flags: u64, size: usize,
@@ -168,8 +166,8 @@ dispatch! {
         global: *const usize, suggested: *mut usize) -> Status;
 }
 
-/// The start of `cl_image_desc`.
-#[derive(Clone, Copy)]
+/// `cl_image_desc`.
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct ImageShape {
     pub kind: u32,
@@ -177,10 +175,14 @@ pub struct ImageShape {
     pub height: usize,
     pub depth: usize,
     pub layers: usize,
+    pub pitches: [usize; 2],
+    pub levels_and_samples: [u32; 2],
+    /// The object whose memory it shares.
+    pub parent: Handle,
 }
 
 /// What a call gives when the function is missing.
-trait Failure {
+pub trait Failure {
     fn failure() -> Self;
 }
 
@@ -188,6 +190,10 @@ impl Failure for Status {
     fn failure() -> Self {
         CL_INVALID_OPERATION
     }
+}
+
+impl Failure for () {
+    fn failure() -> Self {}
 }
 
 impl Failure for Handle {
@@ -245,6 +251,19 @@ pub fn real_devices(platform: Handle, kind: u64) -> Vec<Handle> {
 
 pub fn words(reply: &[u8]) -> impl Iterator<Item = usize> {
     reply.as_chunks().0.iter().map(|word| usize::from_ne_bytes(*word))
+}
+
+/// A reply that is an array of `cl_name_version`.
+pub fn named_versions(reply: &[u8]) -> Vec<(String, u32)> {
+    let item = |item: &[u8; 68]| (text(&item[4..]), u32::from_ne_bytes(item.as_chunks().0[0]));
+    reply.as_chunks().0.iter().map(item).collect()
+}
+
+/// # Safety
+/// The array is null, or has `count` items.
+pub unsafe fn items<'a, T>(array: *const T, count: u32) -> &'a [T] {
+    // SAFETY: the caller's promise.
+    if array.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(array, count as usize) } }
 }
 
 /// A reply that is a C string.

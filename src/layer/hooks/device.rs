@@ -1,6 +1,7 @@
 //! One device: what the driver says of it, and what the program is told.
 
 use super::api::*;
+use super::compiler::Lacks;
 use super::launches::GroupLimits;
 use super::machine::Answers;
 
@@ -10,6 +11,8 @@ pub type Version = (u32, u32);
 #[derive(Default)]
 pub struct Device {
     pub handle: Handle,
+    /// Among all the machine's devices.
+    pub place: usize,
     pub hidden: bool,
     /// Only the tailored ones.
     pub answers: Answers,
@@ -22,6 +25,8 @@ pub struct Device {
     pub image_formats: Answers,
     /// Only where a set lowered one of them.
     pub limits: Option<GroupLimits>,
+    /// Empty unless the run is strict.
+    pub lacks: Lacks,
 }
 
 impl Device {
@@ -55,6 +60,41 @@ impl Device {
     /// The tailored figure, where it is below the driver's.
     pub fn lowered(&self, code: u32) -> Option<u64> {
         self.answers.integer(code).filter(|figure| Some(*figure) < self.real_integer(code))
+    }
+
+    /// The limit that a strict run holds the program to, where a set gives one.
+    pub fn ceiling(&self, code: u32) -> Option<u64> {
+        self.ceilings.integer(code).or_else(|| self.answers.integer(code))
+    }
+
+    /// The bits that the driver reports and the program does not see.
+    pub fn lost_flags(&self, code: u32) -> u64 {
+        let is_tailored = self.answers.get(code).or(self.withheld.get(code)).is_some();
+        if is_tailored {
+            self.real_integer(code).unwrap_or(0) & !self.seen_integer(code).unwrap_or(0)
+        } else {
+            0
+        }
+    }
+
+    /// Whether the driver reports some, and the program sees none.
+    pub fn has_lost(&self, code: u32) -> bool {
+        self.lost_flags(code) != 0 && self.seen_integer(code).unwrap_or(0) == 0
+    }
+
+    /// The names of its extensions and OpenCL C features, each of which is a macro in kernels.
+    pub fn macros(&self, ask: fn(&Self, u32) -> Option<Vec<u8>>) -> Vec<String> {
+        let extensions = text(&ask(self, CL_DEVICE_EXTENSIONS).unwrap_or_default());
+        let features = named_versions(&ask(self, CL_DEVICE_OPENCL_C_FEATURES).unwrap_or_default());
+        extensions
+            .split_whitespace()
+            .map(String::from)
+            .chain(features.into_iter().map(|(name, _)| name))
+            .collect()
+    }
+
+    pub fn has_extension(&self, name: &str) -> bool {
+        self.seen_text(CL_DEVICE_EXTENSIONS).is_some_and(|all| all.split_whitespace().any(|own| own == name))
     }
 
     /// The tailored version in `CL_DEVICE_VERSION` or `CL_DEVICE_OPENCL_C_VERSION`, where it is below the driver's.

@@ -5,9 +5,12 @@ use std::ffi::CString;
 
 use super::super::table::{Answer, Call, Entry, IS_TAILORED, Reply, Table};
 use super::api::*;
+use super::arguments::{self, Amounts};
+use super::compiler::Lacks;
 pub use super::device::Device;
+use super::device::{Version, version};
 use super::launches::GroupLimits;
-use super::session::Session;
+use super::session::{Session, is_strict};
 
 pub struct Machine {
     pub platforms: Vec<Platform>,
@@ -18,6 +21,7 @@ pub struct Machine {
     /// The lowest limits of any device. A launch within them is allowed without asking which device it is
     /// for.
     pub tightest: GroupLimits,
+    pub tightest_arguments: Amounts,
 }
 
 pub struct Platform {
@@ -25,6 +29,8 @@ pub struct Platform {
     pub answers: Answers,
     /// As a device's.
     pub withheld: Answers,
+    /// The tailored version, where it is below the driver's.
+    pub lowered_version: Option<Version>,
     pub devices: Vec<Device>,
 }
 
@@ -75,7 +81,13 @@ impl Machine {
         let platform = |handle| {
             let device = |handle| Device { handle, ..Device::default() };
             let devices = real_devices(handle, CL_DEVICE_TYPE_ALL).into_iter().map(device).collect();
-            Platform { handle, answers: Answers::default(), withheld: Answers::default(), devices }
+            Platform {
+                handle,
+                answers: Answers::default(),
+                withheld: Answers::default(),
+                lowered_version: None,
+                devices,
+            }
         };
         // SAFETY: `list` gives as much room as it states.
         let handles = list(|room, handles, count| unsafe { get_platform_ids::next(room, handles, count) });
@@ -95,11 +107,34 @@ impl Machine {
         // Move platforms whose devices are all hidden to the end, since many programs just take the first.
         platforms.sort_by_key(Platform::is_emptied);
         let mut tightest = GroupLimits::NONE;
-        for device in platforms.iter_mut().flat_map(|platform| &mut platform.devices) {
+        let mut tightest_arguments = Amounts::default().map(|_| u64::MAX);
+        for (place, device) in platforms.iter_mut().flat_map(|platform| &mut platform.devices).enumerate() {
+            device.place = place;
             device.limits = GroupLimits::lowered(device);
             tightest = tightest.and(device.limits.unwrap_or(GroupLimits::NONE));
+            if is_strict() && !device.hidden {
+                device.lacks = Lacks::of(device);
+                let own = arguments::limits_of(device);
+                tightest_arguments = std::array::from_fn(|index| own[index].min(tightest_arguments[index]));
+            }
         }
-        Self { platforms, loaders_first, roll_call, tightest }
+        for platform in &mut platforms {
+            let real =
+                || version(&text(&ask(get_platform_info::next, platform.handle, CL_PLATFORM_VERSION)?));
+            let seen = platform.answers.get(CL_PLATFORM_VERSION).and_then(|reply| version(&text(reply)));
+            platform.lowered_version = seen.filter(|seen| Some(*seen) < real());
+        }
+        Self { platforms, loaders_first, roll_call, tightest, tightest_arguments }
+    }
+
+    pub fn platform_of(&self, device: &Device) -> Option<&Platform> {
+        self.platforms.iter().find(|platform| platform.devices.iter().any(|own| own.handle == device.handle))
+    }
+
+    /// Whether the context has devices, and they all fit.
+    pub fn all_of(&self, context: Handle, fits: impl Fn(&Device) -> bool) -> bool {
+        let mut devices = self.devices_of(context).peekable();
+        devices.peek().is_some() && devices.all(fits)
     }
 
     /// A null handle means the loader's default platform, or the first if that has lost its devices. The

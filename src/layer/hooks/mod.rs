@@ -3,23 +3,33 @@
 //! A hook trusts its pointers as far as the driver would: each is null, or as the specification says.
 
 mod api;
+mod arguments;
 #[cfg(unix)]
 mod children;
+mod codes;
+mod compiler;
 mod device;
 mod explain;
+mod extensions;
+mod features;
+mod formats;
 mod launches;
+mod ledger;
 mod machine;
 mod memory;
 mod queries;
 mod read;
+mod record;
 mod session;
 mod suggestions;
+mod versions;
 
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::table::{Call, Table};
+use super::usage;
 use api::*;
 use session::Session;
 
@@ -30,6 +40,10 @@ const CL_LAYER_API_VERSION_100: u32 = 100;
 /// Keeps a panic from crossing into C.
 fn guard(body: impl FnOnce() -> Status) -> Status {
     catch_unwind(AssertUnwindSafe(body)).unwrap_or(CL_OUT_OF_HOST_MEMORY)
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// As [`guard`], for a call that makes an object and reports its error through a pointer.
@@ -92,7 +106,9 @@ unsafe extern "system" fn init_layer(
         // SAFETY: the loader's table has `entries` entries.
         let next = std::array::from_fn(|slot| if slot < entries { unsafe { *next.add(slot) } } else { 0 });
         let strict = tables.iter().any(|table| table.strict);
-        let session = Session { next, hooks: hooks(&tables), tables, strict, machine: OnceLock::new() };
+        let usage_log = std::env::var_os(usage::LOG_VARIABLE);
+        let hooks = hooks(&tables, strict || usage_log.is_some());
+        let session = Session { next, hooks, tables, strict, usage_log, machine: OnceLock::new() };
         let Some(session) = session.open() else {
             return refuse_to_load("it already serves another OpenCL loader in this process");
         };
@@ -111,7 +127,7 @@ fn refuse_to_load(why: &str) -> Status {
 }
 
 /// The loader fills the slots that stay 0 with the next layer's functions, so those calls never come here.
-fn hooks(tables: &[Table]) -> [usize; SLOTS] {
+fn hooks(tables: &[Table], is_watching: bool) -> [usize; SLOTS] {
     let mut slots = [0; SLOTS];
     macro_rules! hook {
         ($($function:ident => $hook:path),+ $(,)?) => {
@@ -134,12 +150,45 @@ fn hooks(tables: &[Table]) -> [usize; SLOTS] {
         create_image_3d => memory::image_3d,
     }
     let mut answers = tables.iter().flat_map(|table| &table.entries).flat_map(|entry| &entry.answers);
-    if answers.any(|answer| answer.call == Call::Device && launches::LIMITS.contains(&answer.code)) {
+    if is_watching
+        || answers.any(|answer| answer.call == Call::Device && launches::LIMITS.contains(&answer.code))
+    {
         hook! {
             enqueue_nd_range_kernel => launches::enqueue,
             get_kernel_suggested_local_work_size => suggestions::local_size::<{ suggestions::CORE }>,
             get_extension_function_address_for_platform => suggestions::extension_function,
             get_kernel_sub_group_info => suggestions::sub_group_info,
+        }
+    }
+    if is_watching {
+        versions::install(&mut slots);
+        hook! {
+            create_command_queue => features::queue,
+            create_command_queue_with_properties => features::queue_with_properties,
+            create_pipe => features::pipe,
+            create_program_with_il => features::program_with_il,
+            create_program_with_binary => features::program_with_binary,
+            create_sub_buffer => features::sub_buffer,
+            create_sub_devices => features::sub_devices,
+            enqueue_native_kernel => features::native_kernel,
+            get_kernel_sub_group_info => features::sub_group_info,
+            get_supported_image_formats => formats::supported,
+            get_extension_function_address => extensions::function,
+            get_extension_function_address_for_platform => extensions::function_for_platform,
+            svm_free => ledger::free_shared,
+            enqueue_svm_free => ledger::enqueue_free_shared,
+            create_program_with_source => compiler::program,
+            build_program => compiler::build,
+            compile_program => compiler::compile,
+            link_program => compiler::link,
+            get_program_info => compiler::program_info,
+            get_program_build_info => compiler::build_info,
+            create_kernel => arguments::kernel,
+            create_kernels_in_program => arguments::kernels,
+            clone_kernel => arguments::clone,
+            set_kernel_arg => arguments::set,
+            set_kernel_arg_svm_pointer => arguments::set_shared,
+            enqueue_task => launches::enqueue_one,
         }
     }
     slots

@@ -4,6 +4,7 @@ use std::ptr::null_mut;
 
 use super::super::table::ROLL_CALL;
 use super::api::*;
+use super::explain::refuse;
 use super::machine::{Device, Machine, Platform, machine};
 use super::{create, guard};
 
@@ -31,6 +32,9 @@ pub unsafe extern "system" fn platform_info(
             ROLL_CALL => machine.map(|machine| machine.roll_call.as_slice()),
             _ => platform.and_then(|platform| platform.answers.get(code)),
         };
+        if let Some(why) = platform.and_then(|platform| platform.withheld.get(code)) {
+            return withhold("clGetPlatformInfo", why);
+        }
         let handle = platform.map_or(handle, |platform| platform.handle);
         match answer {
             Some(answer) => unsafe { reply(answer, room, value, size) },
@@ -47,7 +51,11 @@ pub unsafe extern "system" fn device_info(
     size: *mut usize,
 ) -> Status {
     guard(|| {
-        let answer = machine().and_then(|machine| machine.root_of(handle)).and_then(|root| {
+        let root = machine().and_then(|machine| machine.root_of(handle));
+        if let Some(why) = root.and_then(|root| root.withheld.get(code)) {
+            return withhold("clGetDeviceInfo", why);
+        }
+        let answer = root.and_then(|root| {
             root.answers
                 .get(code)
                 .filter(|answer| root.handle == handle || is_inherited(handle, code, answer))
@@ -61,6 +69,12 @@ pub unsafe extern "system" fn device_info(
             None => unsafe { get_device_info::next(handle, code, room, value, size) },
         }
     })
+}
+
+fn withhold(call: &str, why: &[u8]) -> Status {
+    let why = text(why);
+    let (query, reason) = why.split_once(' ').unwrap_or_default();
+    refuse(call, CL_INVALID_VALUE, query, reason)
 }
 
 /// Whether a sub-device gives its root's tailored answer. It keeps its own partition and reference count, and

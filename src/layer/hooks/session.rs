@@ -2,6 +2,7 @@
 //!
 //! A program may close OpenCL and open it again while this library stays loaded, and all handles are new then.
 
+use std::ffi::OsString;
 use std::ptr::{self, null_mut};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
@@ -16,6 +17,8 @@ pub struct Session {
     pub hooks: [usize; SLOTS],
     pub tables: Vec<Table>,
     pub strict: bool,
+    /// Only in a run that records.
+    pub usage_log: Option<OsString>,
     pub machine: OnceLock<Machine>,
 }
 
@@ -55,6 +58,11 @@ impl Session {
 /// Whether the run refuses all that the sets take away, and explains its refusals.
 pub fn is_strict() -> bool {
     Session::latest().is_some_and(|session| session.strict)
+}
+
+/// Whether the run is strict or records.
+pub fn is_watching() -> bool {
+    Session::latest().is_some_and(|session| session.strict || session.usage_log.is_some())
 }
 
 /// The path of the library that holds this address, as it was given when the library was opened.
