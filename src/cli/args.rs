@@ -6,7 +6,8 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::manual::{Completions, Manual};
-use super::tailoring::{Run, Tailor};
+use super::run::Run;
+use super::tailoring::Tailor;
 use super::values::{Formats, ListFormat, ShowFormat};
 use crate::catalog::Prop;
 use crate::profile::{Position, Profile};

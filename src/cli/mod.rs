@@ -9,9 +9,11 @@ mod commands;
 mod comparing;
 mod doctor;
 mod find;
+mod handover;
 mod loading;
 mod manual;
 mod measure;
+mod run;
 mod tailoring;
 mod values;
 
@@ -77,7 +79,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
         Some(Command::Measure(measure)) => (measure.answer(timeout)?, measure.output.to),
         Some(Command::Properties { output }) => (commands::properties(output.format), output.to),
         Some(Command::Tailor(tailor)) => (tailoring::tailor(&tailor, timeout)?, tailor.output.to),
-        Some(Command::Run(run)) => (tailoring::run(&run, timeout)?, Destination { output: run.output }),
+        Some(Command::Run(run)) => (run::run(&run, timeout)?, Destination { output: run.output }),
         Some(Command::Compare(compare)) => (comparing::compare(&compare, timeout)?, compare.output.to),
         Some(Command::Merge { sources, union, output }) => {
             (comparing::merge(&sources, union, timeout, &output)?, output.to)

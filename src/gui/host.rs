@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::workspace::counterpart;
 use crate::catalog::SelfTest;
 use crate::doctor::{self, facts::Facts};
-use crate::launch::{self, Launch, Shell};
+use crate::launch::{self, Launch, Like, Shell, Surroundings};
 use crate::measure::{Effort, Plan, Update};
 use crate::probe;
 use crate::profile::{Located, Measured, Profile};
@@ -31,8 +31,8 @@ pub type Measure =
 pub type Dialog = dyn Fn(&PathQuestion) -> PathAnswer + Send + Sync;
 /// Collects the facts that the Doctor judges.
 pub type Gather = dyn Fn() -> Facts + Send + Sync;
-/// Puts the sets into the layer, and tries it on this machine's devices.
-pub type Prepare = dyn Fn(&[TailoringSet], &Profile) -> Result<Box<dyn Launcher>, String> + Send + Sync;
+/// Readies what a program is to see, and tries it on this machine's devices.
+pub type Prepare = dyn Fn(&Disguise, &Profile) -> Result<Box<dyn Launcher>, String> + Send + Sync;
 
 /// What to run on a device.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,16 +51,27 @@ impl Workload {
     }
 }
 
-/// Starts programs under tailoring sets.
+/// What a program is to see in place of this machine's devices.
+#[derive(Clone)]
+pub enum Disguise {
+    Sets {
+        sets: Vec<TailoringSet>,
+        strict: bool,
+    },
+    /// One real device stands in for another.
+    Like(Like),
+}
+
+/// Starts programs under a [`Disguise`].
 pub trait Launcher: Send {
-    fn command(&self, program: &str, arguments: &[String]) -> Command;
+    fn command(&self, surroundings: &Surroundings, program: &str, arguments: &[String]) -> Command;
     fn notes(&self) -> Vec<String>;
     fn environment_lines(&self, shell: Shell) -> String;
 }
 
 impl Launcher for Launch {
-    fn command(&self, program: &str, arguments: &[String]) -> Command {
-        self.command(program, arguments)
+    fn command(&self, surroundings: &Surroundings, program: &str, arguments: &[String]) -> Command {
+        self.command_in(surroundings, program, arguments)
     }
 
     fn notes(&self) -> Vec<String> {
@@ -136,15 +147,18 @@ impl Host {
             }),
             dialog: Arc::new(system_dialog),
             gather: Arc::new(move || doctor::gather(timeout)),
-            launch: Arc::new(move |sets, live| {
-                Ok(Box::new(
-                    launch::prepare(sets, live, &launch::Options::default(), timeout)
-                        .map_err(|error| error.to_string())?,
-                ))
-            }),
+            launch: Arc::new(move |disguise, live| prepare(disguise, live, timeout)),
             data_folder: crate::store::data_folder(),
         }
     }
+}
+
+fn prepare(disguise: &Disguise, live: &Profile, timeout: Duration) -> Result<Box<dyn Launcher>, String> {
+    let (sets, options) = match disguise {
+        Disguise::Sets { sets, strict } => (&sets[..], launch::Options { strict: *strict, like: None }),
+        Disguise::Like(like) => (&[][..], launch::Options { strict: true, like: Some(like.clone()) }),
+    };
+    Ok(Box::new(launch::prepare(sets, live, &options, timeout).map_err(|error| error.to_string())?))
 }
 
 /// A bare thread, since a task needs a window. The first probing task joins it, and takes over its panic.

@@ -16,6 +16,9 @@ use crate::profile::{Bound, Profile};
 use crate::store;
 use crate::tailor::TailoringSet;
 
+/// The label of every button that asks for [`Request::RunAs`].
+pub const RUN_AS: &str = "Run a program as this device…";
+
 pub enum Request {
     Run(Command),
     /// Shows a success in the status bar.
@@ -50,6 +53,12 @@ pub enum Request {
     Override(Prop),
     /// Asks for the program to run under the open sets.
     ChooseProgram,
+    /// Asks for the folder that it starts in.
+    ChooseRunFolder,
+    /// Opens the panel that runs programs as this device.
+    RunAs(DeviceKey),
+    /// Shows the Library with this query.
+    AskLibrary(String),
     /// Merges the ticked devices.
     Merge(Bound),
     Export(Subject, Destination),

@@ -9,6 +9,7 @@ mod entries;
 mod files;
 mod notes;
 mod preview;
+mod recording;
 mod refusals;
 mod shell;
 
@@ -20,6 +21,7 @@ use std::time::Duration;
 
 pub use notes::Note;
 pub use preview::{Like, Preview};
+pub use recording::Recording;
 pub use refusals::RefusalLog;
 pub use shell::Shell;
 

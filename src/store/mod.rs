@@ -43,6 +43,19 @@ pub fn save(path: &Path, content: &[u8]) -> Result<(), WriteError> {
     save_sparing(path, content, &inputs::noted())
 }
 
+/// Fails where [`save`] surely would, for a command that must not learn that at its end.
+pub fn check_savable(path: &Path) -> Result<(), WriteError> {
+    let checked = Target::find(path).and_then(|target| match target {
+        Target::Stream(_) => Ok(()),
+        Target::File(file) if file.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Target::File(file) => inputs::check(&file, &[], &inputs::noted()).and_then(|()| {
+            let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+            tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map(drop)
+        }),
+    });
+    checked.map_err(|source| WriteError { path: path.to_owned(), source })
+}
+
 /// As [`save`], for the window, whose inputs come and go.
 pub fn save_sparing(path: &Path, content: &[u8], spared: &[Spared]) -> Result<(), WriteError> {
     let written = put(path, content, spared);

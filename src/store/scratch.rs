@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+#[cfg(unix)]
+pub use signals::is_ignored;
+
 const PREFIX: &str = "clscope-scratch-";
 const LOCK: &str = ".lock";
 
@@ -113,7 +116,7 @@ mod signals {
     }
 
     /// As under `nohup`.
-    fn is_ignored(signal: libc::c_int) -> bool {
+    pub fn is_ignored(signal: libc::c_int) -> bool {
         // SAFETY: without a new action, the call only fills in the old one, for which zeroes are valid.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();

@@ -7,6 +7,8 @@ mod command;
 mod common;
 mod loaders;
 mod programs;
+mod record;
+mod strict;
 
 use std::ffi::OsStr;
 use std::fs;

@@ -38,6 +38,13 @@ impl Query {
         parse::rules(text, vocabulary).map(|rules| Self { rules })
     }
 
+    /// The rules that decide, where their labels are a query for them, as in saved queries and recordings.
+    pub fn of_needs(needs: &Needs) -> Option<Self> {
+        let rules: Vec<Rule> = needs.rules.iter().filter(|rule| !rule.warning).cloned().collect();
+        let read = Self::parse(&Self { rules: rules.clone() }.to_string(), &Vocabulary::default()).ok()?;
+        (!rules.is_empty() && read.rules == rules).then_some(read)
+    }
+
     /// The same question as a program's needs. `None` for `all`, since needs without a rule say nothing.
     pub fn to_needs(&self, name: &str) -> Option<Needs> {
         let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("query");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{App, PathUse};
 use crate::compare::merge;
-use crate::gui::commands::View;
+use crate::gui::commands::{Command, View};
 use crate::gui::host::Wanted;
 use crate::gui::requests::{AfterSave, Request, Requests, SaveTarget};
 use crate::gui::services::opening::OpenReason;
@@ -85,6 +85,20 @@ impl App {
             }
             Request::ChooseProgram => {
                 self.path_dialog.ask(&self.ctx, "Choose a program", Wanted::Files, PathUse::Program)
+            }
+            Request::ChooseRunFolder => self.path_dialog.ask(
+                &self.ctx,
+                "Choose the folder to start in",
+                Wanted::Folder,
+                PathUse::RunFolder,
+            ),
+            Request::RunAs(key) => {
+                self.tailor.open_run_panel(self.workspace.device(key));
+                self.view = View::Tailor;
+            }
+            Request::AskLibrary(query) => {
+                self.library.ask(query);
+                further.push(Command::Show(View::Library));
             }
             Request::Merge(bound) => {
                 let devices = self.workspace.ticked_devices();

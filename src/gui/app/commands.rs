@@ -105,7 +105,7 @@ impl App {
             Command::SaveSet => self.tailor.save_set(further),
             Command::SaveSetAs => self.tailor.save_set_as(further),
             Command::AddSet => self.switch_to_tailor().add_set(Default::default(), None),
-            Command::RunProgram => self.switch_to_tailor().open_run_panel(),
+            Command::RunProgram => self.switch_to_tailor().open_run_panel(None),
             Command::Undo => self.switch_to_tailor().undo(),
             Command::Redo => self.switch_to_tailor().redo(),
             Command::Palette => self.palette = Some(CommandPalette::default()),

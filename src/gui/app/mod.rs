@@ -76,6 +76,7 @@ enum PathUse {
     Open(OpenReason),
     Save(Box<Save>),
     Program,
+    RunFolder,
 }
 
 impl App {

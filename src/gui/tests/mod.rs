@@ -15,6 +15,7 @@ mod overrides;
 mod panics;
 mod pastes;
 mod references;
+mod run;
 mod settings;
 mod tailor;
 
@@ -76,7 +77,7 @@ impl Window {
                 measuring.measure(at, workload, progress, on_update)
             }),
             dialog: Arc::new(move |_| answer.lock().unwrap().take().unwrap_or(PathAnswer::NoDialog)),
-            launch: Arc::new(overrides::launcher),
+            launch: Arc::new(run::launcher),
             gather: Arc::new(check::recorded_facts),
             data_folder: Some(folder.path().join(".data")),
         };

@@ -1,7 +1,6 @@
-//! Tailoring beyond ID and TYPE, and running programs under it.
+//! Tailoring beyond ID and TYPE.
 
 use std::fs;
-use std::process::Command;
 
 use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
@@ -9,37 +8,8 @@ use serde_json::{Value as Json, json};
 
 use super::{Window, fixture, test_machine};
 use crate::catalog::Prop;
-use crate::gui::host::Launcher;
-use crate::launch::Shell;
 use crate::profile::Profile;
 use crate::source::Input;
-use crate::tailor::TailoringSet;
-
-/// Tells the program which sets it was given. The real layer is tested through `clscope run`.
-struct StandIn(String);
-
-pub fn launcher(sets: &[TailoringSet], _: &Profile) -> Result<Box<dyn Launcher>, String> {
-    match sets.iter().map(TailoringSet::title).collect::<Vec<_>>().join("+") {
-        titles if titles == "Old loader" => Err("the loader has no layers".into()),
-        titles => Ok(Box::new(StandIn(titles))),
-    }
-}
-
-impl Launcher for StandIn {
-    fn command(&self, program: &str, arguments: &[String]) -> Command {
-        let mut command = Command::new(program);
-        command.args(arguments).env("SETS", &self.0);
-        command
-    }
-
-    fn notes(&self) -> Vec<String> {
-        vec!["Planned devices exist only in profiles.".into()]
-    }
-
-    fn environment_lines(&self, shell: Shell) -> String {
-        format!("{} {}", shell.label(), self.0)
-    }
-}
 
 impl Window {
     fn with_rule() -> Self {
@@ -180,40 +150,6 @@ fn a_device_is_made_to_look_like_another() {
 }
 
 #[cfg(unix)]
-#[test]
-fn a_program_runs_with_its_output_and_exit_status_shown() {
-    let mut window = Window::on(test_machine(), vec![Input::File(fixture("set-v1.json"))]);
-    window.click("Run a program…");
-    window.fill("Program", "sh");
-    window.fill("Arguments", "-c 'echo $SETS; echo \"$0\" >&2; exit 3' '$HOME; two words");
-    assert!(window.has("A quote in the arguments is not closed."));
-    window.fill("Arguments", "-c 'echo under $SETS; echo \"$0\" >&2; exit 3' '$HOME; two words'");
-    window.click("Run");
-    for label in
-        ["under Stand-in", "$HOME; two words", "exit status 3", "Planned devices exist only in profiles."]
-    {
-        assert!(window.has(label), "{label}");
-    }
-    window.click("Copy environment lines");
-    window.click("PowerShell");
-    assert_eq!(window.clipboard, "PowerShell Stand-in");
-
-    window.fill("Arguments", "-c 'echo begun; sleep 600'");
-    window.get("Run").click();
-    while !window.has("begun") {
-        window.harness.step();
-    }
-    window.click("Stop");
-    assert!(window.has("stopped"));
-
-    window.fill("Program", "no-such-program");
-    window.click("Run");
-    assert!(window.says("Not run: cannot start no-such-program"));
-    window.fill("Set name", "Old loader");
-    window.click("Run");
-    assert!(window.has("Not run: the loader has no layers"));
-}
-
 #[test]
 fn the_activity_log_lists_probes_imports_sets_and_saves() {
     let mut window = Window::with_rule();

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use egui::{Frame, Margin, Ui};
 
 use crate::check::Needs;
+use crate::check::query::Query;
 use crate::gui::commands::Command;
-use crate::gui::requests::Requests;
+use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::PAGE_MARGIN;
 use crate::gui::widgets::Widgets;
 use crate::gui::workspace::Workspace;
@@ -18,6 +19,8 @@ use crate::gui::workspace::Workspace;
 #[derive(Default)]
 pub struct Check {
     shows_specification: bool,
+    /// For the needs that were added last, where they are a recording or a saved query.
+    query: Option<String>,
     /// The needs that the user opened or made, newest first, each with its file.
     own: Vec<(Needs, Option<PathBuf>)>,
     programs: programs::Matrix,
@@ -28,6 +31,7 @@ impl Check {
     /// Replaces any needs from the same file.
     pub fn add(&mut self, needs: Needs, path: Option<PathBuf>) {
         self.own.retain(|(_, other)| path.is_none() || *other != path);
+        self.query = Query::of_needs(&needs).map(|query| query.to_string());
         self.own.insert(0, (needs, path));
         self.shows_specification = false;
     }
@@ -53,6 +57,11 @@ impl Check {
                         "Writes the selected device's figures as a program's needs, to edit and share",
                     )
                 });
+                if let Some(query) = self.query.as_ref().filter(|_| !self.own.is_empty())
+                    && ui.action_button("Ask the Library").on_hover_text(query).clicked()
+                {
+                    requests.push(Request::AskLibrary(query.clone()));
+                }
             };
             ui.title_bar(|ui| drop(ui.title(title)), buttons);
             match self.shows_specification {

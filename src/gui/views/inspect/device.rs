@@ -11,7 +11,7 @@ use super::{images, rows, source, speed};
 use crate::catalog::{HEADLINE, Panel};
 use crate::gui::commands::Command;
 use crate::gui::export::Subject;
-use crate::gui::requests::{Request, Requests};
+use crate::gui::requests::{RUN_AS, Request, Requests};
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Card, Chip, Widgets, export_devices_menu, in_drawing_order, surface};
 use crate::gui::workspace::{LoadedSource, Place, Selection};
@@ -139,6 +139,9 @@ impl DeviceView<'_> {
                 self.requests.push(Request::CompareWithMine(source.key(position)));
             }
             ui.add_space(4.0);
+            if ui.icon_button(Icon::Play, RUN_AS).clicked() {
+                self.requests.push(Request::RunAs(source.key(position)));
+            }
         }
         if !matches!(source.place, Place::Library(_)) {
             self.requests

@@ -80,6 +80,11 @@ impl LibraryView {
         &self.options
     }
 
+    pub fn ask(&mut self, query: String) {
+        self.field.set(query);
+        (self.tab, self.reading) = (Tab::Devices, Cached::default());
+    }
+
     pub fn scan(&mut self, ctx: &Context) {
         self.folder.scan(ctx);
     }

@@ -47,6 +47,11 @@ impl QueryField {
         self.mistake.is_some()
     }
 
+    /// It counts once it has been read.
+    pub fn set(&mut self, text: String) {
+        self.text = text;
+    }
+
     /// Narrows the query by one more condition.
     pub fn add(&mut self, condition: &str, vocabulary: &Vocabulary) {
         self.text = match self.query.as_ref().filter(|query| **query != Query::default()) {

@@ -83,8 +83,13 @@ impl Tailor {
         self.sets.current_mut().history.redo();
     }
 
-    pub fn open_run_panel(&mut self) {
-        self.runner.open();
+    /// Programs then run as `original`, or without one under the open sets.
+    pub fn open_run_panel(&mut self, original: Option<Located>) {
+        self.runner.open(original);
+    }
+
+    pub fn set_run_folder(&mut self, path: &Path) {
+        self.runner.set_folder(path);
     }
 
     pub fn set_program(&mut self, path: &Path) {
@@ -135,7 +140,14 @@ impl Tailor {
         live: Option<&Arc<Profile>>,
         requests: &mut Requests,
     ) {
-        let run_action = self.runner.show(ui, requests);
+        if let Some(action) = self.runner.show(ui, requests) {
+            self.runner.act(ui.ctx(), action, &self.sets, live.cloned());
+            ui.ctx().request_repaint();
+        }
+        if self.runner.runs_as_a_device() {
+            return;
+        }
+        let is_strict = self.runner.is_strict();
         let (editing, mut draft) = (self.sets.current().id, self.sets.current().history.now().clone());
         let preview = workspace.selected_source().map(|source| {
             let sets = self.sets.in_order();
@@ -144,7 +156,13 @@ impl Tailor {
         });
         let show_preview = |ui: &mut Ui, requests: &mut Requests| {
             if let Some((source, preview)) = preview {
-                preview.show(ui, source, workspace.selected_device().map(|key| key.position), requests);
+                preview.show(
+                    ui,
+                    source,
+                    workspace.selected_device().map(|key| key.position),
+                    is_strict,
+                    requests,
+                );
             }
         };
         let mut chosen = None;
@@ -182,10 +200,6 @@ impl Tailor {
         history.record(draft, typing_in);
         if let Some(id) = chosen {
             self.sets.turn_to(id);
-        }
-        if let Some(action) = run_action {
-            self.runner.act(ui.ctx(), action, &self.sets, live.cloned());
-            ui.ctx().request_repaint();
         }
     }
 }

@@ -14,9 +14,11 @@ use crate::gui::workspace::LoadedSource;
 use crate::profile::{Change, Outcome, Position, Profile, Receipt, Support};
 use crate::report::receipt::{before_and_after, caution_remark, field_label, follows_remark};
 use crate::report::text;
-use crate::tailor::{Applied, TailoringSet, apply_all};
+use crate::tailor::{Applied, Enforcement, TailoringSet, apply_all};
 use crate::text::{counted, joined, printable, shortened};
 
+const ENFORCEMENT: &str =
+    "A program that runs under the set is held to what is enforced. Of the rest it is only told.";
 const MOST_DEVICES: usize = 40;
 /// The old value is cut shorter than the new one.
 const OLD_CHARACTERS: usize = 26;
@@ -47,6 +49,7 @@ struct Line {
     outcome: Result<(String, String), String>,
     follows: Option<String>,
     caution: Option<String>,
+    enforcement: Option<Enforcement>,
 }
 
 impl Line {
@@ -57,7 +60,14 @@ impl Line {
             (_, (old, new)) => Ok((short(&old), short(&new))),
         };
         let (follows, caution) = (follows_remark(change), caution_remark(change));
-        Self { label: field_label(change), rule: change.rule, outcome, follows, caution }
+        Self {
+            label: field_label(change),
+            rule: change.rule,
+            outcome,
+            follows,
+            caution,
+            enforcement: Enforcement::of(change),
+        }
     }
 }
 
@@ -104,6 +114,7 @@ impl Preview {
         ui: &mut Ui,
         source: &LoadedSource,
         selected: Option<Position>,
+        is_strict: bool,
         requests: &mut Requests,
     ) {
         surface(ui, Margin { left: 10, right: 10, top: 0, bottom: 8 }, |ui| {
@@ -122,7 +133,11 @@ impl Preview {
                     )
                 });
                 ui.push_id(index, |ui| {
-                    device.lines.iter().enumerate().for_each(|(row, line)| show_line(ui, row, line))
+                    device
+                        .lines
+                        .iter()
+                        .enumerate()
+                        .for_each(|(row, line)| show_line(ui, row, line, is_strict))
                 });
                 ui.add_space(6.0);
             }
@@ -189,7 +204,7 @@ fn inset<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
     Frame::NONE.inner_margin(Margin::symmetric(10, 5)).show(ui, content);
 }
 
-fn show_line(ui: &mut Ui, row: usize, line: &Line) {
+fn show_line(ui: &mut Ui, row: usize, line: &Line, is_strict: bool) {
     let palette = Palette::of(ui);
     let status = |ui: &mut Ui| match (&line.outcome, &line.follows) {
         (Err(_), _) => ui
@@ -202,7 +217,13 @@ fn show_line(ui: &mut Ui, row: usize, line: &Line) {
     };
     striped_row(ui, row, |ui| {
         columns(ui, &[33.0, 50.0, 17.0], |ui, column| match (column, &line.outcome) {
-            (0, _) => drop(ui.label(&line.label)),
+            (0, _) => drop(ui.vertical(|ui| {
+                ui.label(&line.label);
+                if let Some(enforcement) = line.enforcement {
+                    ui.label(RichText::new(enforcement.label(is_strict)).font(font::SMALL).weak())
+                        .on_hover_text(ENFORCEMENT);
+                }
+            })),
             (1, Ok((old, new))) if old == new => drop(ui.weak(format!("{new}, as before"))),
             (1, Ok((old, new))) => {
                 ui.label(RichText::new(shortened(old, OLD_CHARACTERS)).weak().strikethrough())

@@ -168,6 +168,7 @@ pub static CAPABILITIES: [Capability; 12] = [
             "work_group_scan_inclusive_add",
             "work_group_scan_exclusive_add",
         ],
+        badge: Some("Work-group collectives"),
         is_core_in_version_2: true,
         ..NONE
     },
@@ -177,6 +178,7 @@ pub static CAPABILITIES: [Capability; 12] = [
         macros: &["__opencl_c_generic_address_space"],
         types: &["__generic"],
         functions: &["to_global", "to_local", "to_private", "get_fence"],
+        badge: Some("Generic address space"),
         is_core_in_version_2: true,
         ..NONE
     },

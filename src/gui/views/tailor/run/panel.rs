@@ -1,62 +1,72 @@
 //! Draws the panel under the Tailor view, where the user starts a program and reads its output.
 
-use egui::{Frame, Id, Key, Label, Margin, Panel, RichText, ScrollArea, Ui};
+use egui::{Frame, Id, Key, Margin, Panel, Ui};
 use lucide_icons::Icon;
 
-use super::process::Process;
-use super::{Ending, RunAction, Runner};
+use super::form::Mistake;
+use super::{Ending, RunAction, Runner, results};
 use crate::gui::requests::{Request, Requests};
-use crate::gui::theme::{CONTROL_RADIUS, PAGE_MARGIN, Palette, font};
-use crate::gui::widgets::{Chip, Widgets, field, popup_menu};
+use crate::gui::theme::{CONTROL_RADIUS, PAGE_MARGIN, Palette};
+use crate::gui::widgets::{Chip, Widgets, field, labelled_tick_box, popup_menu};
 use crate::launch::Shell;
 use crate::profile::Support;
-use crate::text::{counted, printable};
+use crate::text::{printable, shortened};
 
-const ADVICE: &str = "\
-    The program sees this machine's devices as the open sets tailor them. Try clinfo.";
-const NOTES_SHOWN: usize = 2;
+const UNDER_SETS: &str = "The program sees this machine's devices as the open sets tailor them. Try clinfo.";
+const AS_A_DEVICE: &str = "\
+    One of your devices imitates it, and refuses what it would refuse. Each refusal is listed here. Try clinfo.";
+const STRICT: &str =
+    "Also refuse what the sets take away, such as double precision, and explain each refusal";
+const RECORD: &str = "Note what the program uses, to find the devices that it can run on";
 
 impl Runner {
     pub fn show(&mut self, ui: &mut Ui, requests: &mut Requests) -> Option<RunAction> {
         if !self.open {
             return None;
         }
-        let mut action = None;
-        let frame = Frame::NONE.fill(Palette::of(ui).surface).inner_margin(Margin {
-            top: 8,
-            bottom: 12,
-            ..PAGE_MARGIN
+        let frame = Frame::NONE.inner_margin(Margin { top: 8, bottom: 12, ..PAGE_MARGIN });
+        if self.original.is_some() {
+            return frame.inner_margin(PAGE_MARGIN).show(ui, |ui| self.body(ui, requests)).inner;
+        }
+        let heights = 250.0..=(ui.available_height() * 0.9).max(260.0);
+        let panel = Panel::bottom("run").default_size(370.0).size_range(heights).resizable(true);
+        panel.frame(frame.fill(Palette::of(ui).surface)).show(ui, |ui| self.body(ui, requests)).inner
+    }
+
+    fn body(&mut self, ui: &mut Ui, requests: &mut Requests) -> Option<RunAction> {
+        let copy = self.heading(ui, requests).map(RunAction::CopyEnvironment);
+        let start = self.form(ui, requests);
+        if let Some(Err(why)) = &self.last_run {
+            ui.banner(Palette::of(ui).bad, &printable(&format!("Not run: {why}")), |_| {});
+        }
+        if let Some(Ok(Ending { needs: Some(needs), .. })) = &self.last_run {
+            results::needs(ui, needs.as_ref(), requests);
+        }
+        results::remarks(ui, &self.notes, &self.refusals);
+        let ground = if self.original.is_some() { Palette::of(ui).surface } else { Palette::of(ui).page };
+        Frame::NONE.fill(ground).corner_radius(CONTROL_RADIUS).inner_margin(8).show(ui, |ui| {
+            match &self.process {
+                Some(process) => results::output(ui, process),
+                None => {
+                    ui.take_available_space();
+                    ui.weak(if self.original.is_some() { AS_A_DEVICE } else { UNDER_SETS });
+                }
+            }
         });
-        let heights = 190.0..=(ui.available_height() * 0.75).max(200.0);
-        Panel::bottom("run").default_size(310.0).size_range(heights).resizable(true).frame(frame).show(
-            ui,
-            |ui| {
-                let copy = self.heading(ui, requests).map(RunAction::CopyEnvironment);
-                let start = ui.horizontal(|ui| self.command_line(ui, requests)).inner;
-                action = copy.or(start.then_some(RunAction::Start));
-                self.messages(ui);
-                let ground =
-                    Frame::NONE.fill(Palette::of(ui).page).corner_radius(CONTROL_RADIUS).inner_margin(8);
-                ground.show(ui, |ui| match &self.process {
-                    Some(process) => output(ui, process),
-                    None => {
-                        ui.take_available_space();
-                        ui.weak(ADVICE);
-                    }
-                });
-            },
-        );
-        action
+        copy.or(start.then_some(RunAction::Start))
     }
 
     /// Gives the shell that the user wants the environment lines for.
     fn heading(&mut self, ui: &mut Ui, requests: &mut Requests) -> Option<Shell> {
         let mut chosen = None;
         let title = |ui: &mut Ui| {
-            ui.small_heading("Run a tailored program");
+            match &self.original {
+                Some(original) => drop(ui.title(&format!("Run as {}", shortened(&original.name, 60)))),
+                None => drop(ui.small_heading("Run a tailored program")),
+            }
             match &self.last_run {
                 None if self.running.is_pending() => drop(ui.add(Chip::plain("running"))),
-                Some(Ok(Ending { success: true, how })) => drop(ui.add(Chip::answer(how, Support::Yes))),
+                Some(Ok(Ending { success: true, how, .. })) => drop(ui.add(Chip::answer(how, Support::Yes))),
                 Some(Ok(Ending { how, .. })) => drop(ui.add(Chip::bad(how))),
                 None | Some(Err(_)) => {}
             }
@@ -85,72 +95,56 @@ impl Runner {
         chosen
     }
 
-    /// Returns whether the user asked to run it.
-    fn command_line(&mut self, ui: &mut Ui, requests: &mut Requests) -> bool {
-        let (room, has_open_quote) = (ui.available_width() - 98.0, self.split_arguments().is_none());
-        let input = |ui: &mut Ui, text, name: &str, share: f32, faulty| {
-            let input = field(ui, text, Id::unique(name), faulty).hint_text(name).desired_width(room * share);
+    /// Returns whether the user asked to run the program.
+    fn form(&mut self, ui: &mut Ui, requests: &mut Requests) -> bool {
+        let (room, invocation) = (ui.available_width(), self.form.invocation());
+        let input = |ui: &mut Ui, text, name: &str, hint: &str, width: f32, faulty| {
+            let input = field(ui, text, Id::unique(name), faulty).hint_text(hint).desired_width(width);
             ui.add(input).accessible_name(name).lost_focus()
                 && ui.input(|input| input.key_pressed(Key::Enter))
         };
         if std::mem::take(&mut self.just_opened) {
-            ui.memory_mut(|memory| memory.request_focus(Id::unique("Program")));
+            ui.memory_mut(|memory| memory.request_focus(Id::unique("Command line")));
         }
-        let mut submitted = input(ui, &mut self.program, "Program", 0.4, false);
-        if ui.icon_button(Icon::FolderOpen, "Choose a program").clicked() {
-            requests.push(Request::ChooseProgram);
-        }
-        submitted |= input(ui, &mut self.arguments, "Arguments", 0.6, has_open_quote);
-        let is_ready = !self.program.trim().is_empty() && !has_open_quote;
-        if self.running.is_pending() {
-            if ui.action_button("Stop").clicked() {
-                self.stop();
+        let (is_ready, mut asked) = (matches!(invocation, Ok(Some(_))) && !self.running.is_pending(), false);
+        let mut stops = false;
+        ui.horizontal(|ui| {
+            let (hint, faulty) = (
+                "Command line, such as python3 train.py",
+                matches!(invocation, Err(Mistake::CommandLine(_))),
+            );
+            asked |= input(ui, &mut self.form.command_line, "Command line", hint, room - 96.0, faulty);
+            if ui.icon_button(Icon::FileTerminal, "Choose a program").clicked() {
+                requests.push(Request::ChooseProgram);
             }
-            return false;
-        }
-        ui.add_enabled_ui(is_ready, |ui| ui.primary_button("Run")).inner.clicked() || submitted && is_ready
-    }
-
-    fn messages(&self, ui: &mut Ui) {
-        let palette = Palette::of(ui);
-        if self.split_arguments().is_none() {
-            ui.colored_label(palette.bad.text, "A quote in the arguments is not closed.");
-        }
-        if let Some(Err(why)) = &self.last_run {
-            ui.banner(palette.bad, &printable(&format!("Not run: {why}")), |_| {});
-        }
-        let notes: Vec<String> = self.notes.iter().map(|note| printable(note).into()).collect();
-        for note in notes.iter().take(NOTES_SHOWN) {
-            ui.add(Label::new(RichText::new(note).font(font::CHIP).color(palette.caution.text)).truncate());
-        }
-        if notes.len() > NOTES_SHOWN {
-            ui.aside(&counted(notes.len() - NOTES_SHOWN, "more note"))
-                .on_hover_text(notes[NOTES_SHOWN..].join("\n"));
-        }
-    }
-}
-
-fn output(ui: &mut Ui, process: &Process) {
-    let output = process.output();
-    ui.spacing_mut().item_spacing.y = 2.0;
-    if output.dropped > 0 {
-        ui.aside(&format!("The first {} are not kept.", counted(output.dropped, "line")));
-    }
-    let area = ScrollArea::both()
-        .id_salt("output")
-        .auto_shrink(false)
-        .stick_to_bottom(true)
-        .min_scrolled_height(20.0);
-    area.show_rows(
-        ui,
-        ui.text_style_height(&egui::TextStyle::Monospace),
-        output.line_count(),
-        |ui, visible| {
-            for index in visible {
-                ui.add(
-                    Label::new(RichText::new(output.line(index)).font(font::CODE)).extend().selectable(true),
-                );
+            match self.running.is_pending() {
+                true => stops = ui.action_button("Stop").clicked(),
+                false => asked |= ui.add_enabled_ui(is_ready, |ui| ui.primary_button("Run")).inner.clicked(),
             }
-        },
-    );
+        });
+        ui.horizontal(|ui| {
+            let (half, faulty) = ((room - 44.0) / 2.0, matches!(invocation, Err(Mistake::Variables(_))));
+            asked |= input(ui, &mut self.form.folder, "Folder", "Folder to start in", half, false);
+            if ui.icon_button(Icon::FolderOpen, "Choose a folder").clicked() {
+                requests.push(Request::ChooseRunFolder);
+            }
+            asked |=
+                input(ui, &mut self.form.variables, "Variables", "Variables, as NAME=value", half, faulty);
+        });
+        ui.horizontal(|ui| {
+            if self.original.is_none() {
+                labelled_tick_box(ui, &mut self.is_strict, "Strict").on_hover_text(STRICT);
+            }
+            labelled_tick_box(ui, &mut self.records, "Record its needs").on_hover_text(RECORD);
+        });
+        match invocation {
+            Err(Mistake::CommandLine(why)) => drop(ui.colored_label(Palette::of(ui).bad.text, why)),
+            Err(Mistake::Variables(why)) => drop(ui.colored_label(Palette::of(ui).bad.text, printable(&why))),
+            Ok(_) => {}
+        }
+        if stops {
+            self.stop();
+        }
+        asked && is_ready
+    }
 }

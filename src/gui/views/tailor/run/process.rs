@@ -82,8 +82,13 @@ impl Process {
         locked(&self.output)
     }
 
-    /// Blocks until the program ends. `None` if it was stopped.
-    pub fn run(self: &Arc<Self>, mut command: Command, ctx: &Context) -> io::Result<Option<ExitStatus>> {
+    /// Blocks until the program ends. `None` if it was stopped. `meanwhile` is called often, and once after the end.
+    pub fn run(
+        self: &Arc<Self>,
+        mut command: Command,
+        ctx: &Context,
+        mut meanwhile: impl FnMut(),
+    ) -> io::Result<Option<ExitStatus>> {
         let (mut pipe, writer) = io::pipe()?;
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         #[cfg(unix)]
@@ -113,6 +118,7 @@ impl Process {
         });
         let status = loop {
             std::thread::sleep(POLL);
+            meanwhile();
             let mut child = locked(&self.child);
             if let Some(status) = child.as_mut().map(Child::try_wait).transpose()?.flatten() {
                 *child = None;
@@ -125,6 +131,7 @@ impl Process {
             }
             std::thread::sleep(POLL);
         }
+        meanwhile();
         Ok(Some(status).filter(|_| !*locked(&self.stopped)))
     }
 
