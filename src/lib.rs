@@ -20,6 +20,7 @@ pub mod measure;
 pub mod probe;
 pub mod profile;
 pub mod progress;
+pub mod replay;
 pub mod report;
 pub mod schema;
 pub mod source;

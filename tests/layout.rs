@@ -11,7 +11,7 @@ const ROWS: [&[&str]; 9] = [
     &["profile"],
     &["import", "compare", "tailor", "check"],
     &["report", "schema"],
-    &["probe", "measure"],
+    &["probe", "measure", "replay"],
     &["doctor", "launch", "store", "activity"],
     &["source"],
     &["cli", "gui"],

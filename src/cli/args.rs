@@ -62,6 +62,8 @@ pub enum Command {
     Tailor(Tailor),
     /// Start a program that sees the tailored devices, and pass on its exit status
     Run(Run),
+    /// Start a program that sees a recorded machine's platforms and devices, with no driver
+    Replay(super::replay::Arguments),
     /// Print devices side by side, or what changed on a machine
     Compare(Compare),
     /// Print what all the devices offer, as one made-up device; as JSON, its profile

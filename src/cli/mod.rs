@@ -12,6 +12,7 @@ mod find;
 mod loading;
 mod manual;
 mod measure;
+mod replay;
 mod tailoring;
 mod values;
 
@@ -45,6 +46,8 @@ enum Error {
     Write(#[from] store::WriteError),
     #[error(transparent)]
     Launch(#[from] crate::launch::Error),
+    #[error(transparent)]
+    Replay(#[from] crate::launch::replay::Error),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
     #[error("{0}")]
@@ -78,6 +81,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
         Some(Command::Properties { output }) => (commands::properties(output.format), output.to),
         Some(Command::Tailor(tailor)) => (tailoring::tailor(&tailor, timeout)?, tailor.output.to),
         Some(Command::Run(run)) => (tailoring::run(&run, timeout)?, Destination { output: run.output }),
+        Some(Command::Replay(replay)) => (replay.answer(timeout)?, Destination { output: replay.output }),
         Some(Command::Compare(compare)) => (comparing::compare(&compare, timeout)?, compare.output.to),
         Some(Command::Merge { sources, union, output }) => {
             (comparing::merge(&sources, union, timeout, &output)?, output.to)

@@ -197,12 +197,12 @@ pub fn run(arguments: &Run, timeout: Duration) -> Result<Answer, Error> {
 
 /// The program takes this process's place, so its status, signals and terminal are simply its own.
 #[cfg(unix)]
-fn hand_over(mut program: Command) -> io::Error {
+pub(super) fn hand_over(mut program: Command) -> io::Error {
     std::os::unix::process::CommandExt::exec(&mut program)
 }
 
 #[cfg(windows)]
-fn hand_over(mut program: Command) -> io::Error {
+pub(super) fn hand_over(mut program: Command) -> io::Error {
     use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
     // The console sends Ctrl+C to the program too, and it is for the program to decide.
     extern "system" fn wait_on(_: u32) -> i32 {

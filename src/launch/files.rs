@@ -1,4 +1,5 @@
-//! Unpacks the layer and its table. Programs run code from there, so only the user may write to the folder.
+//! Unpacks the layer or the replay driver, and its table. Programs run code from there, so only the user may
+//! write to the folder.
 
 use std::env::consts::DLL_EXTENSION;
 use std::fs;
@@ -6,11 +7,11 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Error, SEPARATOR};
+use super::SEPARATOR;
 use crate::probe::loader;
 use crate::store;
 
-const LIBRARY_STEM: &str = "clscope-layer";
+pub const LAYER_STEM: &str = "clscope-layer";
 
 /// The paths are text, since scripts must be able to name them.
 pub struct Unpacked {
@@ -18,31 +19,32 @@ pub struct Unpacked {
     pub table: String,
 }
 
-pub fn unpack(library: &[u8], table: &str) -> Result<Unpacked, Error> {
+/// `stem` starts the library's name. The error says why each folder was refused.
+pub fn unpack(stem: &str, library: &[u8], table: &str) -> Result<Unpacked, String> {
     // Not the cache folder, which cleaners empty while scripts still name the files.
     let home = store::data_folder().map(|folder| folder.join("layer"));
     let mut refusals = Vec::new();
     for folder in home.into_iter().chain([fallback_folder()]) {
-        match unpack_to(&folder, library, table) {
+        match unpack_to(&folder, stem, library, table) {
             Ok(unpacked) => return Ok(unpacked),
             Err(error) => refusals.push(format!("{}: {error}", folder.display())),
         }
     }
-    Err(Error::NoFolder(refusals.join("; ")))
+    Err(refusals.join("; "))
 }
 
 /// Whether this is the layer of any version of clscope.
 pub fn is_own_library(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(LIBRARY_STEM.as_bytes()))
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(LAYER_STEM.as_bytes()))
 }
 
-fn unpack_to(folder: &Path, library: &[u8], table: &str) -> io::Result<Unpacked> {
+fn unpack_to(folder: &Path, stem: &str, library: &[u8], table: &str) -> io::Result<Unpacked> {
     let folder = loader::spelling(&private_folder(folder)?)?;
     let can_be_listed = |text: &&str| !text.contains(SEPARATOR) && !text.contains(char::is_control);
     let folder = (folder.to_str().filter(can_be_listed))
         .ok_or_else(|| io::Error::other("its name cannot stand in a list of paths"))?;
     Ok(Unpacked {
-        library: write_once(folder, LIBRARY_STEM, DLL_EXTENSION, library)?,
+        library: write_once(folder, stem, DLL_EXTENSION, library)?,
         table: write_once(folder, "table", "txt", table.as_bytes())?,
     })
 }

@@ -75,7 +75,8 @@ impl Findings {
             }
             Message::Misbehaved(how) => self.blame(step, Conduct::Failed, &how, None),
             Message::Warning(warning) => self.warnings.push(warning),
-            Message::Begin(_) | Message::LayerTrial(_) | Message::Listed | Message::Done => {}
+            Message::LayerTrial(_) | Message::ReplayTrial(_) => {}
+            Message::Begin(_) | Message::Listed | Message::Done => {}
         }
     }
 

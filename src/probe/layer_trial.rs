@@ -1,17 +1,14 @@
 //! Tries the layer in a worker, because a loader that cannot use a layer goes on without a word.
 
 use std::ffi::OsString;
-use std::process::Command;
-use std::sync::mpsc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::loader::Rules;
 use super::opencl::{self, OpenCl};
-use super::os;
-use super::process::Process;
-use super::protocol::{Heard, Message, Task};
+use super::protocol::{Message, Task};
+use super::question::ask;
 use super::trial::Opening;
 use crate::layer::table::ROLL_CALL;
 
@@ -30,24 +27,8 @@ pub enum LayerTrial {
 
 /// The worker loads all drivers together, as a program with these variables would.
 pub fn try_layer(library: &str, variables: &[(&str, OsString)], timeout: Duration) -> LayerTrial {
-    let (sender, receiver) = mpsc::channel();
-    let task = Task::TryLayer(library.into());
-    let prepare = |worker: &mut Command| _ = worker.envs(variables.iter().cloned());
-    let hear = move |heard| matches!(heard, Heard::Chatter(_)) || sender.send(heard).is_ok();
-    let mut process = match Process::start(&task, prepare, hear) {
-        Ok(process) => process,
-        Err(error) => return LayerTrial::Failed(format!("could not be started: {error}")),
-    };
-    match receiver.recv_timeout(timeout) {
-        Ok(Heard::Message(Message::LayerTrial(trial))) => trial,
-        Ok(_) => {
-            let how = process.end(Duration::from_secs(1)).map_or("gave no answer".into(), os::describe_end);
-            LayerTrial::Failed(
-                how + &process.last_words().map(|words| format!(": {words}")).unwrap_or_default(),
-            )
-        }
-        Err(_) => LayerTrial::Failed(format!("hung (no answer in {} s)", timeout.as_secs_f32())),
-    }
+    let answer = |message| if let Message::LayerTrial(trial) = message { Some(trial) } else { None };
+    ask(&Task::TryLayer(library.into()), variables, timeout, answer).unwrap_or_else(LayerTrial::Failed)
 }
 
 /// The worker's side.

@@ -14,6 +14,8 @@ pub mod opencl;
 mod os;
 mod process;
 mod protocol;
+mod question;
+mod replay_trial;
 mod supervisor;
 pub mod trial;
 mod worker;
@@ -26,6 +28,7 @@ pub use machine::probe;
 pub use os::describe_end;
 pub use process::{Outbox, Process, WorkerTask};
 pub use protocol::{Heard, Task};
+pub use replay_trial::{Listed, ReplayTrial, try_replay};
 pub use supervisor::try_out;
 
 /// An environment variable for workers, and its value.

@@ -10,7 +10,7 @@ use std::io::{self, BufRead, Read, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::LayerTrial;
+use super::{LayerTrial, ReplayTrial};
 use super::trial::Opening;
 use crate::catalog::{Prop, Scope};
 use crate::profile::{ImageFormat, Loader, Reading};
@@ -30,6 +30,8 @@ pub enum Task {
     OpenLibrary(String),
     /// See whether this library is at work as a layer.
     TryLayer(String),
+    /// See whether this replay driver's platforms are listed, and no others.
+    TryReplay(String),
 }
 
 /// Which devices to read, and how much of them.
@@ -120,6 +122,7 @@ pub enum Message {
     /// This process runs under the layer, which answers for the device.
     Tailored,
     LayerTrial(LayerTrial),
+    ReplayTrial(ReplayTrial),
     /// Everything that needs no context has been sent.
     Listed,
     Done,

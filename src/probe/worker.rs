@@ -6,7 +6,7 @@ use super::loader::Rules;
 use super::opencl::{self, Context, Fault, Handle, OpenCl};
 use super::process::{Outbox, WorkerTask};
 use super::protocol::{Call, Message, Step, Subject, Survey, Task};
-use super::{layer_trial, os};
+use super::{layer_trial, os, replay_trial};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::names::{
     CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D, IMAGE_ACCESS, IMAGE_TYPES,
@@ -44,6 +44,7 @@ impl WorkerTask for Task {
                 worker.send(Message::Opened(opening));
             }
             Task::TryLayer(library) => worker.send(Message::LayerTrial(layer_trial::carry_out(&library))),
+            Task::TryReplay(library) => worker.send(Message::ReplayTrial(replay_trial::carry_out(&library))),
         }
         worker.send(Message::Done);
     }

@@ -162,7 +162,8 @@ impl Rules {
     /// Whether platforms come by most GPUs, then most CPUs, then most devices. Otherwise, and in a tie, they
     /// come in the order of their entries.
     pub fn sorts_platforms(&self) -> bool {
-        self.is_ocl_icd() && std::env::var_os("OCL_ICD_PLATFORM_SORT").is_none_or(|order| order != "none")
+        let (name, none) = unsorted();
+        self.is_ocl_icd() && std::env::var_os(name) != Some(none)
     }
 
     /// Whether [`only_driver`] makes the loader load this library.
@@ -228,6 +229,11 @@ fn settings_in(file: &[u8]) -> BTreeSet<Setting> {
 /// library from `OCL_ICD_FILENAMES`. Neither needs a file to be written.
 pub fn only_driver(library: &str) -> [Variable; 2] {
     [Setting::Vendors, Setting::Filenames].map(|setting| (setting.name(), library.into()))
+}
+
+/// The variable under which ocl-icd, like the other loaders, lists platforms as it finds them.
+pub fn unsorted() -> Variable {
+    ("OCL_ICD_PLATFORM_SORT", "none".into())
 }
 
 /// Variables under which any loader takes its drivers from the entries in this folder.
