@@ -49,7 +49,9 @@ fn embed(name: &str, command: &str) {
     let is_static =
         env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
     assert!(variable("TARGET") != variable("HOST") || is_static, "src/{name} does not build:\n{why}");
-    if let Err(why) = compile(name, &["--crate-type=lib", "--emit=metadata"], &library.with_extension("rmeta")) {
+    if let Err(why) =
+        compile(name, &["--crate-type=lib", "--emit=metadata"], &library.with_extension("rmeta"))
+    {
         panic!("src/{name} does not compile:\n{why}");
     }
     let cause = why.lines().next().unwrap_or_default();

@@ -101,7 +101,8 @@ pub fn prepare(
     crate::activity::applied(preview.receipts());
     let (devices, entries): (Vec<_>, _) = entries::of(&preview).into_iter().unzip();
     let table = Table { strict: preview.is_strict, entries };
-    let files::Unpacked { library, table } = files::unpack(files::LAYER_STEM, LIBRARY, &table.to_string()).map_err(Error::NoFolder)?;
+    let files::Unpacked { library, table } =
+        files::unpack(files::LAYER_STEM, LIBRARY, &table.to_string()).map_err(Error::NoFolder)?;
     let tables = appended(env::var_os(TABLES_VARIABLE), |_| true, &table);
     let mut launch = Launch { library, tables, notes: preview.notes() };
     match probe::try_layer(&launch.library, &launch.variables(), timeout) {

@@ -10,8 +10,8 @@ use std::io::{self, BufRead, Read, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{LayerTrial, ReplayTrial};
 use super::trial::Opening;
+use super::{LayerTrial, ReplayTrial};
 use crate::catalog::{Prop, Scope};
 use crate::profile::{ImageFormat, Loader, Reading};
 

@@ -24,10 +24,22 @@ fn device(device: &Device) -> table::Device {
         })
     };
     table::Device {
-        answers: answers(&device.properties, Scope::Device),
+        answers: answers(&with_type(device), Scope::Device),
         formats: device.image_formats.as_ref().map(|formats| formats.iter().filter_map(format).collect()),
-        build_error: device.properties.get(Prop::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE).and_then(error),
+        build_error: device
+            .properties
+            .get(Prop::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
+            .and_then(error),
     }
+}
+
+/// A planned device may have a class and no `CL_DEVICE_TYPE`, which the class decides.
+pub fn with_type(device: &Device) -> Record {
+    let mut record = device.properties.clone();
+    if let (None, Some(class)) = (record.get(Prop::CL_DEVICE_TYPE), device.class()) {
+        record.insert(Prop::CL_DEVICE_TYPE, Value::Flags(class.type_bit()));
+    }
+    record
 }
 
 fn answers(record: &Record, scope: Scope) -> Answers {

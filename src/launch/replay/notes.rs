@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::answers::answer;
+use super::answers::{answer, with_type};
 use crate::catalog::Prop::{self, *};
 use crate::catalog::Scope;
 use crate::profile::{Certainty, Platform, Profile, Reading, Record, Support, Value};
@@ -13,11 +13,23 @@ use crate::text::printable;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Note {
     /// The loader is told of `cl_khr_icd` or of a suffix that these platforms are not known to have.
-    Supplied { platforms: Vec<String> },
-    UnknownDevices { platform: String },
-    UnknownType { device: String },
-    Rounded { owner: String, props: Vec<Prop> },
-    InPart { owner: String, props: Vec<Prop> },
+    Supplied {
+        platforms: Vec<String>,
+    },
+    UnknownDevices {
+        platform: String,
+    },
+    UnknownType {
+        device: String,
+    },
+    Rounded {
+        owner: String,
+        props: Vec<Prop>,
+    },
+    InPart {
+        owner: String,
+        props: Vec<Prop>,
+    },
     Reordered,
     NoLoader,
 }
@@ -34,7 +46,7 @@ pub fn of(profile: &Profile) -> Vec<Note> {
         }
         for device in &platform.devices {
             notes.extend(inexact(&device.display_name(), &device.properties));
-            if !is_given(&device.properties, CL_DEVICE_TYPE) {
+            if !is_given(&with_type(device), CL_DEVICE_TYPE) {
                 notes.push(Note::UnknownType { device: device.display_name() });
             }
         }
@@ -64,7 +76,9 @@ fn inexact(owner: &str, record: &Record) -> Vec<Note> {
         match reading {
             Reading::Known(_, Certainty::Approximate) => rounded.push(prop),
             Reading::Known(_, Certainty::PossiblyCut | Certainty::Partial { .. }) => in_part.push(prop),
-            Reading::Known(Value::QueueFamilies(all), _) if all.iter().any(|it| it.capabilities.is_none()) => {
+            Reading::Known(Value::QueueFamilies(all), _)
+                if all.iter().any(|it| it.capabilities.is_none()) =>
+            {
                 in_part.push(prop);
             }
             _ => {}
@@ -97,9 +111,11 @@ impl fmt::Display for Note {
                 format!("{owner}: the program gets only the known part of {}.", names(props))
             }
             Self::Reordered => "This loader lists the platforms in another order than the source.".into(),
-            Self::NoLoader => "This system has no OpenCL loader, so the replay could not be tried. The program \
+            Self::NoLoader => {
+                "This system has no OpenCL loader, so the replay could not be tried. The program \
                 must bring its own; otherwise install one, such as ocl-icd."
-                .into(),
+                    .into()
+            }
         }))
     }
 }

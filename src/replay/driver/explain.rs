@@ -10,7 +10,7 @@ use super::errors::{self, CL_INVALID_VALUE};
 use super::table::QUIET_VARIABLE;
 
 pub const ONLY_A_REPLAY: &str =
-    "this is a replay of a recorded machine, whose devices can be listed but cannot build or run kernels";
+    "this is a replay of a recorded machine, whose devices cannot build kernels, run them or hold data";
 
 pub fn tell(message: &str) {
     // One write, so that the lines of several processes do not mix.

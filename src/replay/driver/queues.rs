@@ -39,7 +39,9 @@ struct Queue {
 fn check_flags(device: &Device, flags: u64) -> Outcome {
     // Every device must offer profiling, so that much needs no record.
     let offered = match device.flags(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES) {
-        None if flags & !PROFILING != 0 => return Err(explain::unknown("CL_DEVICE_QUEUE_ON_HOST_PROPERTIES")),
+        None if flags & !PROFILING != 0 => {
+            return Err(explain::unknown("CL_DEVICE_QUEUE_ON_HOST_PROPERTIES"));
+        }
         offered => offered.unwrap_or(PROFILING),
     };
     require(flags & !(offered | OUT_OF_ORDER | PROFILING) == 0, CL_INVALID_VALUE)?;
@@ -77,7 +79,7 @@ pub unsafe extern "system" fn create_with_properties(
     let create = || {
         let (context, properties) = (Held::new(context)?, unsafe { api::property_list(properties) });
         let (device, pairs) = (context.device(device)?, api::pairs(&properties).ok_or(CL_INVALID_VALUE)?);
-        let is_flags = |name: u64| name == CL_QUEUE_PROPERTIES.into();
+        let is_flags = |name: u64| name == u64::from(CL_QUEUE_PROPERTIES);
         let flags = pairs.iter().find(|[name, _]| is_flags(*name)).map_or(0, |[_, flags]| *flags);
         if flags & ON_DEVICE != 0 {
             return Err(refuse_on_device(device));
