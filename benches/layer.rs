@@ -1,4 +1,4 @@
-//! Measures what the layer adds to a query and to a kernel launch, on the first device.
+//! Measures what the layer adds to a query, a kernel launch and an allocation, on the first device.
 //! `docs/performance.md` has the figures.
 
 use std::hint::black_box;
@@ -15,16 +15,31 @@ use opencl3::program::Program;
 const CLIENT: &str = "--client";
 const ROUNDS: usize = 9;
 const BATCHES: usize = 40;
-const WORK: [&str; 5] =
-    ["overridden query", "other query", "kernel work-group query", "launch", "launch, local size NULL"];
-/// The fields of each set. The first column runs without the layer, and the second repeats it to show the noise.
-const COLUMNS: [(&str, Option<&str>); 5] = [
-    ("no layer", None),
-    ("no layer again", None),
-    ("name and type", Some(r#""NAME": "Tern", "TYPE": "GPU""#)),
-    ("work-group size", Some(r#""NAME": "Tern", "MAX_WORK_GROUP_SIZE": 256"#)),
-    ("local memory", Some(r#""NAME": "Tern", "LOCAL_MEM_SIZE": 1024"#)),
+const WORK: [&str; 7] = [
+    "overridden query",
+    "other query",
+    "kernel work-group query",
+    "launch",
+    "launch, local size NULL",
+    "set an argument",
+    "make and release a buffer",
 ];
+/// The first column runs without the layer, and the second repeats it to show the noise.
+const COLUMNS: [(&str, Under); 6] = [
+    ("no layer", Under::Nothing),
+    ("no layer again", Under::Nothing),
+    ("name and type", Under::Set(r#""NAME": "Tern", "TYPE": "GPU""#)),
+    ("work-group size", Under::Set(r#""NAME": "Tern", "MAX_WORK_GROUP_SIZE": 256"#)),
+    ("local memory", Under::Set(r#""NAME": "Tern", "LOCAL_MEM_SIZE": 1024"#)),
+    ("strict, M4 Pro", Under::Like("ref:M4 Pro")),
+];
+
+enum Under {
+    Nothing,
+    /// A set with these fields.
+    Set(&'static str),
+    Like(&'static str),
+}
 
 /// Nanoseconds a call in the fastest batch, which other work on the machine disturbed least.
 fn fastest(calls: u32, mut call: impl FnMut() -> Option<i32>) -> f64 {
@@ -42,7 +57,8 @@ fn client() {
     let device = opencl3::device::get_all_devices(CL_DEVICE_TYPE_ALL).unwrap()[0];
     let context = Context::from_device(&Device::new(device)).unwrap();
     let queue = CommandQueue::create_default(&context, 0).unwrap();
-    let program = Program::create_and_build_from_source(&context, "kernel void idle() {}", "").unwrap();
+    let program =
+        Program::create_and_build_from_source(&context, "kernel void idle(int unused) {}", "").unwrap();
     let kernel = Kernel::create(&program, "idle").unwrap();
     let (queue, kernel) = (queue.get(), kernel.get());
     let mut reply = [0u64; 64];
@@ -57,12 +73,18 @@ fn client() {
             cl.clFinish(queue).and(status)
         })
     };
+    let set_argument = || cl.clSetKernelArg(kernel, 0, size_of::<i32>(), std::ptr::from_ref(&7).cast());
+    assert_eq!(set_argument(), Some(0));
+    let allocate =
+        || cl.clReleaseMemObject(cl.clCreateBuffer(context.get(), 1, 4096, null_mut(), null_mut())?);
     let figures = [
         query(CL_DEVICE_NAME),
         query(CL_DEVICE_MAX_CLOCK_FREQUENCY),
         fastest(5000, group),
         launch(&256),
         launch(null()),
+        fastest(5000, set_argument),
+        fastest(1000, allocate),
     ];
     println!("{figures:?}");
 }
@@ -75,14 +97,21 @@ fn main() {
     let (own, set) = (std::env::current_exe().unwrap(), folder.path().join("set.json"));
     let mut best = [[f64::INFINITY; WORK.len()]; COLUMNS.len()];
     for _ in 0..ROUNDS {
-        for ((_, fields), best) in COLUMNS.iter().zip(&mut best) {
-            let mut command = Command::new(&own);
-            if let Some(fields) = fields {
-                let rules = format!(r#""rules": [{{"set": {{{fields}}}}}]"#);
-                std::fs::write(&set, format!(r#"{{"format": "clscope-tailoring", "version": 1, {rules}}}"#))
+        for ((_, under), best) in COLUMNS.iter().zip(&mut best) {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_clscope"));
+            command.env("CLSCOPE_DATA_DIR", folder.path()).arg("run");
+            match under {
+                Under::Nothing => command = Command::new(&own),
+                Under::Set(fields) => {
+                    let rules = format!(r#""rules": [{{"set": {{{fields}}}}}]"#);
+                    std::fs::write(
+                        &set,
+                        format!(r#"{{"format": "clscope-tailoring", "version": 1, {rules}}}"#),
+                    )
                     .unwrap();
-                command = Command::new(env!("CARGO_BIN_EXE_clscope"));
-                command.env("CLSCOPE_DATA_DIR", folder.path()).arg("run").arg(&set).arg("--").arg(&own);
+                    command.arg(&set).arg("--").arg(&own);
+                }
+                Under::Like(source) => drop(command.args(["--like", source, "--"]).arg(&own)),
             }
             let ran = command.arg(CLIENT).output().unwrap();
             assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));

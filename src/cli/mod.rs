@@ -13,6 +13,7 @@ mod handover;
 mod loading;
 mod manual;
 mod measure;
+mod replay;
 mod run;
 mod tailoring;
 mod values;
@@ -47,6 +48,8 @@ enum Error {
     Write(#[from] store::WriteError),
     #[error(transparent)]
     Launch(#[from] crate::launch::Error),
+    #[error(transparent)]
+    Replay(#[from] crate::launch::replay::Error),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
     #[error("{0}")]
@@ -80,6 +83,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
         Some(Command::Properties { output }) => (commands::properties(output.format), output.to),
         Some(Command::Tailor(tailor)) => (tailoring::tailor(&tailor, timeout)?, tailor.output.to),
         Some(Command::Run(run)) => (run::run(&run, timeout)?, Destination { output: run.output }),
+        Some(Command::Replay(replay)) => (replay.answer(timeout)?, Destination { output: replay.output }),
         Some(Command::Compare(compare)) => (comparing::compare(&compare, timeout)?, compare.output.to),
         Some(Command::Merge { sources, union, output }) => {
             (comparing::merge(&sources, union, timeout, &output)?, output.to)

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use super::workspace::counterpart;
 use crate::catalog::SelfTest;
 use crate::doctor::{self, facts::Facts};
+use crate::launch::replay::{self, Replay};
 use crate::launch::{self, Launch, Like, Shell, Surroundings};
 use crate::measure::{Effort, Plan, Update};
 use crate::probe;
@@ -60,6 +61,8 @@ pub enum Disguise {
     },
     /// One real device stands in for another.
     Like(Like),
+    /// This machine is only listed, and runs nothing.
+    Replay(Arc<Profile>),
 }
 
 /// Starts programs under a [`Disguise`].
@@ -70,6 +73,20 @@ pub trait Launcher: Send {
 }
 
 impl Launcher for Launch {
+    fn command(&self, surroundings: &Surroundings, program: &str, arguments: &[String]) -> Command {
+        self.command_in(surroundings, program, arguments)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.notes().iter().map(ToString::to_string).collect()
+    }
+
+    fn environment_lines(&self, shell: Shell) -> String {
+        self.environment_lines(shell)
+    }
+}
+
+impl Launcher for Replay {
     fn command(&self, surroundings: &Surroundings, program: &str, arguments: &[String]) -> Command {
         self.command_in(surroundings, program, arguments)
     }
@@ -157,6 +174,9 @@ fn prepare(disguise: &Disguise, live: &Profile, timeout: Duration) -> Result<Box
     let (sets, options) = match disguise {
         Disguise::Sets { sets, strict } => (&sets[..], launch::Options { strict: *strict, like: None }),
         Disguise::Like(like) => (&[][..], launch::Options { strict: true, like: Some(like.clone()) }),
+        Disguise::Replay(machine) => {
+            return Ok(Box::new(replay::prepare(machine, timeout).map_err(|error| error.to_string())?));
+        }
     };
     Ok(Box::new(launch::prepare(sets, live, &options, timeout).map_err(|error| error.to_string())?))
 }

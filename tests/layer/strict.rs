@@ -82,7 +82,6 @@ fn a_program_that_asks_first_gives_right_answers() {
         like_m4(&bench),
         &[
             "guarded: 4",
-            "defined_as_float: 4",
             "literal: 4",
             "version: 120120",
             "line: 3",
@@ -134,6 +133,7 @@ fn other_compilers_follow_too() {
             "double: BUILD_PROGRAM_FAILURE",
             "half: BUILD_PROGRAM_FAILURE",
             "stored_half: 15360",
+            "defined_as_float: 4",
             "guarded: 4",
             "line: 3",
             "int_atomics: 5",
@@ -147,10 +147,9 @@ fn other_compilers_follow_too() {
 fn only_the_originals_image_formats_are_offered() {
     let Some(bench) = with_pyopencl(Bench::new(json!([]))) else { return };
     let mut profile = run(bench.clscope().args(["show", "--format", "json"])).json();
-    let formats = profile["platforms"][0]["devices"][0]["image_formats"].as_array_mut().unwrap();
-    let count = formats.len();
-    formats.retain(|format| !format.to_string().contains("\"CL_FLOAT\""));
-    assert!(formats.len() < count);
+    let formats =
+        &mut profile["platforms"][0]["devices"][0]["image_formats"]["CL_MEM_OBJECT_IMAGE2D"]["CL_RGBA"];
+    formats.as_object_mut().unwrap().remove("CL_FLOAT").unwrap();
     fs::write(bench.machine.path("theirs.json"), profile.to_string()).unwrap();
     let mut like = bench.clscope();
     like.args(["run", "--like"]).arg(bench.machine.path("theirs.json"));

@@ -9,6 +9,7 @@ use crate::gui::host::Wanted;
 use crate::gui::requests::{AfterSave, Request, Requests, SaveTarget};
 use crate::gui::services::opening::OpenReason;
 use crate::gui::task::Task;
+use crate::gui::views::tailor::Original;
 use crate::gui::workspace::Place;
 
 impl App {
@@ -93,7 +94,8 @@ impl App {
                 PathUse::RunFolder,
             ),
             Request::RunAs(key) => {
-                self.tailor.open_run_panel(self.workspace.device(key));
+                let source = self.workspace.source(key.source);
+                self.tailor.open_run_panel(source.and_then(|it| Original::new(&it.profile, key.position)));
                 self.view = View::Tailor;
             }
             Request::AskLibrary(query) => {

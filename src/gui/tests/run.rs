@@ -21,6 +21,7 @@ pub fn launcher(disguise: &Disguise, _: &Profile) -> Result<Box<dyn Launcher>, S
                 + if *strict { ", strictly" } else { "" }
         }
         Disguise::Like(_) => "a look-alike".into(),
+        Disguise::Replay(machine) => format!("a replay of {} devices", machine.devices().count()),
     };
     if told == "Old loader" { Err("the loader has no layers".into()) } else { Ok(Box::new(StandIn(told))) }
 }
@@ -122,6 +123,9 @@ fn a_program_runs_as_an_opened_device_and_its_refusals_are_listed() {
     {
         assert!(window.has(label), "{label}");
     }
+    window.click("Only list its machine");
+    window.click("Run");
+    assert!(window.has("a replay of 2 devices") && !window.has("Record its needs"));
     window.click("Close this panel");
     assert!(window.has("No rules yet"));
 }

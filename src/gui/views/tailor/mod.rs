@@ -35,6 +35,7 @@ pub use history::is_typing_in_a_set;
 use preview::Preview;
 use recovery::RecoveryCopies;
 use rule::{Move, RuleCard};
+pub use run::Original;
 use run::Runner;
 pub use sets::CloseReason;
 use sets::{Editor, Sets};
@@ -84,7 +85,7 @@ impl Tailor {
     }
 
     /// Programs then run as `original`, or without one under the open sets.
-    pub fn open_run_panel(&mut self, original: Option<Located>) {
+    pub fn open_run_panel(&mut self, original: Option<Original>) {
         self.runner.open(original);
     }
 

@@ -2,6 +2,7 @@
 
 use super::super::super::usage::Use;
 use super::super::api::*;
+use super::super::device::version;
 use super::super::machine::Device;
 
 /// Starts each name that stands in for one which is gone. It shows in the build log, and says why.
@@ -137,6 +138,7 @@ pub static CAPABILITIES: [Capability; 12] = [
             "sub_group_scan_inclusive_add",
             "sub_group_scan_exclusive_add",
         ],
+        switch: Some(CL_DEVICE_MAX_NUM_SUB_GROUPS),
         badge: Some("Sub-groups"),
         ..NONE
     },
@@ -215,20 +217,23 @@ impl Capability {
         let is_announced = self.macros.iter().any(|own| macros.iter().any(|name| name == own));
         match self.switch {
             Some(code @ CL_DEVICE_IMAGE_SUPPORT) => switch(code) > Some(0),
+            Some(code @ CL_DEVICE_MAX_NUM_SUB_GROUPS) => is_announced || switch(code) > Some(0),
             _ => is_announced || self.is_core_in_version_2 && version == Some(2),
         }
     }
 
     pub fn is_seen_on(&self, device: &Device) -> bool {
-        let version =
-            device.seen_text(CL_DEVICE_VERSION).and_then(|text| super::super::device::version(&text));
+        let version = device.seen_text(CL_DEVICE_VERSION).and_then(|text| version(&text));
         self.is_in(&device.macros(Device::seen), version.map(|it| it.0), |code| device.seen_integer(code))
-            && !self.switch.is_some_and(|code| device.lowered(code) == Some(0))
+            && self.switch.is_none_or(|code| device.lowered(code) != Some(0))
     }
 
     pub fn is_really_on(&self, device: &Device) -> bool {
-        let version =
-            device.real_text(CL_DEVICE_VERSION).and_then(|text| super::super::device::version(&text));
+        // Some compilers take `half` though their device does not list it.
+        if self.key == FP16 && device.answers.get(CL_DEVICE_EXTENSIONS).is_some() {
+            return true;
+        }
+        let version = device.real_text(CL_DEVICE_VERSION).and_then(|text| version(&text));
         self.is_in(&device.macros(Device::real), version.map(|it| it.0), |code| device.real_integer(code))
     }
 

@@ -19,7 +19,7 @@ use crate::gui::requests::{Request, Requests};
 use crate::gui::task::{Task, Update};
 use crate::launch::{Like, Recording, Refusal, RefusalLog, Shell};
 use crate::probe::describe_end;
-use crate::profile::{Located, Profile};
+use crate::profile::{Position, Profile};
 use form::{Form, Invocation};
 use process::Process;
 
@@ -33,9 +33,20 @@ pub enum RunAction {
 type Notes = Vec<String>;
 
 /// The device that programs are run as, in place of the open sets.
-struct Original {
+pub struct Original {
     name: String,
     like: Like,
+    machine: Arc<Profile>,
+    /// Its whole machine is listed, in place of one real device imitating it.
+    is_replayed: bool,
+}
+
+impl Original {
+    pub fn new(machine: &Arc<Profile>, position: Position) -> Option<Self> {
+        let at = machine.device(position)?;
+        let (name, like) = (at.device.display_name(), Like::new(at, None));
+        Some(Self { name, like, machine: machine.clone(), is_replayed: false })
+    }
 }
 
 pub struct Runner {
@@ -90,15 +101,22 @@ impl Runner {
     }
 
     /// Programs then run as `original`, or without one under the open sets.
-    pub fn open(&mut self, original: Option<Located>) {
+    pub fn open(&mut self, original: Option<Original>) {
         (self.open, self.just_opened) = (true, true);
-        self.original =
-            original.map(|at| Original { name: at.device.display_name(), like: Like::new(at, None) });
+        self.original = original;
+        // What the last run left is about another device.
+        if !self.running.is_pending() {
+            (self.process, self.last_run, self.notes, self.refusals) = Default::default();
+        }
     }
 
     /// The panel is then all that matters, since the open sets do not apply.
     pub fn runs_as_a_device(&self) -> bool {
         self.open && self.original.is_some()
+    }
+
+    fn is_replaying(&self) -> bool {
+        self.original.as_ref().is_some_and(|original| original.is_replayed)
     }
 
     pub fn is_strict(&self) -> bool {
@@ -141,6 +159,7 @@ impl Runner {
     /// Without a `live` profile, the task probes the machine itself.
     pub fn act(&mut self, ctx: &Context, action: RunAction, sets: &Sets, live: Option<Arc<Profile>>) {
         let disguise = match &self.original {
+            Some(original) if original.is_replayed => Ok(Disguise::Replay(original.machine.clone())),
             Some(original) => Ok(Disguise::Like(original.like.clone())),
             None if sets.iter().any(|editor| editor.history.now().is_faulty()) => {
                 Err("mend or clear the fields marked in red first")
@@ -165,7 +184,8 @@ impl Runner {
         launcher: impl FnOnce() -> Result<Box<dyn Launcher>, String> + Send + 'static,
     ) {
         let Ok(Some(invocation)) = self.form.invocation() else { return };
-        let (process, window, records) = (Arc::new(Process::default()), ctx.clone(), self.records);
+        let (process, window, records) =
+            (Arc::new(Process::default()), ctx.clone(), self.records && !self.is_replaying());
         (self.process, self.last_run, self.notes, self.refusals) =
             (Some(process.clone()), None, Vec::new(), Vec::new());
         self.running = Task::start(ctx, "Running the program", move |reporter| {

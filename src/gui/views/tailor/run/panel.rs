@@ -7,7 +7,7 @@ use super::form::Mistake;
 use super::{Ending, RunAction, Runner, results};
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::{CONTROL_RADIUS, PAGE_MARGIN, Palette};
-use crate::gui::widgets::{Chip, Widgets, field, labelled_tick_box, popup_menu};
+use crate::gui::widgets::{Chip, Widgets, field, popup_menu};
 use crate::launch::Shell;
 use crate::profile::Support;
 use crate::text::{printable, shortened};
@@ -15,6 +15,8 @@ use crate::text::{printable, shortened};
 const UNDER_SETS: &str = "The program sees this machine's devices as the open sets tailor them. Try clinfo.";
 const AS_A_DEVICE: &str = "\
     One of your devices imitates it, and refuses what it would refuse. Each refusal is listed here. Try clinfo.";
+const REPLAYED: &str = "\
+    The program lists that machine's platforms and devices, and no others. It needs no driver, and can run no kernel.";
 const STRICT: &str =
     "Also refuse what the sets take away, such as double precision, and explain each refusal";
 const RECORD: &str = "Note what the program uses, to find the devices that it can run on";
@@ -49,7 +51,11 @@ impl Runner {
                 Some(process) => results::output(ui, process),
                 None => {
                     ui.take_available_space();
-                    ui.weak(if self.original.is_some() { AS_A_DEVICE } else { UNDER_SETS });
+                    ui.weak(match &self.original {
+                        Some(original) if original.is_replayed => REPLAYED,
+                        Some(_) => AS_A_DEVICE,
+                        None => UNDER_SETS,
+                    });
                 }
             }
         });
@@ -132,10 +138,21 @@ impl Runner {
                 input(ui, &mut self.form.variables, "Variables", "Variables, as NAME=value", half, faulty);
         });
         ui.horizontal(|ui| {
-            if self.original.is_none() {
-                labelled_tick_box(ui, &mut self.is_strict, "Strict").on_hover_text(STRICT);
+            match &mut self.original {
+                Some(original) => {
+                    for (is_replayed, label, help) in
+                        [(false, "Imitate it", AS_A_DEVICE), (true, "Only list its machine", REPLAYED)]
+                    {
+                        if ui.tab(original.is_replayed == is_replayed, label).on_hover_text(help).clicked() {
+                            original.is_replayed = is_replayed;
+                        }
+                    }
+                }
+                None => drop(ui.check(&mut self.is_strict, "Strict").on_hover_text(STRICT)),
             }
-            labelled_tick_box(ui, &mut self.records, "Record its needs").on_hover_text(RECORD);
+            if !self.is_replaying() {
+                ui.check(&mut self.records, "Record its needs").on_hover_text(RECORD);
+            }
         });
         match invocation {
             Err(Mistake::CommandLine(why)) => drop(ui.colored_label(Palette::of(ui).bad.text, why)),
