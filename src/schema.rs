@@ -221,7 +221,7 @@ pub fn profile() -> Value {
             "warnings": list(text()),
         },
         "$defs": {
-            "platform": record(true, json!({ "library": text(), "devices": list(defined("device")) })),
+            "platform": record(true, json!({ "library": text(), "devices": list(defined("device")), "devices_unknown": { "type": "boolean" } })),
             "device": device(),
             "receipt": receipt(),
         },

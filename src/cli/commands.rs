@@ -23,7 +23,7 @@ pub fn has_devices(profile: &Profile) -> bool {
     tell(why);
     profile.origin.failure.iter().for_each(|failure| tell(&failure.message));
     for platform in profile.platforms.iter().filter(|_| profile.receipts.is_empty()) {
-        tell(&format!("{}: {}", platform.name(), overview::why_platform_is_empty(profile, platform)));
+        tell(&format!("{}: {}", platform.name(), overview::why_platform_is_empty(platform)));
     }
     if profile.origin.is_live() && profile.receipts.is_empty() {
         tell("`clscope doctor` looks for the cause.");

@@ -8,9 +8,13 @@ use lzma_rust2::XzReader;
 use rawzip::{CompressionMethod, ZipArchive};
 
 use super::{Error, MOST_DUMPS, Progress, SIZE_LIMIT, read_stream};
+use crate::text::{hosts, shortened};
 
 /// Enough for gzip files in a `.tar.xz` in a zip.
 pub const DEPTH_LIMIT: usize = 4;
+
+/// In characters. A member's name is shortened past this, since each file within it repeats it.
+const LONGEST_NAME: usize = 300;
 
 #[derive(Clone, Copy)]
 enum Packing {
@@ -47,10 +51,16 @@ pub struct Member<'a> {
     pub bytes: Result<Cow<'a, [u8]>, Error>,
 }
 
-/// The files in `bytes`, or just `bytes` if they are not packed. A damaged file costs only itself.
+/// The files in `bytes` in order of name, or just `bytes` if they are not packed. A damaged file costs only itself.
 pub fn unpack<'a>(bytes: &'a [u8], progress: &Progress) -> Result<Vec<Member<'a>>, Error> {
-    let mut unpacker = Unpacker { members: Vec::new(), room: [SIZE_LIMIT; DEPTH_LIMIT], progress };
+    let mut unpacker = Unpacker {
+        members: Vec::new(),
+        room: [SIZE_LIMIT; DEPTH_LIMIT],
+        room_in_all: 2 * SIZE_LIMIT,
+        progress,
+    };
     unpacker.add(String::new(), Ok(bytes.into()), 0)?;
+    unpacker.members.sort_by(|a, b| hosts::order(&a.name, &b.name));
     Ok(unpacker.members)
 }
 
@@ -58,6 +68,8 @@ struct Unpacker<'a, 'p> {
     members: Vec<Member<'a>>,
     /// The size limit holds for all the files of one depth together.
     room: [u64; DEPTH_LIMIT],
+    /// A `.tar.gz` holds each byte twice. More depths may not take more memory than that.
+    room_in_all: u64,
     progress: &'p Progress,
 }
 
@@ -135,12 +147,15 @@ impl<'a> Unpacker<'a, '_> {
     }
 
     fn take(&mut self, name: String, reader: impl Read, packing: Packing, depth: usize) -> Result<(), Error> {
-        let mut reader = reader.take(self.room[depth] + 1);
+        let room = self.room[depth].min(self.room_in_all);
+        let mut reader = reader.take(room + 1);
         let bytes = read_stream(&mut reader, None, self.progress).map_err(|error| match error {
             Error::Io(cause) => packing.damaged(cause),
             other => other,
         });
-        self.room[depth] = reader.limit().checked_sub(1).ok_or(Error::TooLarge)?;
+        let size = room - reader.limit().checked_sub(1).ok_or(Error::TooLarge)?;
+        self.room[depth] -= size;
+        self.room_in_all -= size;
         self.add(name, bytes.map(Cow::Owned), depth + 1)
     }
 }
@@ -150,5 +165,6 @@ fn member_path(archive: &str, path: &[u8]) -> Option<String> {
     let path = String::from_utf8_lossy(path);
     let steps = archive.split('/').chain(path.split(['/', '\\']));
     let steps: Vec<&str> = steps.filter(|step| !matches!(*step, "" | "." | "..")).collect();
-    (!steps.is_empty() && !steps.iter().any(|step| step.starts_with('.'))).then(|| steps.join("/"))
+    (!steps.is_empty() && !steps.iter().any(|step| step.starts_with('.')))
+        .then(|| shortened(&steps.join("/"), LONGEST_NAME).into())
 }

@@ -56,6 +56,7 @@ pub fn without_controls(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let text = without_escape_sequences(text);
+    let text = with_tab_stops(&text).map_or(text, Cow::Owned);
     let mut plain = String::with_capacity(text.len());
     let mut rest = &*text;
     loop {
@@ -77,6 +78,35 @@ pub fn without_controls(text: &str) -> Cow<'_, str> {
             _ => plain.push(special),
         }
     }
+}
+
+/// `fold` counts a tab to its next stop. The tabs become that many blanks where lines look broken there.
+fn with_tab_stops(text: &str) -> Option<String> {
+    const STOP: usize = 8;
+    let advance = |column: usize, c: char| if c == '\t' { (column / STOP + 1) * STOP } else { column + 1 };
+    let width = |line: &str| line.chars().fold(0, advance);
+    let widest =
+        text.contains('\t').then(|| text.lines().map(width).max())?.filter(|widest| *widest <= 200)?;
+    let is_broken = |(line, next): &(&str, &str)| {
+        let is_rest = !next.is_empty() && !next.contains(['\t', ':']) && !next.starts_with("  ");
+        is_rest && line.contains('\t') && width(line) + 32 > widest
+    };
+    text.lines().zip(text.lines().skip(1)).filter(is_broken).nth(2)?;
+    // Other tools count a tab as one.
+    let longest = text.lines().map(|line| line.chars().count()).max()?;
+    text.lines()
+        .filter(|line| line.contains('\t') && line.chars().count() == longest)
+        .nth(2)
+        .is_none()
+        .then_some(())?;
+    let (mut expanded, mut column) = (String::with_capacity(text.len()), 0);
+    for c in text.chars() {
+        let next = if c == '\n' { 0 } else { advance(column, c) };
+        expanded
+            .extend(std::iter::repeat_n(if c == '\t' { ' ' } else { c }, next.saturating_sub(column).max(1)));
+        column = next;
+    }
+    Some(expanded)
 }
 
 /// Some viewers show the escape character as `␛`, and it is pasted so.

@@ -54,12 +54,14 @@ static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
 pub fn all(text: &str) -> impl Iterator<Item = (usize, &str)> {
     SEARCH.find_iter(text).filter_map(|found| {
         let (before, from) = text.split_at(found.start());
+        // An escaped newline ends in a letter too.
+        (!before.ends_with(is_word_part) || before.ends_with("\\n")).then_some(())?;
         let label = match from.starts_with("CL_") {
-            true => Some(first_word(from).0).filter(|name| Prop::named(name).is_some())?,
+            true => Some(first_word(&from[..from.floor_char_boundary(100)]).0)
+                .filter(|name| Prop::named(name).is_some())?,
             false => &from[..found.len()],
         };
-        // An escaped newline ends in a letter too.
-        (!before.ends_with(is_word_part) || before.ends_with("\\n")).then_some((found.start(), label))
+        Some((found.start(), label))
     })
 }
 

@@ -74,6 +74,10 @@ pub enum Error {
          \"clinfo\", or \"clscope doctor\" if a device is missing"
     )]
     OtherApi { program: &'static str, api: String },
+    #[error(
+        "line {line} looks like a device of {program}'s, but was clipped or broken; ask for the whole output"
+    )]
+    UnreadDevice { program: &'static str, line: u64 },
     #[error("{0}")]
     OtherTool(&'static other_tools::OtherTool),
     #[error(
@@ -179,7 +183,8 @@ fn read_file(bytes: &[u8], progress: &Progress) -> Result<Vec<Part>, Error> {
     };
     let plain = clean::without_controls(&text);
     let unquoted = quoted::unquote(&plain);
-    let senders = prefix::part(&unquoted)?;
+    let rejoined = wrapping::undo_usual(&unquoted);
+    let senders = prefix::part(&rejoined)?;
     let is_unwrapped = matches!(unquoted, Cow::Owned(_)) || matches!(senders[0].1, Cow::Owned(_));
     let is_own = own_error.is_some();
     if let Some(error) = own_error.filter(|_| !is_unwrapped) {

@@ -1,9 +1,9 @@
 //! A file of many dumps: an archive, or a log in which several senders speak.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use super::Error;
-use crate::profile::Profile;
+use crate::profile::{Profile, Provenance};
 use crate::text::{counted, shortened};
 
 /// What a file holds.
@@ -40,14 +40,13 @@ impl Held {
         if parts.len() == 1 {
             return parts.remove(0).profile.map(|profile| Self::One(profile.into()));
         }
-        let mut uses: HashMap<String, usize> = HashMap::new();
-        for Part { name, .. } in &mut parts {
+        let mut taken: HashSet<String> = HashSet::new();
+        for (number, Part { name, .. }) in (1..).zip(&mut parts) {
             if name.is_empty() {
                 *name = "the rest".into();
             }
-            let count = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-            if count > 1 {
-                *name = format!("{name} ({count})");
+            while !taken.insert(name.clone()) {
+                *name = format!("{name} (part {number})");
             }
         }
         Ok(Self::Many(parts))
@@ -87,6 +86,11 @@ fn side_by_side(dumps: Vec<(String, Profile)>) -> Profile {
             1 => format!("{name} (platform {first})"),
             count => format!("{name} (platforms {first} to {})", first + count - 1),
         });
+        if dump.origin.source != joined.origin.source
+            && let Some(source @ (Provenance::Reference | Provenance::Sample)) = &dump.origin.source
+        {
+            joined.warnings.push(format!("{name} is a {} profile, and no machine's own", source.word()));
+        }
         joined.platforms.extend(dump.platforms);
         joined.warnings.extend(dump.warnings.iter().map(|warning| format!("{name}: {warning}")));
         if !dump.receipts.is_empty() {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use super::clean::without_controls;
 use super::{landmarks, prefix};
+use crate::catalog::Prop;
 
 /// A JSON string that is a value, with the last key before it.
 struct Literal<'a> {
@@ -65,7 +66,8 @@ fn holds_dump(Literal { key, text, .. }: &Literal) -> bool {
                     || is_logged(lead))
         })
     };
-    text.lines().any(is_row)
+    // A driver's own text may look like anything.
+    Prop::named(key).is_none() && text.lines().any(is_row)
 }
 
 /// Whether the line is a dump whose newlines were written `\n`, as by Python or `ansible -o`.
@@ -100,7 +102,7 @@ fn literals<'a>(line: &'a str, key: &mut &'a str) -> Vec<Literal<'a>> {
         at = closed.map_or(line.len(), |end| end + 1);
         let (before, after) = (line[..start].trim_end(), line[at..].trim_start());
         if after.starts_with(':') {
-            *key = raw;
+            *key = &raw[..raw.floor_char_boundary(100)];
         } else if (before.is_empty() || before.ends_with([':', '[', ',']))
             && (after.is_empty() || after.starts_with([',', ']', '}']))
         {

@@ -8,6 +8,7 @@ use crate::catalog::Prop;
 #[derive(Clone, Copy)]
 pub struct Place {
     pub section: Option<Prop>,
+    /// Nothing but a raw line's tag stands before it.
     pub starts_line: bool,
 }
 
@@ -86,12 +87,14 @@ fn find_labels(
 ) {
     labels.clear();
     let first = line.len() - line.trim_start().len();
-    let mut rest = &line[first..];
+    let (mut rest, mut follows_first_tag) = (&line[first..], false);
     while !rest.is_empty() {
         let at = line.len() - rest.len();
-        let length = match find(rest, Place { section, starts_line: at == first }) {
+        let starts_line = at == first || std::mem::take(&mut follows_first_tag);
+        let length = match find(rest, Place { section, starts_line }) {
             Some(found) => {
                 section = found.section;
+                follows_first_tag = at == first && matches!(found.meaning, Meaning::Tag);
                 labels.push((at, found));
                 found.length
             }

@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::{landmarks, scan, values};
+use super::{landmarks, listings, scan, values};
 
 const WIDTHS: RangeInclusive<usize> = 56..=320;
+/// Widths that people choose. One row that ends at such a width says more than one that ends at another.
+const USUAL_WIDTHS: [usize; 6] = [80, 100, 120, 132, 160, 200];
 /// How many lines must show the same width before it is believed.
 const CONVINCING: usize = 3;
 /// Where clinfo starts a value. The blanks up to here vanish when the whole value moves down.
@@ -19,6 +21,8 @@ const LOST_BLANKS: usize = 2;
 enum Damage {
     Clipped,
     BrokenAnywhere,
+    /// As that, for a dump that was one long line, such as clinfo's JSON.
+    OneLineBroken,
     BrokenBetweenWords,
     /// Too few lines look broken to join them, and too many to trust them.
     PerhapsBroken,
@@ -33,6 +37,12 @@ struct Wrapping {
 /// Rejoins wrapped lines. Blank lines take the place of the joined parts, so that line numbers stay the same.
 pub fn undo(text: String) -> String {
     let Some(wrapping) = Wrapping::of(&text) else { return text };
+    if wrapping.damage == Damage::OneLineBroken {
+        let is_full = |line: &str| line.chars().count() == wrapping.width;
+        return rejoin(&text, |line, _, _| {
+            if is_full(line) { LineEnd::Joined(&line[line.trim_end().len()..]) } else { LineEnd::Whole }
+        });
+    }
     let mut is_row_so_far = false;
     rejoin(&text, |line, next, is_rest| {
         is_row_so_far = is_row(line) || (is_rest && is_row_so_far);
@@ -66,7 +76,7 @@ pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) ->
     let room = full.iter().map(|content| content.chars().count()).max().unwrap_or(width);
     if !WIDTHS.contains(&width) {
         text.into()
-    } else if broken >= CONVINCING.max(2 * whole) {
+    } else if broken >= CONVINCING.max(2 * whole) && (amid_words > 0 || !full.is_empty()) {
         let end = |line, next, is_joined| match (is_joined || content(line).is_some()) && is_rest(line, next)
         {
             false => LineEnd::Whole,
@@ -76,7 +86,7 @@ pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) ->
             true => LineEnd::Marked("$"),
         };
         rejoin(text, end).into()
-    } else if full.len() >= CONVINCING && room <= *WIDTHS.start() {
+    } else if full.len() >= 2 * CONVINCING && room <= *WIDTHS.start() {
         // What is left without the prefix is too narrow for `undo` to believe.
         let is_cut =
             |line: &str| line.chars().count() + LOST_BLANKS >= width || !content(line).is_none_or(has_value);
@@ -89,6 +99,37 @@ pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) ->
 /// A column of figures may end at one place by design.
 fn ends_in_a_number(line: &str) -> bool {
     line.rsplit(' ').next().is_some_and(|word| word.parse::<f64>().is_ok())
+}
+
+/// For another program's listing as it was pasted, whose longest lines end at a usual width and go on in the next. This needs no
+/// three rows, which a short listing does not have.
+pub fn undo_usual(text: &str) -> Cow<'_, str> {
+    let mut widths = text.lines().map(|line| line.chars().count());
+    let width = widths.try_fold(0, |widest, width| (width <= *WIDTHS.end()).then(|| width.max(widest)));
+    let Some(width) = width.filter(|width| USUAL_WIDTHS.contains(width)) else { return text.into() };
+    let is_full = |line: &str| line.chars().count() == width && !is_framed(line);
+    let start = |line: &str| {
+        line.chars().take(4).map(|c| if c.is_ascii_digit() { '0' } else { c }).collect::<String>()
+    };
+    let goes_on = |line: &str, next: &str| {
+        let is_rule = |text: &str| !text.contains(char::is_alphanumeric);
+        let is_new = next.starts_with("  ") || start(line) == start(next) || landmarks::first(next).is_some();
+        !next.trim().is_empty() && !is_new && (!is_rule(next) || next.len() < 3)
+    };
+    let full: Vec<_> =
+        pairs(text).filter(|(line, _)| is_full(line) && line.contains(char::is_alphanumeric)).collect();
+    // A full line that does not go on was clipped.
+    if full.is_empty() || !full.iter().all(|(line, next)| goes_on(line, next)) || !listings::are_in(text) {
+        return text.into();
+    }
+    rejoin(text, |line, next, _| {
+        if is_full(line) && goes_on(line, next) {
+            LineEnd::Joined(&line[line.trim_end().len()..])
+        } else {
+            LineEnd::Whole
+        }
+    })
+    .into()
 }
 
 /// How a line really ended.
@@ -144,7 +185,7 @@ fn is_framed(line: &str) -> bool {
 fn starts_afresh(line: &str) -> bool {
     let is_rule = line.len() > 2 && !line.contains(char::is_alphanumeric);
     let is_mark = line.trim().is_empty() || is_rule || scan::is_gap(line.trim());
-    is_mark || line.starts_with("  ") || is_framed(line) || landmarks::starts(line)
+    is_mark || line.starts_with("  ") || line.starts_with(['|', '│']) || landmarks::starts(line)
 }
 
 /// Rows of clinfo's versioned lists are all one length by design.
@@ -202,6 +243,10 @@ impl Wrapping {
         if !WIDTHS.contains(&width) {
             return None;
         }
+        let solid = dump.lines().filter(|line| line.chars().count() == width).count();
+        if solid >= CONVINCING && solid + 1 >= dump.lines().count() && dump.starts_with('{') {
+            return Some(Self { width, damage: Damage::OneLineBroken });
+        }
         let (mut endings, mut is_plainly_cut) = (HashSet::new(), false);
         let (mut full, mut full_and_ended, mut broken, mut broken_early) = (0, 0, 0, 0);
         let (mut is_rest_of_row, mut was_in_columns, mut row_resumes) = (false, false, false);
@@ -217,10 +262,15 @@ impl Wrapping {
                 endings.extend((!ends_in_a_number(last_word)).then_some(last_word));
                 full += 1;
                 full_and_ended += usize::from(starts_afresh(next));
-                is_plainly_cut |= values::is_broken_extension(last_word);
+                is_plainly_cut |= values::is_broken_extension(last_word)
+                    || last_word.starts_with("cl_") && USUAL_WIDTHS.contains(&width);
             }
             is_plainly_cut |= has_lost_its_version(line);
-            if spills(line, next, width) {
+            // Rows that have lost their indent are told by their labels.
+            let is_next_row = !is_rest
+                && !line.starts_with(' ')
+                && (next.starts_with('<') || next.contains(": ") || next.contains(" = "));
+            if !is_next_row && spills(line, next, width) {
                 is_rest_of_row = true;
                 broken += 1;
                 broken_early += usize::from(length(line) + LOST_BLANKS < width && has_value(line));

@@ -98,12 +98,12 @@ fn take_if_understood<T: DeserializeOwned>(extra: &mut Extra, key: &str) -> Opti
 
 fn read_platform(node: Node) -> json::Result<Platform> {
     let mut fields = node.fields()?;
-    Ok(Platform {
-        properties: read_record(&mut fields, Scope::Platform)?,
-        library: fields.optional("library", Node::string)?,
-        devices: fields.list("devices", read_device)?,
-        extra: fields.extra(),
-    })
+    let properties = read_record(&mut fields, Scope::Platform)?;
+    let (library, devices) =
+        (fields.optional("library", Node::string)?, fields.list("devices", read_device)?);
+    let mut extra = fields.extra();
+    let devices_unknown = take_if_understood(&mut extra, "devices_unknown").unwrap_or(false);
+    Ok(Platform { properties, library, devices, devices_unknown, extra })
 }
 
 fn read_device(node: Node) -> json::Result<Device> {
@@ -285,6 +285,7 @@ impl Serialize for Platform {
         write_some(&mut map, "library", self.library.as_ref())?;
         write_record(&mut map, &self.properties)?;
         map.serialize_entry("devices", &self.devices)?;
+        write_some(&mut map, "devices_unknown", self.devices_unknown.then_some(true))?;
         end_with(map, &self.extra)
     }
 }

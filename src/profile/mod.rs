@@ -63,6 +63,8 @@ pub struct Platform {
     /// The driver library that supplied the platform.
     pub library: Option<String>,
     pub devices: Vec<Device>,
+    /// The source shows none of its devices, and does not say that it has none.
+    pub devices_unknown: bool,
     pub extra: Extra,
 }
 
@@ -172,11 +174,6 @@ impl Profile {
         narrowed
     }
 
-    /// Whether a platform is known to have no device, as against a dump that merely shows none.
-    pub fn is_known_empty(&self, platform: &Platform) -> bool {
-        platform.devices.is_empty() && !self.warnings.contains(&platform.unsaid_devices_warning())
-    }
-
     pub fn warn(&mut self, warning: impl Into<String>) {
         let warning = warning.into();
         if !self.warnings.contains(&warning) {
@@ -186,11 +183,6 @@ impl Profile {
 }
 
 impl Platform {
-    /// The warning of a dump that stops before this platform's devices, or was filtered.
-    pub fn unsaid_devices_warning(&self) -> String {
-        format!("the dump does not say which devices {} has", self.name())
-    }
-
     pub fn name(&self) -> &str {
         self.properties
             .text(Prop::CL_PLATFORM_NAME)

@@ -71,11 +71,9 @@ pub fn why_no_devices(profile: &Profile) -> Option<&'static str> {
     })
 }
 
-pub fn why_platform_is_empty(profile: &Profile, platform: &Platform) -> &'static str {
+pub fn why_platform_is_empty(platform: &Platform) -> &'static str {
     match platform.name().eq_ignore_ascii_case("rusticl") {
-        _ if !profile.is_known_empty(platform) => {
-            "The dump does not show its devices. Ask for the whole output."
-        }
+        _ if platform.devices_unknown => "The dump does not show its devices. Ask for the whole output.",
         true => RUSTICL_IS_OFF,
         false => {
             "The driver is installed but offers no device: it found no hardware that it supports and may use."

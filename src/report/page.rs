@@ -200,7 +200,7 @@ impl<'a> Page<'a> {
         for (index, platform) in selection.empty_platforms() {
             let (name, subline) = (
                 printable(platform.name()).into(),
-                format!("{index}:- · {}", overview::why_platform_is_empty(selection.profile, platform)),
+                format!("{index}:- · {}", overview::why_platform_is_empty(platform)),
             );
             page.blocks.push(Block::Heading { name, class: None, tags: vec![Tag::NoDevices], subline });
             page.table(

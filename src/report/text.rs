@@ -154,9 +154,9 @@ fn image_formats(formats: &ImageFormats) -> String {
 }
 
 pub fn empty_platform(profile: &Profile, index: usize, platform: &Platform) -> String {
-    let devices = if profile.is_known_empty(platform) { "has no devices" } else { "has unknown devices" };
+    let devices = if platform.devices_unknown { "has unknown devices" } else { "has no devices" };
     let mut text = format!("{index}:-  {} {devices}\n", printable(platform.name()));
-    text += &format!("{}\n\n", overview::why_platform_is_empty(profile, platform));
+    text += &format!("{}\n\n", overview::why_platform_is_empty(platform));
     text.extend(platform.properties.iter().map(|(prop, reading)| row(prop.label, &reading.describe(prop))));
     text.extend(platform_facts(profile, platform).iter().map(|(label, fact)| row(label, fact)));
     text

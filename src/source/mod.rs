@@ -112,8 +112,12 @@ impl Source {
             Self::Live => self.profile(options).map(alone),
             Self::Input(Input::File(path)) if path.is_dir() => {
                 let dumps = folder::read(path, &Progress::default());
-                for (path, _) in dumps.iter().flat_map(|dumps| &dumps.read) {
-                    inputs::note_file(file_holding(path));
+                for dumps in dumps.iter() {
+                    // A damaged dump is still someone's dump. An earlier report is none.
+                    let damaged =
+                        dumps.skipped.iter().filter(|(_, why)| !matches!(why, import::Error::Unrecognised));
+                    let paths = dumps.read.iter().map(|(path, _)| path).chain(damaged.map(|(path, _)| path));
+                    paths.for_each(|path| inputs::note_file(file_holding(path)));
                 }
                 logged(self.name(), dumps, describe_dumps)
             }

@@ -5,7 +5,6 @@
 
 use super::{Assembler, Draft};
 use crate::catalog::Prop::{self, *};
-use crate::catalog::Scope;
 use crate::import::values;
 use crate::profile::{Certainty, Reading, Record, Value};
 
@@ -133,14 +132,17 @@ impl Assembler<'_> {
         let mut warned = None;
         for (platform, device, prop) in std::mem::take(&mut self.run.gaps.values) {
             let Some(Draft { platform: owner, .. }) = self.drafts.get_mut(platform) else { continue };
-            let (name, record) = match device.and_then(|index| owner.devices.get_mut(index)) {
-                Some(device) => (device.name().to_owned(), &mut device.properties),
-                None => (owner.name().to_owned(), &mut owner.properties),
-            };
-            doubt(record, prop);
+
             if warned.replace((platform, device)) != Some((platform, device)) {
-                let kind = if prop.scope() == Scope::Platform { "platform" } else { "device" };
-                self.result.profile.warnings.push(super::gap_warning(&name, kind));
+                let warning = match device.and_then(|index| owner.devices.get(index)) {
+                    Some(device) => super::gap_warning(device.name(), "device"),
+                    None => super::gap_warning(owner.name(), "platform"),
+                };
+                self.result.profile.warnings.push(warning);
+            }
+            match device.and_then(|index| owner.devices.get_mut(index)) {
+                Some(device) => doubt(&mut device.properties, prop),
+                None => doubt(&mut owner.properties, prop),
             }
         }
     }
@@ -164,7 +166,7 @@ pub fn doubt_nameless_platforms(drafts: &mut [Draft]) {
     }
 }
 
-fn doubtful(value: &Value) -> Certainty {
+pub fn doubtful(value: &Value) -> Certainty {
     match value {
         Value::Words(_) | Value::Versioned(_) | Value::Flags(_) | Value::Choices(_) | Value::Ints(_) => {
             Certainty::PARTIAL

@@ -125,6 +125,8 @@ struct OpenList {
     prop: Prop,
     /// The list may go on in the next line, so it is known to be complete only once another label follows.
     open_ended: bool,
+    /// Of its label.
+    indent: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

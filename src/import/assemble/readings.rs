@@ -55,9 +55,13 @@ impl Assembler<'_> {
         self.result.has_columns |= field.whole[field.label.len().min(field.whole.len())..].starts_with("   ");
         if self.place(prop, reading, field) {
             self.understood(field, rest);
-            // A blank text may have been moved to the next line.
-            self.list = (is_list || field.value.is_empty())
-                .then_some(OpenList { prop, open_ended: open_ended && is_list });
+            // A text may go on in the next line too, if something broke it.
+            let may_go_on = is_list || values::empty(prop).is_some();
+            self.list = may_go_on.then_some(OpenList {
+                prop,
+                open_ended: open_ended && is_list,
+                indent: field.indent,
+            });
         }
     }
 

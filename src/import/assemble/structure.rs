@@ -59,12 +59,15 @@ impl Assembler<'_> {
         // one.
         let has_devices = self.drafts[self.run.first_platform..].iter().any(|draft| draft.entered);
         let due = self.run.announced.unwrap_or(if has_devices { 0 } else { usize::MAX });
-        let is_unsaid = |draft: &&Draft| draft.announced != Some(0) && draft.platform.devices.is_empty();
-        for draft in self.drafts[self.run.first_platform..].iter().take(due).filter(is_unsaid) {
-            self.result
-                .profile
-                .warnings
-                .extend((!self.run.aborted).then(|| draft.platform.unsaid_devices_warning()));
+        for (index, Draft { platform, announced, .. }) in
+            self.drafts[self.run.first_platform..].iter_mut().enumerate()
+        {
+            platform.devices_unknown =
+                *announced != Some(0) && platform.devices.is_empty() && !self.run.aborted;
+            if platform.devices_unknown && index < due {
+                let warning = format!("the dump does not say which devices {} has", platform.name());
+                self.result.profile.warnings.push(warning);
+            }
         }
         self.doubt_values_after_gaps();
         self.run = Run { first_platform: self.drafts.len(), ..Run::default() };

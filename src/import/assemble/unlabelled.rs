@@ -60,11 +60,18 @@ impl Assembler<'_> {
         if gap == 0 && (field.indent >= ITEM_INDENT || field.whole.contains(" 0x") || has_rows) {
             self.doubt_open_list();
         }
-        if gap == 0 && field.indent == 0 {
+        // `fmt` gives the rest of a line that line's indent. A row would have columns or a colon.
+        let is_rest = field.indent > 0
+            && self.list.is_some_and(|list| list.indent == field.indent)
+            && !field.whole.contains("   ")
+            && (self.layout.is_plain_clinfo() || !field.whole.contains(':'));
+        if gap == 0 && (is_rest || field.indent == 0) {
             self.list_reading(|_, value, certainty| {
-                let is_blank_text = matches!(value, Value::Text(_));
-                *certainty = if is_blank_text { Certainty::PossiblyCut } else { *certainty };
-                is_blank_text
+                let is_blank_text = matches!(value, Value::Text(text) if text.is_empty());
+                if (is_rest || is_blank_text) && *certainty == Certainty::Exact {
+                    *certainty = super::missing_lines::doubtful(value);
+                }
+                true
             });
         }
         self.result.trailing_lines += 1;

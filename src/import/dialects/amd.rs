@@ -17,6 +17,7 @@ pub const SIGNS: &[&str] = &[
     "Platform Name:",
     "Max compute units:",
     "Board name:",
+    "Device endianess:",
     "Device Type:",
     "ERROR: clGet",
 ];

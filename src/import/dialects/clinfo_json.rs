@@ -57,6 +57,12 @@ pub fn read(text: &str, root: &Node, lines: &mut LineCounter) -> Option<Profile>
             profile.warn("AMD's offline devices are compiler targets and were left out");
         }
     }
+    let lists: Vec<&Node> = devices.iter().filter(is_item).collect();
+    for (index, platform) in profile.platforms.iter_mut().enumerate() {
+        let is_whole =
+            lists.get(index).and_then(|lists| lists.get("online")).is_some_and(|online| !online.cut);
+        platform.devices_unknown = platform.devices.is_empty() && !is_whole;
+    }
     for (key, node) in root.get("icd_loader").into_iter().flat_map(Node::entries) {
         if let Some((field, text)) = LoaderField::named(key).zip(node.text()) {
             field.set(&mut profile.origin.loader, text);

@@ -5,7 +5,7 @@ use crate::import::Progress;
 use crate::import::labels::{Found, Meaning};
 use crate::import::scan::{self, Place, word_length};
 use crate::import::values;
-use crate::profile::{Device, Platform, Profile};
+use crate::profile::{Device, Mark, Platform, Profile};
 
 pub const SIGNS: &[&str] = &["Platform #", "Device #", "0.0: ", "1.0: "];
 
@@ -80,7 +80,15 @@ pub fn numbered_name(line: &str) -> Option<&str> {
 
 fn add(platforms: &mut Vec<Platform>, field: scan::Field) {
     let Some(Meaning::Value(prop)) = field.meaning else { return };
-    let Some((name, _)) = values::read(prop, field.value, field.cut) else { return };
+    // clscope's own tree has a device's marks after its name.
+    let (mut device, mut name) = (Device::default(), field.value);
+    while let Some((before, word)) = name.strip_suffix(']').and_then(|name| name.rsplit_once(" ["))
+        && [Mark::Tailored, Mark::Planned].iter().any(|mark| mark.word() == word)
+    {
+        device.mark_as(word);
+        name = before;
+    }
+    let Some((name, _)) = values::read(prop, name, field.cut) else { return };
     if prop == Prop::CL_PLATFORM_NAME || platforms.is_empty() {
         platforms.push(Platform::default());
     }
@@ -88,7 +96,6 @@ fn add(platforms: &mut Vec<Platform>, field: scan::Field) {
     if prop == Prop::CL_PLATFORM_NAME {
         platform.properties.insert(prop, name);
     } else {
-        let mut device = Device::default();
         device.properties.insert(prop, name);
         platform.devices.push(device);
     }

@@ -18,6 +18,12 @@ pub fn read(text: &str, progress: &Progress) -> Option<Profile> {
             || (is_tag(word) && words.peek().is_some_and(|next| next.starts_with("CL_")));
     }
     let layout = Layout::Fixed { first: Prop::CL_DEVICE_NAME, lists_span_lines: false };
+    // Where each row has its line, a name within one is part of a driver's text.
+    let tags = |line: &str| line.split_ascii_whitespace().filter(|word| is_tag(word)).count();
+    let has_rows = has_own_line
+        && text.lines().filter(|line| tags(line) == 1).count()
+            > 4 * text.lines().filter(|line| tags(line) > 1).count();
+    let find = |text: &str, place: Place| find(text).filter(|_| !has_rows || place.starts_line);
     let mut read = has_own_line.then(|| assemble(text, layout, find, progress))?;
     for device in read.profile.platforms.iter_mut().flat_map(|platform| &mut platform.devices) {
         doubt_correct_rounding(&mut device.properties);
@@ -37,7 +43,7 @@ fn doubt_correct_rounding(record: &mut Record) {
     }
 }
 
-fn find(text: &str, _: Place) -> Option<Found> {
+fn find(text: &str) -> Option<Found> {
     if !text.starts_with(['C', '#', '[', '_']) {
         return None;
     }

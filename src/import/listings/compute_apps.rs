@@ -16,6 +16,7 @@ pub static HASHCAT: Listing = Listing {
         "Backend Device ID #",
         "Processor(s)",
         "CUDA API (",
+        "ATTENTION! No OpenCL",
         "Device #1: ",
     ],
     rows: &[
@@ -34,6 +35,9 @@ pub static HASHCAT: Listing = Listing {
         (OfPlatform, "Version: {CL_PLATFORM_VERSION}"),
         (Device, "Device #{n}{}: {NAME}, {n}/{GLOBAL_MEM_SIZE} {}allocatable{}, {MAX_COMPUTE_UNITS}MCU"),
         (Device, "Device #{n}{}: {NAME}, {skipped}"),
+        (Remark, "Device #{n}: {}"),
+        (NoPlatform, "{}clGetPlatformIDs(): CL_PLATFORM_NOT_FOUND_KHR"),
+        (NoPlatform, "ATTENTION! No OpenCL{}"),
         (Device, "{}Device ID #{n}{}"),
         (OfDevice, "Type: {TYPE}"),
         (OfDevice, "Vendor: {VENDOR}"),
@@ -131,6 +135,7 @@ pub static DARKTABLE: Listing = Listing {
     rows: &[
         (Device, "DEVICE: {n}: '{NAME}'{}"),
         (Device, "{}[opencl_init] device {n}: {NAME}"),
+        (NoPlatform, "{}[opencl_init] could not get platforms{}"),
         (Device, "{}[opencl_init] discarding device {n} `{NAME}' {note}."),
         (
             Mention,
@@ -161,17 +166,23 @@ pub static DARKTABLE: Listing = Listing {
     review: has_a_name,
 };
 
-/// xmrig's banner. Its first size is the smaller of the allocation limit and the memory.
+/// xmrig's banner, and `--print-platforms`. The banner's first size is the smaller of the allocation limit and the memory.
 pub static XMRIG: Listing = Listing {
     dialect: Dialect::Xmrig,
     program: "xmrig",
-    signs: &["OPENCL GPU"],
+    signs: &["OPENCL GPU", "Index:          "],
     rows: &[
+        (Platform, "Index: {n}"),
+        (OfPlatform, "Profile: {CL_PLATFORM_PROFILE}"),
+        (OfPlatform, "Version: {CL_PLATFORM_VERSION}"),
+        (OfPlatform, "Name: {CL_PLATFORM_NAME}"),
+        (OfPlatform, "Vendor: {CL_PLATFORM_VENDOR}"),
+        (OfPlatform, "Extensions: {CL_PLATFORM_EXTENSIONS}"),
         (Platform, "OPENCL #{n} {CL_PLATFORM_NAME}/{CL_PLATFORM_VERSION}"),
         (
             Device,
             "OPENCL GPU #{n} {} {NAME} {MAX_CLOCK_FREQUENCY} cu:{MAX_COMPUTE_UNITS} \
-             mem:{MAX_MEM_ALLOC_SIZE in MB}/{GLOBAL_MEM_SIZE}{TYPE=GPU}",
+             mem:{MAX_MEM_ALLOC_SIZE in MB}/{GLOBAL_MEM_SIZE in whole}{TYPE=GPU}",
         ),
     ],
     review: |device, platform| {
@@ -212,6 +223,7 @@ pub static BOINC: Listing = Listing {
         (Device, "<{word}_opencl>"),
         (End, "</{word}_opencl>"),
         (End, "</opencl_cpu_info>"),
+        (End, "<coproc{word}>"),
         (OfDevice, "<name>{NAME}</name>"),
         (OfDevice, "<vendor>{VENDOR}</vendor>"),
         (OfDevice, "<vendor_id>{VENDOR_ID}</vendor_id>"),

@@ -54,6 +54,10 @@ enum Role {
     Pause,
     Resume,
     End,
+    /// The program's own words on why a device is not used.
+    Remark,
+    /// The program says that OpenCL has no platform.
+    NoPlatform,
 }
 
 static LISTINGS: [&Listing; 10] = [
@@ -71,6 +75,10 @@ static LISTINGS: [&Listing; 10] = [
 
 pub fn signs() -> impl Iterator<Item = &'static str> {
     LISTINGS.iter().flat_map(|listing| listing.signs).copied()
+}
+
+pub fn are_in(text: &str) -> bool {
+    super::landmarks::all(text).any(|(_, label)| signs().any(|sign| sign == label))
 }
 
 pub fn program_names() -> String {
@@ -98,9 +106,11 @@ pub fn read<'a>(text: &'a str, progress: &Progress) -> Listed<'a> {
         }
         let compile = || listing.rows.iter().map(|(role, row)| (*role, Pattern::new(row))).collect();
         let read = reader::read(listing, patterns.get_or_init(compile), &listed.rest);
-        if !read.profile.platforms.is_empty() {
+        if !read.profile.platforms.is_empty() || read.found_no_platform {
             listed.rest = without_lines(&listed.rest, read.lines).into();
             listed.profiles.push((listing.dialect, read.profile));
+        } else if let Some(line) = read.unread_device {
+            listed.refusal = Some(Error::UnreadDevice { program: listing.program, line });
         } else if let Some(api) = read.other_api {
             listed.refusal = Some(Error::OtherApi { program: listing.program, api });
         }

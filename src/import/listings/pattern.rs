@@ -31,6 +31,8 @@ pub enum Hole {
 pub struct Pattern {
     /// Text that every fitting line has, which is far quicker to look for.
     clue: &'static str,
+    /// What stands before the first hole.
+    pub opening: &'static str,
     regex: Regex,
     holes: Vec<Hole>,
 }
@@ -56,7 +58,12 @@ impl Pattern {
                 holes.extend(hole);
             }
         }
-        Self { clue, regex: Regex::new(&(regex + "$")).expect(pattern), holes }
+        Self {
+            clue,
+            opening: pattern.split('{').next().unwrap_or_default(),
+            regex: Regex::new(&(regex + "$")).expect(pattern),
+            holes,
+        }
     }
 
     pub fn fit<'a>(&self, line: &'a str) -> Option<Vec<Filling<'a>>> {

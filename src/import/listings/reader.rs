@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::pattern::{Filling, Hole, Pattern};
 use super::{Listing, Role};
-use crate::catalog::{Metric, Prop, Scope};
+use crate::catalog::{Better, Metric, Prop, Scope};
 use crate::import::assemble::{gap_warning, unread_line};
 use crate::import::{landmarks, scan, values};
 use crate::profile::measured::{Figure, Rate, Run};
@@ -21,6 +21,9 @@ pub struct Read {
     /// The numbers of the lines that gave it.
     pub lines: Vec<u64>,
     pub other_api: Option<String>,
+    pub found_no_platform: bool,
+    /// The first line that starts like a device's and fits no row.
+    pub unread_device: Option<u64>,
 }
 
 /// A device with its platform, or a platform alone.
@@ -47,6 +50,9 @@ struct Reader<'a> {
     follows_gap: bool,
     in_other_api: bool,
     other_api: Option<&'a str>,
+    remarks: Vec<&'a str>,
+    found_no_platform: bool,
+    unread_devices: Vec<u64>,
     heading: Option<Metric>,
     list: Option<Prop>,
     strays: Vec<UnreadLine>,
@@ -81,7 +87,17 @@ pub fn read(listing: &Listing, rows: &[(Role, Pattern)], text: &str) -> Read {
         match possible.into_iter().find_map(|(role, pattern)| Some((*role, pattern.fit(line)?))) {
             Some((role, fillings)) => reader.take(role, &fillings, number, line, cut),
             None => {
-                reader.is_open &= foreign_label.is_none();
+                let squeezed = line.split_whitespace().take(4).collect::<Vec<_>>().join(" ");
+                let opens = |(role, pattern): &(Role, Pattern)| {
+                    let is_device = matches!(role, Role::Device | Role::Mention) && !reader.in_other_api;
+                    is_device
+                        && pattern.opening.len() > 4
+                        && squeezed.starts_with(pattern.opening)
+                        && line.len() > 50
+                };
+                let is_device = rows.iter().any(opens);
+                reader.unread_devices.extend(is_device.then_some(number));
+                reader.is_open &= foreign_label.is_none() && !is_device;
                 reader.stray(number, line)
             }
         }
@@ -98,8 +114,13 @@ impl<'a> Reader<'a> {
         let open = self.entries.last().filter(|_| self.is_open);
         let in_device = open.is_some_and(|entry| entry.device.is_some());
         match role {
-            Role::Platform | Role::AboveDevice | Role::OtherApi | Role::OtherApiDevice | Role::End => true,
-            Role::Device | Role::Mention => !self.in_other_api,
+            Role::Platform
+            | Role::AboveDevice
+            | Role::OtherApi
+            | Role::OtherApiDevice
+            | Role::End
+            | Role::NoPlatform => true,
+            Role::Device | Role::Mention | Role::Remark => !self.in_other_api,
             Role::OfPlatform => open.is_some() && !in_device,
             Role::OfDevice | Role::ListHeading(_) | Role::Heading(_) | Role::Pause => in_device,
             Role::Resume => self.entries.last().is_some_and(|entry| entry.device.is_some()),
@@ -107,7 +128,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn take(&mut self, role: Role, fillings: &[Filling<'a>], number: u64, line: &str, cut: bool) {
+    fn take(&mut self, role: Role, fillings: &[Filling<'a>], number: u64, line: &'a str, cut: bool) {
         // The list is known to be whole, since the program went on to its next row.
         if let Some((prop, device)) = self.list.take().filter(|_| role == Role::OfDevice).zip(self.device())
             && let Some(value) = device.properties.value(prop).cloned()
@@ -132,6 +153,10 @@ impl<'a> Reader<'a> {
                 let (device, is_mention) = (Some(Device::default()), role == Role::Mention);
                 self.start(Entry { platform, platform_line, device, is_mention, ..Entry::default() });
             }
+            Role::Remark | Role::NoPlatform => {
+                self.found_no_platform |= role == Role::NoPlatform;
+                return self.remarks.push(line);
+            }
             Role::Pause | Role::Resume => return self.is_open = role == Role::Resume,
             Role::Heading(metric) => self.heading = metric,
             Role::ListHeading(prop) => self.list = Some(prop),
@@ -155,13 +180,14 @@ impl<'a> Reader<'a> {
 
     fn extends_list(&mut self, line: &str, cut: bool) -> bool {
         let Some((prop, device)) = self.list.zip(self.device()) else { return false };
+        if device.properties.words(prop).count() > 1000 {
+            return false;
+        }
         let Some(mut value) = device.properties.value(prop).cloned().or(values::empty(prop)) else {
             return false;
         };
         let (is_first, mut certainty) = (device.properties.get(prop).is_none(), Certainty::Exact);
-        if device.properties.words(prop).count() > 1000
-            || !values::extend(prop, &mut value, &mut certainty, line, cut)
-        {
+        if !values::extend(prop, &mut value, &mut certainty, line, cut) {
             return false;
         }
         let is_on_one_line = is_first && line.contains(' ');
@@ -193,7 +219,11 @@ impl<'a> Reader<'a> {
             let is_same =
                 |last: &Platform| last.properties == entry.platform && platform_line == entry.platform_line;
             if !profile.platforms.last().is_some_and(is_same) {
-                profile.platforms.push(Platform { properties: entry.platform, ..Platform::default() });
+                profile.platforms.push(Platform {
+                    properties: entry.platform,
+                    devices_unknown: true,
+                    ..Platform::default()
+                });
                 platform_line = entry.platform_line;
             }
             let Some((mut device, platform)) = entry.device.zip(profile.platforms.last_mut()) else {
@@ -202,12 +232,15 @@ impl<'a> Reader<'a> {
             if !device.measured.is_empty() {
                 device.measured.run = Some(Run { program: Some(listing.program.into()), ..Run::default() });
             }
-            let says = |note| format!("{} says of {}: {note}", listing.program, device.name());
+            let says = |note: &String| {
+                format!("{} does not use {} ({})", listing.program, device.name(), note.trim_end_matches('.'))
+            };
             profile.warnings.extend(entry.notes.iter().map(says));
             if entry.is_interrupted {
                 profile.warnings.push(gap_warning(device.name(), "device"));
             }
             platform.devices.push(device);
+            platform.devices_unknown = false;
         }
         let other_api = self.other_api.map(|api| shortened(api, 40).into_owned());
         if let Some(api) = &other_api {
@@ -216,7 +249,16 @@ impl<'a> Reader<'a> {
                 listing.program
             ));
         }
-        Read { profile, lines, other_api }
+        let program = listing.program;
+        profile
+            .warnings
+            .extend(self.remarks.iter().map(|remark| format!("{program} says: {}", shortened(remark, 200))));
+        let unread =
+            |line: &u64| format!("line {line} looks like a device of {program}'s, but could not be read");
+        profile.warnings.extend(self.unread_devices.iter().map(unread));
+        let (found_no_platform, unread_device) =
+            (self.found_no_platform, self.unread_devices.first().copied());
+        Read { profile, lines, other_api, found_no_platform, unread_device }
     }
 }
 
@@ -298,7 +340,8 @@ impl Entry {
 
 /// A program may time several kernels for one figure. The best counts, as in clscope's own measuring.
 fn keep_best(device: &mut Device, metric: Metric, value: f64, line: &str) {
-    if value.is_finite() && value > device.measured.rate(metric).map_or(0.0, |rate| rate.value) {
+    let is_best = |rate: &Rate| (value > rate.value) == (metric.better() == Better::More);
+    if value.is_finite() && value > 0.0 && device.measured.rate(metric).is_none_or(is_best) {
         let shape = line.split_once(':').map(|(label, _)| label.trim().into());
         device.measured.figures.insert(metric, Figure::Measured(Rate { value, shape, ..Rate::default() }));
     }

@@ -20,6 +20,7 @@ const MOST_PREFIXES: usize = 6;
 struct Sighting<'a> {
     words: Vec<&'a str>,
     label: &'a str,
+    line: u64,
     /// What follows the words and their marks.
     rest: &'a str,
     neighbours: [&'a str; 2],
@@ -86,14 +87,16 @@ fn split<'t>(prefixes: &[Prefix], line: &'t str) -> Option<(String, &'t str)> {
 /// The prefixes in `text`, longest first.
 fn learn(text: &str) -> Vec<Prefix<'_>> {
     let mut by_shape: HashMap<Shape, Vec<Sighting>> = HashMap::new();
-    let mut lines = text.lines().filter(|line| !line.is_empty()).peekable();
-    let mut previous = "";
-    while let Some(line) = lines.next() {
-        if let Some((lead, label)) = landmarks::first(line).filter(|(lead, _)| may_be_prefix(lead)) {
-            let neighbours = [previous, lines.peek().copied().unwrap_or_default()];
+    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.is_empty()).peekable();
+    let (mut previous, mut in_all) = ("", 0);
+    while let Some((number, line)) = lines.next() {
+        let landmark = landmarks::first(line).inspect(|_| in_all += 1);
+        if let Some((lead, label)) = landmark.filter(|(lead, _)| may_be_prefix(lead)) {
+            let neighbours = [previous, lines.peek().map_or("", |(_, next)| next)];
             let sighting = Sighting {
                 words: shape::words(lead).collect(),
                 label,
+                line: number,
                 rest: &line[lead.len()..],
                 neighbours,
             };
@@ -101,6 +104,11 @@ fn learn(text: &str) -> Vec<Prefix<'_>> {
         }
         previous = line;
     }
+    // Bare words may be the end of the row before, in a dump that was filled like a paragraph.
+    let is_bare = |shape: &Shape, words: &[&str]| {
+        shape.iter().all(Option::is_none) && !words.iter().any(|word| is_time(word))
+    };
+    by_shape.retain(|shape, sightings| !is_bare(shape, &sightings[0].words) || 2 * sightings.len() > in_all);
     let mut shapes: Vec<_> = by_shape.into_iter().collect();
     shapes.sort_by(|a, b| (b.1.len(), &b.0).cmp(&(a.1.len(), &a.0)));
     let prefixes = shapes.into_iter().filter_map(|(shape, sightings)| Prefix::of(shape, &sightings));
@@ -180,7 +188,9 @@ fn after_bar(text: &str) -> Option<&str> {
 
 /// The cleaner takes those off, with the table that they may stand in.
 fn are_line_numbers(sightings: &[Sighting]) -> bool {
-    let number = |sighting: &Sighting| if let [word] = sighting.words[..] { word.parse().ok() } else { None };
-    let numbers: Option<Vec<u64>> = sightings.iter().map(number).collect();
-    numbers.is_some_and(|numbers| numbers[0] > 0 && numbers.is_sorted_by(|a, b| a < b))
+    let numbered = |sighting: &Sighting| Some((sighting.words.first()?.parse::<u64>().ok()?, sighting.line));
+    let Some(numbers) = sightings.iter().map(numbered).collect::<Option<Vec<_>>>() else { return false };
+    // Before other words they must also keep pace with the lines, since a counter may stand there.
+    let is_alone = sightings[0].words.len() == 1;
+    numbers[0].0 > 0 && numbers.is_sorted_by(|a, b| a.0 < b.0 && (is_alone || b.0 - a.0 <= b.1 - a.1))
 }

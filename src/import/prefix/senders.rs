@@ -10,7 +10,9 @@ use crate::import::landmarks::OPENINGS;
 pub fn naming_places(sightings: &[Sighting]) -> Vec<usize> {
     let Some(first) = sightings.first() else { return Vec::new() };
     let mut places = Vec::new();
-    for place in (0..first.words.len()).filter(|place| !is_time(first.words[*place])) {
+    for place in
+        (0..first.words.len()).filter(|place| !is_time(first.words[*place]) && !is_level(first.words[*place]))
+    {
         let mut by_sender: HashMap<Vec<&str>, Vec<(&str, &str)>> = HashMap::new();
         for Sighting { words, label, .. } in sightings {
             let so_far = places.iter().map(|place: &usize| words[*place]).collect();
@@ -21,6 +23,13 @@ pub fn naming_places(sightings: &[Sighting]) -> Vec<usize> {
         }
     }
     places
+}
+
+/// One program may print a dump's lines at several levels, or to both of its streams.
+fn is_level(word: &str) -> bool {
+    ["trace", "debug", "info", "warn", "warning", "error", "stdout", "stderr"]
+        .iter()
+        .any(|it| word.eq_ignore_ascii_case(it))
 }
 
 /// `lines` has the word and the label of each line, in order.

@@ -60,7 +60,8 @@ fn hashcat_gives_its_opencl_devices_without_its_own_figures() {
     let banner = import(HASHCAT_BANNER);
     assert_eq!(outline(&banner), [(UNNAMED, vec!["Rocket 9000 (rkt9, LLVM 15)", "Anvil"])]);
     assert_eq!(banner.platforms[0].properties.text(Prop::CL_PLATFORM_VERSION), Some("OpenCL 3.0 Acme (7.1)"));
-    assert_eq!(banner.warnings[0], "hashcat says of Anvil: skipped");
+    assert_eq!(banner.warnings[0], "hashcat does not use Anvil (skipped)");
+    assert_eq!(banner.warnings[2], "hashcat says: Device #1: This device is slow, and may time out.");
 }
 
 #[test]
@@ -83,7 +84,7 @@ fn darktable_old_and_new_with_the_device_that_it_discards() {
         outline(&profile),
         [(UNNAMED, vec!["Anvil", "Rocket 100"]), ("Acme OpenCL", vec!["Rocket 9000"])]
     );
-    assert_eq!(profile.warnings, ["darktable says of Anvil: due to missing image support"]);
+    assert_eq!(profile.warnings, ["darktable does not use Anvil (due to missing image support)"]);
     let devices = devices(DARKTABLE);
     assert_has(
         &devices[1],
@@ -245,5 +246,34 @@ fn what_is_not_about_opencl_is_named_with_what_to_ask_for() {
     ] {
         let refusal = try_import(text).unwrap_err().to_string();
         assert!(refusal.contains(named) && refusal.contains("Ask the sender to run \"clinfo\""), "{refusal}");
+    }
+}
+
+#[test]
+fn a_listing_that_a_terminal_wrapped_is_rejoined() {
+    for listing in [HASHCAT_BANNER, XMRIG, BOINC, SYCL_LS] {
+        let wrapped = |line: &str| {
+            line.as_bytes().chunks(80).map(String::from_utf8_lossy).collect::<Vec<_>>().join("\n")
+        };
+        let folded: String = listing.lines().map(|line| wrapped(line) + "\n").collect();
+        assert_eq!(devices(&folded), devices(listing), "{folded}");
+    }
+}
+
+#[test]
+fn a_device_that_cannot_be_read_is_never_said_to_be_absent() {
+    let profile = import(&XMRIG.replace(" mem:2048/8192 MB", " mem:2048/81").replace(" mem:256/1024 MB", ""));
+    assert!(profile.platforms[0].devices_unknown);
+    assert_eq!(profile.warnings[0], "line 3 looks like a device of xmrig's, but could not be read");
+}
+
+#[test]
+fn a_program_that_found_no_platform_says_so() {
+    for log in [
+        "[opencl_init] could not get platforms: -1001\n",
+        "ATTENTION! No OpenCL or CUDA compatible platform found.\n",
+    ] {
+        let profile = import(log);
+        assert!(profile.platforms.is_empty() && profile.warnings[0].ends_with(log.trim_end()));
     }
 }

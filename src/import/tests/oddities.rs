@@ -193,6 +193,8 @@ fn numbers_with_separators_are_read_right_or_not_at_all() {
         ("512.000 MB", about(512.0 * mib)),
         ("3,938 GiB", json!(null)),
         ("4.096 MB", json!(null)),
+        ("131.072 KB", json!(null)),
+        ("256 256", json!(null)),
         ("1,2,3", json!(null)),
     ] {
         assert_has(&read("GLOBAL_MEM_SIZE", value), json!({ "GLOBAL_MEM_SIZE": meant }));
@@ -238,9 +240,9 @@ fn the_null_platforms_repeats_are_no_devices_after_a_filter() {
 #[test]
 fn a_platform_that_a_filter_left_bare_is_not_known_to_be_empty() {
     let profile = import("  Platform Name      Acme\n  Platform Vendor    Acme\n");
-    assert!(!profile.is_known_empty(&profile.platforms[0]));
-    let whole = import(CLINFO);
-    assert!(whole.is_known_empty(&whole.platforms[1]));
+    assert!(profile.platforms[0].devices_unknown);
+    assert_eq!(import(&profile.to_json()), profile);
+    assert!(!import(CLINFO).platforms[1].devices_unknown);
 }
 
 #[test]
@@ -268,4 +270,32 @@ fn the_newest_clinfo_labels_are_read() {
             "SPIRV_CAPABILITIES": { "known in part": [4, 6019] },
         }),
     );
+}
+
+#[test]
+fn a_drivers_text_cannot_pass_for_more_of_the_dump() {
+    let name = "Rocket CL_DEVICE_MAX_COMPUTE_UNITS 999";
+    assert_has(
+        &first_device(&RAW.replace("Rocket 9000", name)),
+        json!({ "NAME": name, "MAX_COMPUTE_UNITS": 48 }),
+    );
+    assert_eq!(
+        import(&JSON.replace("Acme OpenCL", "Device #1 (rev 2)")).platforms[0].name(),
+        "Device #1 (rev 2)"
+    );
+    let marked = first_device(&LIST.replace("9000", "[0x9] [tailored]"));
+    assert!(marked.tailored && marked.name() == "Rocket [0x9]");
+}
+
+#[test]
+fn what_fmt_broke_is_possibly_cut() {
+    let filled = first_device(&CLINFO.replacen("Rocket™ 9000", "Rocket™\n  9000", 1));
+    assert_has(&filled, json!({ "NAME": { "possibly cut": "Rocket™" } }));
+}
+
+#[test]
+fn json_on_one_line_survives_a_terminal() {
+    let folded =
+        JSON.trim_end().as_bytes().chunks(80).map(String::from_utf8_lossy).collect::<Vec<_>>().join("\n");
+    assert_eq!(outline(&import(&folded)), outline(&import(JSON)));
 }

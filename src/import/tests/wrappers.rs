@@ -76,10 +76,10 @@ fn an_archive_of_many_is_like_a_folder() {
     ]));
     let expected = [
         ("README", None),
-        ("n1.txt", Some(2)),
-        ("n1.txt (2)", Some(2)),
-        ("n2.gz", None),
         ("more.zip/n3.txt", Some(2)),
+        ("n1.txt", Some(2)),
+        ("n1.txt (part 4)", Some(2)),
+        ("n2.gz", None),
     ];
     assert_eq!(parts(&packed), named(&expected));
     let joined = try_import(&packed).unwrap();
@@ -87,8 +87,8 @@ fn an_archive_of_many_is_like_a_folder() {
     assert_eq!(
         joined.warnings[..2],
         [
-            "the file holds 3 dumps, shown together: n1.txt (platforms 0 to 1), n1.txt (2) (platforms 2 to 3), \
-             more.zip/n3.txt (platform 4)",
+            "the file holds 3 dumps, shown together: more.zip/n3.txt (platform 0), n1.txt (platforms 1 to 2), \
+             n1.txt (part 4) (platforms 3 to 4)",
             "README holds no dump",
         ]
     );
@@ -119,7 +119,7 @@ fn a_bad_archive_gets_its_cause() {
 
 #[test]
 fn the_limits_hold_for_all_of_an_archive_together() {
-    let piece = gzip(&vec![0; 1 << 20]).repeat(SIZE_LIMIT as usize / 3 >> 20);
+    let piece = gzip(&vec![0; 1 << 20]).repeat((SIZE_LIMIT as usize / 3) >> 20);
     assert!(matches!(try_import(tar(&[("a.gz", &piece[..]); 4])), Err(Error::TooLarge)));
     assert!(matches!(try_import(tar(&vec![("a", &b""[..]); MOST_DUMPS + 1])), Err(Error::TooManyDumps)));
 }

@@ -27,8 +27,9 @@ pub fn whole(figure: &str) -> Option<u64> {
         && !first.starts_with('0')
         && last.len() == 3
         && middle.iter().all(|group| matches!(group.len(), 2 | 3));
+    let may_be_two = mark == ' ' && middle.is_empty() && first.len() == 3;
     let may_be_a_float = mark == '.' && middle.is_empty() && *last == "000";
-    (is_grouped && !may_be_a_float).then(|| groups.concat().parse().ok())?
+    (is_grouped && !may_be_a_float && !may_be_two).then(|| groups.concat().parse().ok())?
 }
 
 /// A figure before a unit such as MB, which may have a fraction.
@@ -42,7 +43,6 @@ pub fn rounded(figure: &str, is_large_unit: bool) -> Option<f64> {
         // No device has thousands of gigabytes, but some programs print a gigabyte with three decimals.
         ('.', true) => with_fraction(),
         (',', false) => Some(thousands as f64),
-        ('.', false) if before.len() == 3 => with_fraction(),
         _ => None,
     }
 }

@@ -74,7 +74,10 @@ impl Anonymiser {
         library.iter_mut().for_each(|library| self.path(library));
     }
 
-    pub fn platform(&mut self, Platform { properties, library, devices, extra }: &mut Platform) {
+    pub fn platform(
+        &mut self,
+        Platform { properties, library, devices, devices_unknown: _, extra }: &mut Platform,
+    ) {
         extra.clear();
         library.iter_mut().for_each(|library| self.path(library));
         self.record(properties);

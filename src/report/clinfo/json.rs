@@ -19,7 +19,8 @@ pub fn write(selection: Selection) -> String {
     let (mut described, mut devices) = (Vec::new(), Vec::new());
     for chosen in platforms(selection) {
         described.push(object(members(&chosen.platform.properties)));
-        devices.push(object([member("online", list(chosen.devices.iter().map(device)))]));
+        let online = member("online", list(chosen.devices.iter().map(device)));
+        devices.push(object((!chosen.platform.devices_unknown).then_some(online)));
     }
     let loader: Vec<_> =
         loader_entries(selection).iter().map(|(key, text)| member(key, string(text))).collect();

@@ -25,7 +25,10 @@ pub fn write(selection: Selection) -> String {
         let names = Form::Raw.entries(selection, &chosen.platform.properties);
         let name = names.filter(|it| it.prop == Prop::CL_PLATFORM_NAME && selection.props.is_empty());
         text.extend(name.map(|it| entry(&tag("*"), &it)));
-        text.extend(is_whole.then(|| count(&tag("*"), "#DEVICES", chosen.devices.len())));
+        text.extend(
+            (is_whole && !chosen.platform.devices_unknown)
+                .then(|| count(&tag("*"), "#DEVICES", chosen.devices.len())),
+        );
         for at in &chosen.devices {
             let (tag, marks) = (tag(&at.position.device.to_string()), Mark::words(&at.marks()).join(" | "));
             text.extend(Form::Raw.entries(selection, &at.device.properties).map(|it| entry(&tag, &it)));

@@ -137,7 +137,7 @@ fn platform_and_devices(
             ui.aside(&printable(library));
         }
         if platform.devices.is_empty() {
-            ui.weak(overview::why_platform_is_empty(&source.profile, platform));
+            ui.weak(overview::why_platform_is_empty(platform));
         }
         for at in source.profile.devices().filter(|at| at.position.platform == index).take(100) {
             let name = RichText::new(format!("{}   {}", at.position, compact_marked_name(at)));
@@ -151,7 +151,7 @@ fn platform_and_devices(
 pub fn empty_platform(ui: &mut Ui, source: &LoadedSource, index: usize, requests: &mut Requests) {
     let Some(platform) = source.profile.platforms.get(index) else { return };
     ui.title(&printable(platform.name()));
-    ui.banner(Palette::of(ui).caution, overview::why_platform_is_empty(&source.profile, platform), |ui| {
+    ui.banner(Palette::of(ui).caution, overview::why_platform_is_empty(platform), |ui| {
         if source.place == Place::Live && ui.text_button("Find out why").clicked() {
             requests.push(Command::Examine);
         }
