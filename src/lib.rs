@@ -8,6 +8,7 @@ pub mod activity;
 pub mod catalog;
 pub mod check;
 pub mod cli;
+pub mod collect;
 pub mod compare;
 pub mod doctor;
 #[cfg(feature = "gui")]

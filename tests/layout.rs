@@ -13,7 +13,7 @@ const ROWS: [&[&str]; 9] = [
     &["report", "schema"],
     &["probe", "measure"],
     &["doctor", "launch", "store", "activity"],
-    &["source"],
+    &["source", "collect"],
     &["cli", "gui"],
 ];
 

@@ -53,6 +53,8 @@ pub enum Command {
     Show(Show),
     /// Test that the devices work, and measure how fast; as JSON, their profile with the results
     Measure(super::measure::Arguments),
+    /// Save the profile of each of many machines, over ssh or through Slurm
+    Collect(super::collect::Arguments),
     /// Print the catalogue of properties
     Properties {
         #[command(flatten)]
@@ -182,7 +184,7 @@ impl<F: Formats> ReportOutput<F> {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+pub fn seconds(text: &str) -> Result<Duration, String> {
     const A_DAY: f64 = 86_400.0;
     let seconds =
         text.trim_end_matches('s').parse::<f64>().ok().filter(|seconds| *seconds > 0.0 && *seconds <= A_DAY);

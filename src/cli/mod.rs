@@ -5,10 +5,12 @@
 
 mod args;
 mod check;
+mod collect;
 mod commands;
 mod comparing;
 mod doctor;
 mod find;
+mod interrupt;
 mod loading;
 mod manual;
 mod measure;
@@ -45,6 +47,10 @@ enum Error {
     Write(#[from] store::WriteError),
     #[error(transparent)]
     Launch(#[from] crate::launch::Error),
+    #[error(transparent)]
+    Collect(#[from] crate::collect::Error),
+    #[error("{summary}, but {why}")]
+    PartlySaved { summary: String, why: String },
     #[error("cannot write the output: {0}")]
     Output(io::Error),
     #[error("{0}")]
@@ -75,6 +81,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
         }
         Some(Command::Show(show)) => (commands::show(&show, timeout)?, show.output.to),
         Some(Command::Measure(measure)) => (measure.answer(timeout)?, measure.output.to),
+        Some(Command::Collect(collect)) => (collect.answer(timeout)?, Destination::default()),
         Some(Command::Properties { output }) => (commands::properties(output.format), output.to),
         Some(Command::Tailor(tailor)) => (tailoring::tailor(&tailor, timeout)?, tailor.output.to),
         Some(Command::Run(run)) => (tailoring::run(&run, timeout)?, Destination { output: run.output }),

@@ -89,18 +89,22 @@ fn remove_abandoned(root: &Path) {
 }
 
 #[cfg(unix)]
-mod signals {
+pub mod signals {
     use std::sync::Once;
 
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     use signal_hook::iterator::Signals;
 
+    /// Takes over Ctrl-C and the like signals that would end this process.
+    pub fn fatal() -> std::io::Result<Signals> {
+        Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(|signal| !is_ignored(*signal)))
+    }
+
     /// From now on, these signals first remove the folders, and then end the process as they always do.
-    pub fn watch() {
+    pub(super) fn watch() {
         static WATCHING: Once = Once::new();
         WATCHING.call_once(|| {
-            let fatal = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|signal| !is_ignored(*signal));
-            let Ok(mut signals) = Signals::new(fatal) else { return };
+            let Ok(mut signals) = fatal() else { return };
             std::thread::spawn(move || {
                 if let Some(signal) = signals.forever().next() {
                     // Held to the end, so that the interrupted work cannot finish and report.

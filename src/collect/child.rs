@@ -1,0 +1,143 @@
+//! A running `ssh` or `srun`. It has no terminal to ask questions on, and does not outlive its [`Child`].
+
+use std::io::{self, Read, Write};
+use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Error;
+use super::script::FIRST_INPUT;
+
+const POLL: Duration = Duration::from_millis(20);
+/// How long its pipes may stay open and quiet after its end. A connection that `ssh` keeps for later holds them.
+const LAG: Duration = Duration::from_secs(1);
+/// How long it has to end after it is told to. `srun` gives its nodes back in this time.
+const GRACE: Duration = Duration::from_secs(5);
+
+pub enum Heard {
+    Output(Vec<u8>),
+    Errors(Vec<u8>),
+    Nothing,
+    /// Comes after all the output.
+    Ended(ExitStatus),
+}
+
+pub struct Child {
+    process: process::Child,
+    pieces: Receiver<Heard>,
+    /// Since when it has been over, with no more output.
+    quiet_since: Option<Instant>,
+}
+
+impl Child {
+    pub fn start(program: &'static str, prepare: impl FnOnce(&mut Command)) -> Result<Self, Error> {
+        let mut command = Command::new(program);
+        prepare(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
+        detach(&mut command);
+        let failed = |source: io::Error| match source.kind() {
+            io::ErrorKind::NotFound => Error::NoProgram(program),
+            _ => Error::Start { program, source },
+        };
+        // Bounded, so that a flood waits in the pipe and not in memory.
+        let (sender, pieces) = sync_channel(16);
+        let mut child = Self { process: command.spawn().map_err(failed)?, pieces, quiet_since: None };
+        pass_on(child.process.stdout.take(), Heard::Output, sender.clone()).map_err(failed)?;
+        pass_on(child.process.stderr.take(), Heard::Errors, sender).map_err(failed)?;
+        // If this fails it has ended already, which is heard in the usual way.
+        let _ = child.process.stdin.as_mut().map(|input| input.write_all(FIRST_INPUT));
+        Ok(child)
+    }
+
+    /// Waits only a moment, so that the caller can watch the clock.
+    pub fn listen(&mut self) -> Heard {
+        let are_pipes_closed = match self.pieces.recv_timeout(POLL) {
+            Ok(piece) => {
+                self.quiet_since = None;
+                return piece;
+            }
+            Err(error) => error == RecvTimeoutError::Disconnected,
+        };
+        if let Ok(Some(status)) = self.process.try_wait() {
+            if are_pipes_closed || self.quiet_since.get_or_insert_with(Instant::now).elapsed() > LAG {
+                return Heard::Ended(status);
+            }
+        } else if are_pipes_closed {
+            thread::sleep(POLL / 10);
+        }
+        Heard::Nothing
+    }
+
+    /// Closes its input, which tells the script to stop and tidy up. Gives whether it then ends within `patience`.
+    pub fn hang_up(&mut self, patience: Duration) -> bool {
+        self.process.stdin = None;
+        let started = Instant::now();
+        while matches!(self.process.try_wait(), Ok(None)) {
+            if started.elapsed() >= patience {
+                return false;
+            }
+            // It cannot end while its output is blocked.
+            self.listen();
+        }
+        true
+    }
+
+    /// With the programs that it started, such as a `ProxyCommand`.
+    #[cfg(unix)]
+    fn stop(&mut self, by_force: bool) {
+        let signal = if by_force { libc::SIGKILL } else { libc::SIGTERM };
+        // SAFETY: a plain system call. The child is not yet reaped, so its ID still names its group.
+        unsafe { libc::killpg(self.process.id().cast_signed(), signal) };
+    }
+
+    #[cfg(not(unix))]
+    fn stop(&mut self, _by_force: bool) {
+        let _ = self.process.kill();
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        for (patience, by_force) in [(Duration::ZERO, false), (GRACE, true)] {
+            if self.hang_up(patience) {
+                return;
+            }
+            self.stop(by_force);
+        }
+        self.hang_up(GRACE);
+    }
+}
+
+fn pass_on(
+    pipe: Option<impl Read + Send + 'static>,
+    heard: fn(Vec<u8>) -> Heard,
+    sender: SyncSender<Heard>,
+) -> io::Result<()> {
+    let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
+    let read = move || {
+        let mut buffer = vec![0; 1 << 16];
+        loop {
+            match pipe.read(&mut buffer) {
+                Ok(count @ 1..) if sender.send(heard(buffer[..count].into())).is_ok() => {}
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                _ => return,
+            }
+        }
+    };
+    thread::Builder::new().spawn(read).map(drop)
+}
+
+/// `BatchMode` does not reach the `ssh` of a jump host, which would ask on the terminal.
+#[cfg(unix)]
+fn detach(command: &mut Command) {
+    // SAFETY: `setsid` is async-signal-safe, and has no preconditions.
+    let new_session = || if unsafe { libc::setsid() } < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+    // SAFETY: the closure neither allocates nor locks.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(command, new_session) };
+}
+
+#[cfg(windows)]
+fn detach(command: &mut Command) {
+    use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
+}
