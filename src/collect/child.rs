@@ -3,15 +3,15 @@
 use std::io::{self, Read, Write};
 use std::process::{self, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::Error;
 use super::script::FIRST_INPUT;
 
 const POLL: Duration = Duration::from_millis(20);
-/// How long its pipes may stay open and quiet after its end. A connection that `ssh` keeps for later holds them.
-const LAG: Duration = Duration::from_secs(1);
+/// How many polls to wait for its last errors. A connection that `ssh` keeps for later can hold that pipe open.
+const LAG: usize = 100;
 /// How long it has to end after it is told to. `srun` gives its nodes back in this time.
 const GRACE: Duration = Duration::from_secs(5);
 
@@ -26,8 +26,9 @@ pub enum Heard {
 pub struct Child {
     process: process::Child,
     pieces: Receiver<Heard>,
-    /// Since when it has been over, with no more output.
-    quiet_since: Option<Instant>,
+    /// Output is read to its end, however long a busy machine takes over that.
+    output_reader: Option<JoinHandle<()>>,
+    polls_since_the_end: usize,
 }
 
 impl Child {
@@ -41,8 +42,14 @@ impl Child {
         };
         // Bounded, so that a flood waits in the pipe and not in memory.
         let (sender, pieces) = sync_channel(16);
-        let mut child = Self { process: command.spawn().map_err(failed)?, pieces, quiet_since: None };
-        pass_on(child.process.stdout.take(), Heard::Output, sender.clone()).map_err(failed)?;
+        let mut child = Self {
+            process: command.spawn().map_err(failed)?,
+            pieces,
+            output_reader: None,
+            polls_since_the_end: 0,
+        };
+        child.output_reader =
+            Some(pass_on(child.process.stdout.take(), Heard::Output, sender.clone()).map_err(failed)?);
         pass_on(child.process.stderr.take(), Heard::Errors, sender).map_err(failed)?;
         // If this fails it has ended already, which is heard in the usual way.
         let _ = child.process.stdin.as_mut().map(|input| input.write_all(FIRST_INPUT));
@@ -52,14 +59,13 @@ impl Child {
     /// Waits only a moment, so that the caller can watch the clock.
     pub fn listen(&mut self) -> Heard {
         let are_pipes_closed = match self.pieces.recv_timeout(POLL) {
-            Ok(piece) => {
-                self.quiet_since = None;
-                return piece;
-            }
+            Ok(piece) => return piece,
             Err(error) => error == RecvTimeoutError::Disconnected,
         };
         if let Ok(Some(status)) = self.process.try_wait() {
-            if are_pipes_closed || self.quiet_since.get_or_insert_with(Instant::now).elapsed() > LAG {
+            self.polls_since_the_end +=
+                usize::from(self.output_reader.as_ref().is_some_and(JoinHandle::is_finished));
+            if are_pipes_closed || self.polls_since_the_end > LAG {
                 return Heard::Ended(status);
             }
         } else if are_pipes_closed {
@@ -112,7 +118,7 @@ fn pass_on(
     pipe: Option<impl Read + Send + 'static>,
     heard: fn(Vec<u8>) -> Heard,
     sender: SyncSender<Heard>,
-) -> io::Result<()> {
+) -> io::Result<JoinHandle<()>> {
     let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
     let read = move || {
         let mut buffer = vec![0; 1 << 16];
@@ -124,14 +130,22 @@ fn pass_on(
             }
         }
     };
-    thread::Builder::new().spawn(read).map(drop)
+    thread::Builder::new().spawn(read)
 }
 
 /// `BatchMode` does not reach the `ssh` of a jump host, which would ask on the terminal.
 #[cfg(unix)]
 fn detach(command: &mut Command) {
-    // SAFETY: `setsid` is async-signal-safe, and has no preconditions.
-    let new_session = || if unsafe { libc::setsid() } < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+    let new_session = || {
+        // Even a clscope that is killed leaves no job in the queue. A `Child` stays on the thread that started it.
+        #[cfg(target_os = "linux")]
+        // SAFETY: a plain system call, with a valid signal.
+        unsafe {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM as libc::c_ulong);
+        }
+        // SAFETY: `setsid` is async-signal-safe, and has no preconditions.
+        if unsafe { libc::setsid() } < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    };
     // SAFETY: the closure neither allocates nor locks.
     unsafe { std::os::unix::process::CommandExt::pre_exec(command, new_session) };
 }

@@ -61,7 +61,7 @@ fn a_bad_machine_costs_only_itself_and_its_file_says_why() {
     site.assert_failed("crashes", "unreadable", "status 139: GPU fell off the bus");
     site.assert_failed("garbles", "unreadable", "soup");
     site.assert_failed("floods", "unreadable", "more than 16 MiB");
-    site.assert_no_client_is_running();
+    assert!(!site.has_a_running_client());
     ["bare", "crashes", "floods"].iter().for_each(|node| site.assert_nothing_is_left_on(node));
 }
 
@@ -77,7 +77,7 @@ fn a_slow_machine_is_given_up_and_its_good_file_stays() {
     site.assert_failed("silent", "not_reached", "did not answer within 3 s");
     site.assert_failed("n1.failed", "not_reached", "within 3 s");
     assert!(fs::read(site.path("out/n1.json")).unwrap() == good);
-    site.assert_no_client_is_running();
+    assert!(!site.has_a_running_client());
     site.assert_nothing_is_left_on("n1");
 
     site.node("n1", Has::Clinfo);
@@ -96,8 +96,14 @@ fn an_interruption_keeps_what_arrived_and_stops_the_rest() {
     collect.interrupt();
     assert!(collect.log().contains("interrupted. Collected 1 of 4 machines"));
     assert_eq!((site.files(), site.hung_process("n3")), (vec!["n1.json".into()], None));
-    site.assert_no_client_is_running();
+    assert!(!site.has_a_running_client());
     site.assert_nothing_is_left_on("n2");
+
+    let killed = site.start("killed", &mut site.collect(&["--ssh", "silent,n3"]));
+    wait_until("n3 hangs", || site.hung_process("n3").is_some());
+    drop(killed);
+    wait_until("no ssh is left", || !site.has_a_running_client());
+    site.assert_nothing_is_left_on("n3");
 }
 
 #[test]

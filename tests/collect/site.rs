@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::net::TcpListener;
 use std::os::unix::fs::symlink;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
@@ -112,10 +112,8 @@ impl Site {
         );
     }
 
-    #[track_caller]
-    pub fn assert_no_client_is_running(&self) {
-        let clients = fs::read_to_string(self.path("clients")).unwrap();
-        assert!(!clients.lines().any(|id| is_running(id.parse().unwrap())), "{clients}");
+    pub fn has_a_running_client(&self) -> bool {
+        fs::read_to_string(self.path("clients")).unwrap().lines().any(|id| is_running(id.parse().unwrap()))
     }
 
     pub fn files(&self) -> Vec<String> {
@@ -141,6 +139,14 @@ impl Site {
     pub fn start(&self, name: &str, command: &mut Command) -> Running {
         let log = self.path(&format!("{name}.log"));
         let file = File::create(&log).unwrap();
+        // A shell starts its background jobs, which these tests may be, with Ctrl-C ignored.
+        // SAFETY: `signal` is async-signal-safe.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         let child = command.stdin(Stdio::null()).stdout(file.try_clone().unwrap()).stderr(file).spawn();
         Running { child: child.unwrap(), log }
     }

@@ -47,7 +47,7 @@ fn a_bad_node_costs_only_itself_and_an_interruption_leaves_no_job() {
     queued.interrupt();
     collect.interrupt();
     assert_eq!(site.files(), ["n1.json"]);
-    site.assert_no_client_is_running();
+    assert!(!site.has_a_running_client());
     site.assert_nothing_is_left_on("n2");
     slurm.assert_no_job_is_left();
 
