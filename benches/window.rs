@@ -134,6 +134,8 @@ fn main() {
         dialog: Arc::new(|_| PathAnswer::Cancelled),
         launch: Arc::new(|_, _| Err("not in a benchmark".into())),
         gather: Arc::new(Default::default),
+        collect: Arc::new(|_, _, _| Err("not in a benchmark".into())),
+        driver_timeout: Duration::MAX,
         data_folder: Some(data.path().into()),
     };
     let start = || {

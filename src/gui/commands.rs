@@ -42,6 +42,7 @@ pub enum Command {
     Show(View),
     Open,
     OpenFolder,
+    Connect,
     Paste,
     Close,
     Palette,
@@ -90,7 +91,7 @@ pub const MENUS: [Menu; 4] = {
         (
             "File",
             &[
-                &[Open, OpenFolder, OpenReference, Paste, Close],
+                &[Open, OpenFolder, OpenReference, Connect, Paste, Close],
                 &[SaveDevice, SaveMachine, AddToLibrary, CopyBugReport, SaveNeeds],
                 &[Quit],
             ],
@@ -157,6 +158,7 @@ impl Command {
             Self::Examine => "Examine again",
             Self::Open => "Open…",
             Self::OpenFolder => "Open a folder…",
+            Self::Connect => "Connect to machines…",
             Self::TickAll => "Tick all listed devices",
             Self::TickNone => "Untick all",
             Self::Paste => "Paste a dump",

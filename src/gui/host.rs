@@ -1,5 +1,5 @@
-//! The window's calls to drivers, file dialogs and the layer. They are all in [`Host`], so that tests can
-//! replace them. Each call blocks, and so belongs in a task.
+//! The window's calls to drivers, file dialogs, the layer and other machines. They are all in [`Host`], so that
+//! tests can replace them. Each call blocks, and so belongs in a task.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::workspace::counterpart;
 use crate::catalog::SelfTest;
+use crate::collect::{self, Event, Job};
 use crate::doctor::{self, facts::Facts};
 use crate::launch::{self, Launch, Shell};
 use crate::measure::{Effort, Plan, Update};
@@ -33,6 +34,9 @@ pub type Dialog = dyn Fn(&PathQuestion) -> PathAnswer + Send + Sync;
 pub type Gather = dyn Fn() -> Facts + Send + Sync;
 /// Puts the sets into the layer, and tries it on this machine's devices.
 pub type Prepare = dyn Fn(&[TailoringSet], &Profile) -> Result<Box<dyn Launcher>, String> + Send + Sync;
+/// Saves other machines' profiles. The last argument is called with each piece of news.
+pub type Collect =
+    dyn Fn(&Job, &Progress, &mut (dyn FnMut(Event) + Send)) -> Result<(), String> + Send + Sync;
 
 /// What to run on a device.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,6 +83,9 @@ pub struct Host {
     pub dialog: Arc<Dialog>,
     pub launch: Arc<Prepare>,
     pub gather: Arc<Gather>,
+    pub collect: Arc<Collect>,
+    /// How long a driver may go without progress.
+    pub driver_timeout: Duration,
     /// For the library and the settings.
     pub data_folder: Option<PathBuf>,
 }
@@ -139,6 +146,10 @@ impl Host {
             launch: Arc::new(move |sets, live| {
                 Ok(Box::new(launch::prepare(sets, live, timeout).map_err(|error| error.to_string())?))
             }),
+            collect: Arc::new(|job, progress, on_event| {
+                collect::run(job, progress, on_event).map_err(|error| error.to_string())
+            }),
+            driver_timeout: timeout,
             data_folder: crate::store::data_folder(),
         }
     }

@@ -50,6 +50,8 @@ pub enum Request {
     Override(Prop),
     /// Asks for the program to run under the open sets.
     ChooseProgram,
+    /// Asks where to save the profiles of other machines.
+    ChooseCollectionFolder,
     /// Merges the ticked devices.
     Merge(Bound),
     Export(Subject, Destination),

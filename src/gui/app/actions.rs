@@ -86,6 +86,9 @@ impl App {
             Request::ChooseProgram => {
                 self.path_dialog.ask(&self.ctx, "Choose a program", Wanted::Files, PathUse::Program)
             }
+            Request::ChooseCollectionFolder => {
+                self.path_dialog.ask(&self.ctx, "Choose a folder", Wanted::Folder, PathUse::Collection)
+            }
             Request::Merge(bound) => {
                 let devices = self.workspace.ticked_devices();
                 self.start("Merging the devices", move || {

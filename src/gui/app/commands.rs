@@ -31,6 +31,7 @@ impl App {
             }
             Command::OpenFolder => ask_to_open("Open a folder of dumps", Wanted::Folder, OpenReason::Asked),
             Command::AddSavedSet => ask_to_open("Add a tailoring set", Wanted::Files, OpenReason::Added),
+            Command::Connect => self.connect.open(),
             Command::Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Command::Close => match (self.workspace.selection(), self.workspace.selected_source()) {
                 (Some(Selection::Folder(id)), _) => self.workspace.close_folder(id),

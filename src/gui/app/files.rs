@@ -60,6 +60,7 @@ impl App {
             (PathUse::Open(reason), _) => self.open_files(paths, reason),
             (PathUse::Save(save), Some(path)) => self.write(path.clone(), *save),
             (PathUse::Program, Some(path)) => self.tailor.set_program(path),
+            (PathUse::Collection, Some(path)) => self.connect.set_folder(path),
             (_, None) => {}
         }
     }

@@ -14,6 +14,7 @@ use egui::{CentralPanel, Context, Event, Frame, Ui, ViewportCommand};
 
 use super::commands::{Command, View};
 use super::host::Host;
+use super::panels::connect::Connect;
 use super::panels::notices::Notices;
 use super::panels::palette::CommandPalette;
 use super::panels::path_dialog::PathDialog;
@@ -60,6 +61,7 @@ pub struct App {
     path_dialog: PathDialog<PathUse>,
     palette: Option<CommandPalette>,
     reference_picker: Option<ReferencePicker>,
+    connect: Connect,
     shows_log: bool,
 
     inspect: Inspect,
@@ -76,6 +78,7 @@ enum PathUse {
     Open(OpenReason),
     Save(Box<Save>),
     Program,
+    Collection,
 }
 
 impl App {
@@ -97,6 +100,7 @@ impl App {
             settings,
             sidebar: Sidebar::default(),
             notices: Notices::default(),
+            connect: Connect::new(&host),
             path_dialog: PathDialog::new(host.dialog, saved.last_folder),
             palette: None,
             reference_picker: None,
@@ -152,6 +156,7 @@ impl App {
         self.measure.update(&self.ctx, &mut self.workspace, requests);
         self.tailor.update(requests);
         self.doctor.update();
+        self.connect.update(requests);
         for outcome in task::take_outcomes(&mut self.tasks) {
             requests.push(outcome.unwrap_or_else(|failure| Request::Fail(failure.to_string())));
         }
@@ -182,7 +187,7 @@ impl App {
             workspace,
             damaged_files: self.library.damaged_files(),
             reading: self.opener.reading(),
-            measuring: self.measure.progress(),
+            working: self.measure.progress().or_else(|| self.connect.progress()),
             probing,
             notice: self.notices.latest(),
         }
@@ -201,6 +206,7 @@ impl App {
             palette.show(&self.ctx, self.view, &self.workspace, self.opener.recent(), requests)
         });
         self.reference_picker.take_if(|picker| picker.show(&self.ctx, self.view, &self.workspace, requests));
+        self.connect.show(&self.ctx, requests);
         self.measure.show_question(&self.ctx, &self.workspace);
         self.tailor.show_questions(&self.ctx, requests);
         if let Some((path_use, paths)) = self.path_dialog.show(&self.ctx, requests) {
@@ -314,5 +320,6 @@ impl eframe::App for App {
         self.measure.cancel();
         self.tailor.on_exit();
         self.save_settings_at_exit();
+        self.connect.on_exit();
     }
 }

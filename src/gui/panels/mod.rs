@@ -2,6 +2,7 @@
 //! know nothing of the app, and push a `Request` for anything else.
 
 pub mod activity_log;
+pub mod connect;
 pub mod drop_target;
 pub mod notices;
 pub mod palette;

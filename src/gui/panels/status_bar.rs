@@ -18,8 +18,8 @@ pub struct StatusBar<'a> {
     pub damaged_files: usize,
     /// The title of what is being opened, and its progress.
     pub reading: Option<(&'a str, f32)>,
-    /// What is being measured, and its progress.
-    pub measuring: Option<(String, f32)>,
+    /// What is being measured or collected, and its progress.
+    pub working: Option<(String, f32)>,
     pub probing: bool,
     pub notice: Option<&'a str>,
 }
@@ -57,7 +57,7 @@ impl StatusBar<'_> {
         if let Some((title, progress)) = self.reading {
             ui.progress_bar(progress, 140.0);
             ui.aside(&format!("Reading {}…", printable(title)));
-        } else if let Some((doing, progress)) = &self.measuring {
+        } else if let Some((doing, progress)) = &self.working {
             ui.still_progress_bar(*progress, 140.0);
             ui.aside(&format!("{doing}…"));
         } else if self.probing {

@@ -3,6 +3,7 @@
 mod chart;
 mod check;
 mod compare;
+mod connect;
 mod driver;
 mod files;
 mod find;
@@ -41,6 +42,7 @@ struct Window {
     machine: Arc<Mutex<Profile>>,
     next_answer: Arc<Mutex<Option<PathAnswer>>>,
     driver: Arc<driver::Driver>,
+    cluster: Arc<connect::Cluster>,
     clipboard: String,
 }
 
@@ -66,6 +68,8 @@ impl Window {
         let (probed, answer) = (machine.clone(), next_answer.clone());
         let driver = Arc::new(driver::Driver::default());
         let measuring = driver.clone();
+        let cluster = Arc::new(connect::Cluster::default());
+        let collecting = cluster.clone();
         let host = Host {
             probe: Arc::new(move |_| {
                 let profile = probed.lock().unwrap().clone();
@@ -78,6 +82,8 @@ impl Window {
             dialog: Arc::new(move |_| answer.lock().unwrap().take().unwrap_or(PathAnswer::NoDialog)),
             launch: Arc::new(overrides::launcher),
             gather: Arc::new(check::recorded_facts),
+            collect: Arc::new(move |job, progress, on_event| collecting.collect(job, progress, on_event)),
+            driver_timeout: Duration::from_secs(10),
             data_folder: Some(folder.path().join(".data")),
         };
         let settings = SettingsStore::load(host.data_folder.as_deref());
@@ -92,7 +98,8 @@ impl Window {
         // The harness has just replaced the app's theme with its own.
         harness.ctx.set_theme(theme.unwrap());
         harness.state_mut().set_last_folder(folder.path().into());
-        let mut window = Self { harness, folder, machine, next_answer, driver, clipboard: String::new() };
+        let mut window =
+            Self { harness, folder, machine, next_answer, driver, cluster, clipboard: String::new() };
         window.settle();
         window
     }

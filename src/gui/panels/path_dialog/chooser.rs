@@ -56,6 +56,16 @@ fn list(folder: &Path) -> io::Result<Vec<Entry>> {
     Ok(entries)
 }
 
+/// The path that a person means by what they typed or pasted.
+pub fn path_from(typed: &str) -> PathBuf {
+    // File managers copy paths in quotes.
+    let typed = Path::new(typed.trim().trim_matches('"'));
+    match (typed.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => typed.into(),
+    }
+}
+
 impl Chooser {
     pub fn new(ctx: &Context, question: &PathQuestion) -> Self {
         let mut chooser = Self {
@@ -82,12 +92,7 @@ impl Chooser {
     }
 
     fn typed_path(&self) -> PathBuf {
-        // File managers copy paths in quotes.
-        let typed = Path::new(self.name.trim().trim_matches('"'));
-        match (typed.strip_prefix("~"), std::env::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => self.folder.join(typed),
-        }
+        self.folder.join(path_from(&self.name))
     }
 
     fn submit(&mut self, ctx: &Context, path: PathBuf) {
