@@ -1,5 +1,5 @@
-//! The window's calls to drivers, file dialogs and the layer. They are all in [`Host`], so that tests can
-//! replace them. Each call blocks, and so belongs in a task.
+//! The window's calls to drivers, file dialogs, the layer and other machines. They are all in [`Host`], so that
+//! tests can replace them. Each call blocks, and so belongs in a task.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::workspace::counterpart;
 use crate::catalog::SelfTest;
+use crate::collect::{self, Event, Job};
 use crate::doctor::{self, facts::Facts};
 use crate::launch::replay::{self, Replay};
 use crate::launch::{self, Launch, Like, Shell, Surroundings};
@@ -34,6 +35,9 @@ pub type Dialog = dyn Fn(&PathQuestion) -> PathAnswer + Send + Sync;
 pub type Gather = dyn Fn() -> Facts + Send + Sync;
 /// Readies what a program is to see, and tries it on this machine's devices.
 pub type Prepare = dyn Fn(&Disguise, &Profile) -> Result<Box<dyn Launcher>, String> + Send + Sync;
+/// Saves other machines' profiles. The last argument is called with each piece of news.
+pub type Collect =
+    dyn Fn(&Job, &Progress, &mut (dyn FnMut(Event) + Send)) -> Result<(), String> + Send + Sync;
 
 /// What to run on a device.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,6 +111,9 @@ pub struct Host {
     pub dialog: Arc<Dialog>,
     pub launch: Arc<Prepare>,
     pub gather: Arc<Gather>,
+    pub collect: Arc<Collect>,
+    /// How long a driver may go without progress.
+    pub driver_timeout: Duration,
     /// For the library and the settings.
     pub data_folder: Option<PathBuf>,
 }
@@ -165,6 +172,10 @@ impl Host {
             dialog: Arc::new(system_dialog),
             gather: Arc::new(move || doctor::gather(timeout)),
             launch: Arc::new(move |disguise, live| prepare(disguise, live, timeout)),
+            collect: Arc::new(|job, progress, on_event| {
+                collect::run(job, progress, on_event).map_err(|error| error.to_string())
+            }),
+            driver_timeout: timeout,
             data_folder: crate::store::data_folder(),
         }
     }

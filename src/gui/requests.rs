@@ -59,6 +59,8 @@ pub enum Request {
     RunAs(DeviceKey),
     /// Shows the Library with this query.
     AskLibrary(String),
+    /// Asks where to save the profiles of other machines.
+    ChooseCollectionFolder,
     /// Merges the ticked devices.
     Merge(Bound),
     Export(Subject, Destination),

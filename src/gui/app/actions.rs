@@ -102,6 +102,9 @@ impl App {
                 self.library.ask(query);
                 further.push(Command::Show(View::Library));
             }
+            Request::ChooseCollectionFolder => {
+                self.path_dialog.ask(&self.ctx, "Choose a folder", Wanted::Folder, PathUse::Collection)
+            }
             Request::Merge(bound) => {
                 let devices = self.workspace.ticked_devices();
                 self.start("Merging the devices", move || {

@@ -61,6 +61,7 @@ impl App {
             (PathUse::Save(save), Some(path)) => self.write(path.clone(), *save),
             (PathUse::Program, Some(path)) => self.tailor.set_program(path),
             (PathUse::RunFolder, Some(path)) => self.tailor.set_run_folder(path),
+            (PathUse::Collection, Some(path)) => self.connect.set_folder(path),
             (_, None) => {}
         }
     }

@@ -3,6 +3,7 @@
 mod chart;
 mod check;
 mod compare;
+mod connect;
 mod driver;
 mod files;
 mod find;
@@ -42,6 +43,7 @@ struct Window {
     machine: Arc<Mutex<Profile>>,
     next_answer: Arc<Mutex<Option<PathAnswer>>>,
     driver: Arc<driver::Driver>,
+    cluster: Arc<connect::Cluster>,
     clipboard: String,
 }
 
@@ -67,6 +69,8 @@ impl Window {
         let (probed, answer) = (machine.clone(), next_answer.clone());
         let driver = Arc::new(driver::Driver::default());
         let measuring = driver.clone();
+        let cluster = Arc::new(connect::Cluster::default());
+        let collecting = cluster.clone();
         let host = Host {
             probe: Arc::new(move |_| {
                 let profile = probed.lock().unwrap().clone();
@@ -79,6 +83,8 @@ impl Window {
             dialog: Arc::new(move |_| answer.lock().unwrap().take().unwrap_or(PathAnswer::NoDialog)),
             launch: Arc::new(run::launcher),
             gather: Arc::new(check::recorded_facts),
+            collect: Arc::new(move |job, progress, on_event| collecting.collect(job, progress, on_event)),
+            driver_timeout: Duration::from_secs(10),
             data_folder: Some(folder.path().join(".data")),
         };
         let settings = SettingsStore::load(host.data_folder.as_deref());
@@ -93,7 +99,8 @@ impl Window {
         // The harness has just replaced the app's theme with its own.
         harness.ctx.set_theme(theme.unwrap());
         harness.state_mut().set_last_folder(folder.path().into());
-        let mut window = Self { harness, folder, machine, next_answer, driver, clipboard: String::new() };
+        let mut window =
+            Self { harness, folder, machine, next_answer, driver, cluster, clipboard: String::new() };
         window.settle();
         window
     }
