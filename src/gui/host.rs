@@ -64,7 +64,7 @@ pub enum Disguise {
         strict: bool,
     },
     /// One real device stands in for another.
-    Like(Like),
+    Like(Box<Like>),
     /// This machine is only listed, and runs nothing.
     Replay(Arc<Profile>),
 }
@@ -184,7 +184,7 @@ impl Host {
 fn prepare(disguise: &Disguise, live: &Profile, timeout: Duration) -> Result<Box<dyn Launcher>, String> {
     let (sets, options) = match disguise {
         Disguise::Sets { sets, strict } => (&sets[..], launch::Options { strict: *strict, like: None }),
-        Disguise::Like(like) => (&[][..], launch::Options { strict: true, like: Some(like.clone()) }),
+        Disguise::Like(like) => (&[][..], launch::Options { strict: true, like: Some(Like::clone(like)) }),
         Disguise::Replay(machine) => {
             return Ok(Box::new(replay::prepare(machine, timeout).map_err(|error| error.to_string())?));
         }

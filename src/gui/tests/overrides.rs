@@ -6,10 +6,8 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
 use serde_json::{Value as Json, json};
 
-use super::{Window, fixture, test_machine};
+use super::Window;
 use crate::catalog::Prop;
-use crate::profile::Profile;
-use crate::source::Input;
 
 impl Window {
     fn with_rule() -> Self {

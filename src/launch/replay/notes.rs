@@ -41,7 +41,7 @@ pub fn of(profile: &Profile) -> Vec<Note> {
     let mut notes = Vec::from_iter((!platforms.is_empty()).then_some(Note::Supplied { platforms }));
     for platform in &profile.platforms {
         notes.extend(inexact(platform.name(), &platform.properties));
-        if platform.devices.is_empty() && !profile.is_known_empty(platform) {
+        if platform.devices_unknown {
             notes.push(Note::UnknownDevices { platform: platform.name().into() });
         }
         for device in &platform.devices {

@@ -217,7 +217,7 @@ pub unsafe extern "system" fn sub_buffer(
         let context = ask_word(get_mem_object_info::next, buffer, CL_MEM_CONTEXT).map_or(NULL, Handle);
         versions::require(CALL, Owner::Context(context), (1, 1), CL_INVALID_OPERATION)?;
         // SAFETY: a region is an origin and a size.
-        let origin = (kind == CL_BUFFER_CREATE_TYPE_REGION).then(|| unsafe { region.as_ref() }).flatten();
+        let origin = if kind == CL_BUFFER_CREATE_TYPE_REGION { unsafe { region.as_ref() } } else { None };
         let origin = origin.map_or(0, |[origin, _]| *origin as u64);
         let step = |device: &Device| {
             device.answers.integer(CL_DEVICE_MEM_BASE_ADDR_ALIGN).map_or(1, |bits| (bits / 8).max(1))

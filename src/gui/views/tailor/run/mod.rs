@@ -160,7 +160,7 @@ impl Runner {
     pub fn act(&mut self, ctx: &Context, action: RunAction, sets: &Sets, live: Option<Arc<Profile>>) {
         let disguise = match &self.original {
             Some(original) if original.is_replayed => Ok(Disguise::Replay(original.machine.clone())),
-            Some(original) => Ok(Disguise::Like(original.like.clone())),
+            Some(original) => Ok(Disguise::Like(original.like.clone().into())),
             None if sets.iter().any(|editor| editor.history.now().is_faulty()) => {
                 Err("mend or clear the fields marked in red first")
             }
