@@ -26,6 +26,7 @@ mod parts;
 mod prefix;
 mod quoted;
 mod scan;
+mod shells;
 mod values;
 mod wrapping;
 
@@ -34,6 +35,7 @@ use std::io::Read;
 
 use archive::Member;
 pub use parts::{Held, Part};
+pub use shells::ENDED_BADLY;
 
 use crate::profile::Profile;
 use crate::progress::{Cancelled, Progress};
@@ -173,11 +175,15 @@ fn read_file(bytes: &[u8], progress: &Progress) -> Result<Vec<Part>, Error> {
     }
     let text = text::decode(bytes);
     progress.check()?;
-    let own_error = match own_file::read(&text, progress) {
+    shells::read(&text, progress)?.map_or_else(|| read_text(&text, progress), Ok)
+}
+
+fn read_text(text: &str, progress: &Progress) -> Result<Vec<Part>, Error> {
+    let own_error = match own_file::read(text, progress) {
         Some(Ok(profile)) => return Ok(vec![Part { name: String::new(), profile: Ok(profile) }]),
         other => other.and_then(Result::err),
     };
-    let plain = clean::without_controls(&text);
+    let plain = clean::without_controls(text);
     let unquoted = quoted::unquote(&plain);
     let senders = prefix::part(&unquoted)?;
     let is_unwrapped = matches!(unquoted, Cow::Owned(_)) || matches!(senders[0].1, Cow::Owned(_));

@@ -89,6 +89,7 @@ fn side_by_side(dumps: Vec<(String, Profile)>) -> Profile {
         });
         joined.platforms.extend(dump.platforms);
         joined.warnings.extend(dump.warnings.iter().map(|warning| format!("{name}: {warning}")));
+        joined.warnings.extend(dump.origin.failure.map(|failure| format!("{name}: {}", failure.message)));
         if !dump.receipts.is_empty() {
             joined.warnings.push(format!("{name} was tailored; open it alone to see the changes"));
         }

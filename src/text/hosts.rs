@@ -100,6 +100,11 @@ pub fn numbered(host: &str) -> Option<(&str, &str, &str)> {
     number(digits).map(|_| (stem, digits, &host[head.len()..]))
 }
 
+/// What the names of one series share: `rn` for `r1n07` and `r2n12`.
+pub fn family(host: &str) -> String {
+    host.replace(|c: char| c.is_ascii_digit(), "")
+}
+
 /// The order in which people list hosts: `node2` comes before `node10`.
 pub fn order(a: &str, b: &str) -> Ordering {
     /// Runs of digits and of other characters. Without its leading zeros, a longer number is a larger one.
