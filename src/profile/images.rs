@@ -60,15 +60,33 @@ impl ImageFormats {
         self.known.keys().map(part).collect()
     }
 
+    /// These are most of a profile, so each name is looked up as seldom as it can be.
     pub fn from_json(node: Node) -> json::Result<Self> {
-        let mut formats = Self::default();
-        for (image_type, orders) in node.members()? {
-            for (order, channel_types) in orders.members()? {
-                for (channel_type, access) in channel_types.members()? {
-                    formats.read_entry([image_type, order, channel_type], access)?;
+        let (mut formats, mut usual) = (Self::default(), Vec::new());
+        let mut last_access = (None, None);
+        for (type_key, orders) in node.members()? {
+            let image_type = IMAGE_TYPES.parse(type_key);
+            for (order_key, channel_types) in orders.members()? {
+                let order = CHANNEL_ORDERS.parse(order_key);
+                for (channel_key, access) in channel_types.members()? {
+                    if access.scalar() != last_access.0 {
+                        last_access = (access.scalar(), access.scalar().and_then(access_flags));
+                    }
+                    match (image_type, order, CHANNEL_TYPES.parse(channel_key), last_access.1) {
+                        (Some(image_type), Some(order), Some(channel_type), Some(flags @ 1..)) => {
+                            usual.push((ImageFormat { image_type, order, channel_type }, flags))
+                        }
+                        _ => formats.read_entry([type_key, order_key, channel_key], access)?,
+                    }
                 }
             }
         }
+        // A map that is built at once has full nodes, and takes half the memory.
+        usual.extend(std::mem::take(&mut formats.known));
+        usual.sort_by_key(|(format, _)| *format);
+        let join =
+            |same: &[(ImageFormat, u64)]| (same[0].0, same.iter().fold(0, |all, (_, flags)| all | flags));
+        formats.known = usual.chunk_by(|a, b| a.0 == b.0).map(join).collect();
         Ok(formats)
     }
 
@@ -104,6 +122,11 @@ impl ImageFormats {
     pub(super) fn drop_newer(&mut self) {
         self.newer.clear();
     }
+}
+
+/// `None` where a word is not known.
+fn access_flags(words: &str) -> Option<u64> {
+    words.split_whitespace().try_fold(0, |flags, word| Some(flags | IMAGE_ACCESS.parse(word)?))
 }
 
 /// `r w rw krw`, or the part of it that holds.
