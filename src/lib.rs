@@ -10,6 +10,7 @@ pub mod check;
 pub mod cli;
 pub mod compare;
 pub mod doctor;
+pub mod fleet;
 #[cfg(feature = "gui")]
 pub mod gui;
 pub mod import;

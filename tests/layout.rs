@@ -9,7 +9,7 @@ const ROWS: [&[&str]; 9] = [
     &["layer", "json", "text", "progress"],
     &["catalog"],
     &["profile"],
-    &["import", "compare", "tailor", "check"],
+    &["import", "compare", "tailor", "check", "fleet"],
     &["report", "schema"],
     &["probe", "measure"],
     &["doctor", "launch", "store", "activity"],

@@ -36,7 +36,7 @@ pub struct Arguments {
 const AFTER_HELP: &str = "\
 With no command, clscope opens its window.
 A SOURCE is `live` (this machine), a file, `-` for standard input, or `ref:WORDS` for reference devices.
-`compare`, `merge` and `find` also take a folder of files.
+`compare`, `merge`, `find` and `fleet` also take a folder of files.
 Exit status: 0 fine; 1 a negative answer, such as no device or a difference; 2 a wrong call or unreadable input.";
 
 #[derive(Subcommand)]
@@ -77,6 +77,8 @@ pub enum Command {
     },
     /// Say which devices meet a query, such as "fp64 and memory >= 8 GiB"
     Find(super::find::Arguments),
+    /// Say which of many machines are alike, and which are odd and why
+    Fleet(super::fleet::Arguments),
     /// Hold devices against the specification, or against what programs need
     Check(super::check::Arguments),
     /// Say why devices are missing, and how to get them back

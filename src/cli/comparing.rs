@@ -7,28 +7,61 @@ use super::args::{Compare, ReportOutput};
 use super::loading::{load_all, one_standard_input};
 use super::{Answer, Error, tell};
 use crate::compare::{self, Changes, Column, Comparison, Fate, Labelled};
+use crate::fleet::{Concern, Fleet, Roster};
 use crate::probe::Options;
 use crate::profile::{Bound, Profile};
 use crate::report::{self, Format, overview};
-use crate::source::Source;
+use crate::source::{Dumps, Source};
 use crate::text::{contains_ignoring_case, counted};
 
 type Loaded = Vec<(String, Profile)>;
 
 pub(super) fn load(sources: &[Source], timeout: Duration, output: &ReportOutput) -> Result<Loaded, Error> {
+    Ok(named(read(sources, timeout)?, output))
+}
+
+fn read(sources: &[Source], timeout: Duration) -> Result<Dumps, Error> {
     one_standard_input(sources, &[])?;
-    let mut loaded = Loaded::new();
+    let mut dumps = Dumps::default();
     for source in sources {
-        for (name, profile) in load_all(source, Options { timeout, contexts: true })? {
-            // Dumps are mostly named after their hosts.
-            let name = if output.anonymous { format!("source {}", loaded.len() + 1) } else { name };
-            if let Some(why) = overview::why_no_devices(&profile) {
-                tell(&format!("{name}: {why}"));
-            }
-            loaded.push((name, output.shown(profile)));
+        dumps.extend(load_all(source, Options { timeout, contexts: true })?);
+    }
+    Ok(dumps)
+}
+
+fn named(dumps: Dumps, output: &ReportOutput) -> Loaded {
+    let mut loaded = Loaded::new();
+    for (path, profile) in dumps.read {
+        // Dumps are mostly named after their hosts.
+        let name = if output.anonymous {
+            format!("source {}", loaded.len() + 1)
+        } else {
+            path.display().to_string()
+        };
+        if let Some(why) = overview::why_no_devices(&profile) {
+            tell(&format!("{name}: {why}"));
+        }
+        loaded.push((name, output.shown(profile)));
+    }
+    loaded
+}
+
+/// Groups of devices cannot show a device that is not there. Tells of each machine that lacks one, or gave no dump.
+fn lacks_devices(dumps: &Dumps, anonymous: bool) -> bool {
+    let mut roster = dumps.roster();
+    if anonymous {
+        Roster::make_anonymous(&mut [&mut roster]);
+    }
+    let (fleet, mut any) = (Fleet::judge(&roster), false);
+    for case in &fleet.cases {
+        let is_unseen =
+            |concern| matches!(concern, Concern::DeviceMissing | Concern::ExtraDevice | Concern::Unreadable);
+        for reason in fleet.reasons(case).iter().filter(|reason| is_unseen(reason.concern)) {
+            tell(&format!("{}: {}", case.hosts, reason.text));
+            any = true;
         }
     }
-    Ok(loaded)
+    any
 }
 
 pub(super) fn devices(loaded: &Loaded) -> Vec<Labelled<'_>> {
@@ -39,7 +72,9 @@ pub fn compare(arguments: &Compare, timeout: Duration) -> Result<Answer, Error> 
     if arguments.changes {
         return changes(arguments, timeout);
     }
-    let loaded = load(&arguments.sources, timeout, &arguments.output)?;
+    let dumps = read(&arguments.sources, timeout)?;
+    let lacks_devices = arguments.group && lacks_devices(&dumps, arguments.output.anonymous);
+    let loaded = named(dumps, &arguments.output);
     let devices = devices(&loaded);
     let baseline = arguments.baseline.as_deref().map(|wanted| baseline(&devices, wanted)).transpose()?;
     let comparison = match arguments.group {
@@ -49,8 +84,9 @@ pub fn compare(arguments: &Compare, timeout: Duration) -> Result<Answer, Error> 
     let comparison = comparison.map_err(|too_large| Error::Usage(too_large.to_string()))?;
     check_receipts(comparison.columns.iter(), arguments.output.format)?;
     // A source that has lost all its devices is not the same as one that has some.
-    let differs =
-        comparison.differs() || loaded.iter().any(|(_, profile)| profile.devices().next().is_none());
+    let differs = comparison.differs()
+        || lacks_devices
+        || loaded.iter().any(|(_, profile)| profile.devices().next().is_none());
     let shown = if arguments.diff { comparison.filtered("", true) } else { comparison };
     Ok(Answer {
         text: report::comparison(&shown, arguments.output.format),
@@ -93,7 +129,12 @@ fn baseline(devices: &[Labelled], wanted: &str) -> Result<usize, Error> {
 }
 
 fn changes(arguments: &Compare, timeout: Duration) -> Result<Answer, Error> {
-    let wrong = || Error::Usage("--changes takes an old and a new source, and no folder".into());
+    let wrong = || {
+        Error::Usage(
+            "--changes takes an old and a new source, and no folder; `clscope fleet --changes` takes two"
+                .into(),
+        )
+    };
     let sources = match &arguments.sources[..] {
         [old] if *old != Source::Live => [old.clone(), Source::Live],
         [old, new] => [old.clone(), new.clone()],

@@ -3,7 +3,7 @@
 use super::{Error, warn};
 use crate::probe::Options;
 use crate::profile::Profile;
-use crate::source::{self, Input, Source};
+use crate::source::{Dumps, Input, Source};
 use crate::tailor::TailoringSet;
 
 pub fn load(source: &Source, options: Options) -> Result<Profile, Error> {
@@ -12,21 +12,19 @@ pub fn load(source: &Source, options: Options) -> Result<Profile, Error> {
     Ok(profile)
 }
 
-/// The source's profile with its name, or one for each dump in a folder or in a file of many.
-pub fn load_all(source: &Source, options: Options) -> Result<Vec<(String, Profile)>, Error> {
+/// The source's profile under its name, or one for each dump in a folder or in a file of many.
+pub fn load_all(source: &Source, options: Options) -> Result<Dumps, Error> {
     let dumps = source.dumps(options)?;
-    for (path, cause) in dumps.skipped {
-        warn(None, &source::Error { name: path.display().to_string(), cause }.to_string());
+    for (path, cause) in &dumps.skipped {
+        warn(None, &format!("cannot read {}: {cause}", path.display()));
     }
-    let loaded: Vec<_> =
-        dumps.read.into_iter().map(|(path, dump)| (path.display().to_string(), dump)).collect();
-    if loaded.is_empty() {
+    if dumps.read.is_empty() {
         return Err(Error::Usage(format!("the folder {} holds no dump that can be read", source.name())));
     }
-    for (name, profile) in &loaded {
-        profile.warnings.iter().for_each(|warning| warn(Some(name), warning));
+    for (path, profile) in &dumps.read {
+        profile.warnings.iter().for_each(|warning| warn(Some(&path.display().to_string()), warning));
     }
-    Ok(loaded)
+    Ok(dumps)
 }
 
 /// A set without a name goes by its file's.

@@ -9,6 +9,7 @@ mod commands;
 mod comparing;
 mod doctor;
 mod find;
+mod fleet;
 mod loading;
 mod manual;
 mod measure;
@@ -83,6 +84,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
             (comparing::merge(&sources, union, timeout, &output)?, output.to)
         }
         Some(Command::Find(find)) => (find.answer(timeout)?, find.to),
+        Some(Command::Fleet(fleet)) => (fleet.answer(timeout)?, fleet.output.to),
         Some(Command::Check(check)) => (check::run(&check, timeout)?, check.to),
         Some(Command::Doctor(doctor)) => (doctor.answer(timeout), doctor.to),
         Some(Command::Schema { kind, to }) => (commands::schema(kind), to),

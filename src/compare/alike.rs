@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use super::difference::Aspect;
+use super::difference::{Aspect, Difference};
 use super::identity::model;
 use super::known::Known;
 use super::members::{Members, is_set};
@@ -32,6 +32,11 @@ pub fn aspects() -> impl Iterator<Item = Aspect> {
         Aspect::Property(prop) => is_compared(*prop),
         other => *other != Aspect::Capabilities,
     })
+}
+
+/// What keeps two devices from being alike.
+pub fn reported_differences(usual: Located, odd: Located) -> Vec<Difference> {
+    aspects().flat_map(|aspect| aspect.differences(usual, odd)).collect()
 }
 
 /// In the order in which the groups were begun, which is by their largest sets of equal devices.

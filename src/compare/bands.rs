@@ -93,7 +93,7 @@ fn around_median<'a>(
 }
 
 /// Of the figures that can be trusted, if there are any.
-fn median<'a>(rates: impl Iterator<Item = &'a Rate>) -> Option<&'a Rate> {
+pub fn median<'a>(rates: impl Iterator<Item = &'a Rate>) -> Option<&'a Rate> {
     let (busy, quiet): (Vec<&Rate>, Vec<&Rate>) = rates.partition(|rate| rate.busy);
     let mut rates = if quiet.is_empty() { busy } else { quiet };
     rates.sort_by(|a, b| a.value.total_cmp(&b.value));

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use super::alike::{alike, aspects, is_compared};
+use super::alike::{alike, is_compared, reported_differences};
 use super::bands::{Band, bands, oddities};
 use super::identity::model;
 use super::{Column, Comparison, Difference, Labelled, Results, TooLarge, check_size};
@@ -139,9 +139,7 @@ pub fn clusters(devices: &[Located]) -> Vec<Cluster> {
         let (usual_examples, usual_band) = &groups[usual];
         // Where some sources say less than others, only some pairs show the difference.
         let pairs = usual_examples.iter().flat_map(|usual| examples.iter().map(move |odd| (*usual, *odd)));
-        let reported = |(usual, odd): (usize, usize)| -> Vec<Difference> {
-            aspects().flat_map(|aspect| aspect.differences(devices[usual], devices[odd])).collect()
-        };
+        let reported = |(usual, odd): (usize, usize)| reported_differences(devices[usual], devices[odd]);
         let mut differences = pairs
             .filter(|_| examples != usual_examples)
             .map(reported)

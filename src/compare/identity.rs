@@ -66,7 +66,7 @@ fn uuid(device: &Device) -> Option<&str> {
 
 /// The name without what the driver adds about itself, which changes with an upgrade: PoCL's
 /// `pthread-` or `cpu-`, and Mesa's `(DRM 3.49, LLVM 15.0.6)`.
-pub(super) fn model(device: &Device) -> Option<&str> {
+pub fn model(device: &Device) -> Option<&str> {
     let name = device.properties.text(Prop::CL_DEVICE_NAME).filter(|name| !name.is_empty())?;
     let name =
         ["pthread-", "cpu-", "basic-"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);

@@ -23,6 +23,8 @@ mod rows;
 mod size;
 mod summary;
 
+pub use alike::{alike, reported_differences};
+pub use bands::median;
 pub use cell::{Cell, Number, Quantity, meanings_of_marks, ratio_text, spread_text};
 pub use changes::{Changes, DeviceChange, Fate, Status};
 pub use cluster::{Cluster, ClusterSummary, clusters};
@@ -30,7 +32,7 @@ pub use column::Column;
 use column::ColumnMaker;
 pub use difference::Difference;
 pub use headline::HEADLINE_MEMORY;
-pub use identity::{PairedBy, twins};
+pub use identity::{PairedBy, model, twins};
 pub use merge::merge;
 use performance::Results;
 pub use performance::{Gauge, Measurement, estimate_text, results_of};

@@ -5,6 +5,7 @@ use html_escape::encode_quoted_attribute as escape;
 use super::page::{Block, Page, QUERY, Table, Tag, column_place};
 use crate::catalog::Panel;
 use crate::compare::{Cell, Comparison, Group, Number, Quantity, Row, Status, Topic};
+use crate::fleet::Standing;
 use crate::profile::{Class, Support};
 use crate::text::counted;
 
@@ -61,7 +62,23 @@ fn block(block: &Block) -> String {
         }
         Block::Table(it) => table(it),
         Block::Matrix(comparison) => matrix(comparison),
+        Block::Nodes(nodes) => {
+            format!("<p class=\"pills\">{}</p>\n", nodes.iter().map(node).collect::<String>())
+        }
     }
+}
+
+fn node((host, standing): &(String, Standing)) -> String {
+    let class = match standing {
+        Standing::Alike => "yes",
+        Standing::Doubtful => "mark",
+        Standing::Broken => "bad",
+        Standing::Unknown => "unknown",
+    };
+    format!(
+        "<span class=\"pill {class}\">{}</span>",
+        format!("{} {}", standing.sign(), escape(host)).trim_start()
+    )
 }
 
 fn device_name(name: &str, class: Option<Class>, tags: &[Tag]) -> String {

@@ -64,6 +64,7 @@ pub(super) fn render(page: &Page) -> String {
             }
             Block::Table(it) => table(it),
             Block::Matrix(comparison) => matrix(comparison),
+            Block::Nodes(_) => continue,
         });
     }
     parts.join("\n")

@@ -11,6 +11,7 @@ pub mod clinfo;
 mod csv;
 mod data;
 pub mod find;
+pub mod fleet;
 mod html;
 pub mod markdown;
 pub mod measured;

@@ -7,6 +7,7 @@ use super::receipt::{CHANGE_COLUMNS, change_rows, receipt_title, unmatched_rules
 use super::{Selection, sections, text};
 use crate::catalog::{HEADLINE, Panel, Prop, Scope};
 use crate::compare::{Cell, Changes, Column, Comparison, DeviceChange, Fate, Number, Status, twins};
+use crate::fleet::Standing;
 use crate::profile::badges::{Badge, OPTIONAL_IN_3, Verdict};
 use crate::profile::naming::figure;
 use crate::profile::{Certainty, Class, Located, Mark, Provenance, Reading, Support};
@@ -32,6 +33,8 @@ pub enum Block<'a> {
     Tiles(Vec<(&'static str, String)>),
     Table(Table),
     Matrix(&'a Comparison),
+    /// A fleet at a glance. It repeats what the tables say, and only HTML draws it.
+    Nodes(Vec<(String, Standing)>),
 }
 
 impl Block<'_> {

@@ -29,6 +29,7 @@ pub fn render(page: &Page) -> String {
             }
             Block::Table(it) => format!("  {}\n{}", it.title, table(&it.rows, "    ")),
             Block::Matrix(comparison) => format!("\n{}", matrix(comparison)),
+            Block::Nodes(_) => continue,
         };
     }
     text

@@ -13,6 +13,7 @@ use super::rdf_xml::Node;
 use super::receipt::caution_remark;
 use crate::catalog::{Metric, MetricUnit};
 use crate::compare::{Cell, Changes, Column, Comparison, Fate, Gauge, Quantity, Row, Topic};
+use crate::fleet::{self, Fleet};
 use crate::profile::{Change, Located, Mark, Outcome, Reading, Receipt, Value, access_words};
 
 #[derive(Default)]
@@ -266,4 +267,34 @@ pub fn changes(changes: &Changes) -> String {
         report.finding("device", fate);
     }
     report.finish("changes")
+}
+
+pub fn fleet(fleet: &Fleet) -> String {
+    let mut report = Report::default();
+    for it in &fleet.machines {
+        let node =
+            Node::default().text("host", &it.host).text("source", &it.source).texts("text", &it.devices);
+        let node = it.time.iter().fold(node, |node, time| node.typed("time", "dateTime", time));
+        report.sensed.add("machine", "Machine", node);
+        for reason in &it.reasons {
+            let node = Node::default().text("host", &it.host).text("status", &bare(&json!(reason.concern)));
+            let positions = reason.devices.iter().map(ToString::to_string);
+            report.finding("odd", node.text("text", &reason.text).texts("position", positions));
+        }
+    }
+    for group in &fleet.groups {
+        let hosts = group.members.iter().map(|index| &fleet.machines[*index].host);
+        report.finding("group", Node::default().texts("host", hosts).text("text", &group.description));
+    }
+    fleet.passed_over.iter().for_each(|why| report.finding("warning", Node::default().text("text", why)));
+    report.finish("fleet")
+}
+
+pub fn fleet_changes(changes: &fleet::Changes) -> String {
+    let mut report = Report::default();
+    for it in &changes.entries {
+        let node = Node::default().texts("host", &it.machines).text("status", it.fate.word());
+        report.finding("machine", node.texts("text", &it.lines));
+    }
+    report.finish("fleet changes")
 }

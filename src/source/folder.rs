@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
+use crate::fleet::Roster;
 use crate::import::{self, Held, MOST_DUMPS, Part};
 use crate::profile::Profile;
 use crate::progress::Progress;
@@ -26,6 +27,19 @@ impl Dumps {
         let mut dumps = Self::default();
         dumps.add(path.into(), Ok(Held::Many(parts)));
         dumps
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.read.extend(other.read);
+        self.skipped.extend(other.skipped);
+    }
+
+    /// The machines that they stand for.
+    pub fn roster(&self) -> Roster<'_> {
+        Roster::new(
+            self.read.iter().map(|(path, profile)| (path.as_path(), profile)),
+            self.skipped.iter().map(|(path, cause)| (path.as_path(), cause.to_string())),
+        )
     }
 
     fn add(&mut self, path: PathBuf, held: Result<Held, import::Error>) {
