@@ -3,9 +3,10 @@
 
 use std::sync::Arc;
 
-use super::workspace::{Devices, LoadedSource, SourceId};
+use super::workspace::{Collection, Devices, LoadedSource, SourceId};
 use crate::check::query::{Query, Shares};
 use crate::compare::{Changes, Comparison};
+use crate::fleet::{self, Fleet, Roster};
 use crate::profile::{Located, Position, Support};
 use crate::report::clinfo::Form;
 use crate::report::{self, Format, Selection};
@@ -22,6 +23,9 @@ pub enum Subject {
         differences_only: bool,
     },
     Changes(LoadedSource, LoadedSource),
+    Fleet(Arc<Collection>),
+    /// From the first to the second.
+    FleetChanges(Arc<Collection>, Arc<Collection>),
     /// A query's answers. With `shares`, what the devices that meet it offer.
     Found {
         devices: Devices,
@@ -49,7 +53,8 @@ impl Subject {
             Self::Machine(source) => source.title.clone(),
             Self::Comparison { .. } => "comparison".into(),
             Self::Found { .. } => "devices".into(),
-            Self::Changes(..) => "changes".into(),
+            Self::Changes(..) | Self::FleetChanges(..) => "changes".into(),
+            Self::Fleet(_) => "fleet".into(),
         }
     }
 
@@ -61,6 +66,8 @@ impl Subject {
                 devices.0.iter_mut().map(|(source, _)| source).collect()
             }
             Self::Changes(old, new) => vec![old, new],
+            // Their rosters are made anonymous, once those have named the machines.
+            Self::Fleet(_) | Self::FleetChanges(..) => Vec::new(),
         };
         let mut seen: Vec<SourceId> = Vec::new();
         for source in sources {
@@ -111,6 +118,20 @@ impl Subject {
             }
             Self::Changes(old, new) => {
                 report::changes(&Changes::new((&old.title, &old.profile), (&new.title, &new.profile)), format)
+            }
+            Self::Fleet(collection) => {
+                let mut roster = collection.roster();
+                if anonymous {
+                    Roster::make_anonymous(&mut [&mut roster]);
+                }
+                report::fleet::verdict(&Fleet::judge(&roster), format)
+            }
+            Self::FleetChanges(old, new) => {
+                let (mut old, mut new) = (old.roster(), new.roster());
+                if anonymous {
+                    Roster::make_anonymous(&mut [&mut old, &mut new]);
+                }
+                report::fleet::changes(&fleet::Changes::new(&old, &new), format)
             }
         }
     }

@@ -18,7 +18,7 @@ use crate::text::counted;
 
 impl App {
     /// Hands what was opened to the workspace or to its view, and shows it unless it is being restored.
-    pub(super) fn receive(&mut self, Opened { title, path, content, clusters, reason }: Opened) {
+    pub(super) fn receive(&mut self, Opened { title, path, content, survey, reason }: Opened) {
         let further = &mut Requests::default();
         let (page, devices) = match (content, reason) {
             (Content::Set(set), OpenReason::Restored) => return self.tailor.restore_set(set, path),
@@ -39,7 +39,7 @@ impl App {
                 return self.check.add(needs, path);
             }
             (Content::Folder(dumps), _) => {
-                let id = self.workspace.put_folder(&title, path, dumps, clusters);
+                let id = self.workspace.put_folder(&title, path, dumps, survey);
                 (Some(Selection::Folder(id)), self.workspace.folder(id).map_or(0, |it| it.devices.len()))
             }
             (Content::Devices(profile), _) => {

@@ -6,10 +6,9 @@ use std::path::PathBuf;
 
 use egui::{Context, Event, Id};
 
-use crate::compare::{Cluster, clusters};
 use crate::gui::requests::Requests;
 use crate::gui::task::{Task, Update};
-use crate::profile::Located;
+use crate::gui::workspace::Survey;
 use crate::progress::Progress;
 use crate::source::{Content, Input};
 
@@ -34,8 +33,8 @@ pub struct Opened {
     /// `None` for what cannot be opened again.
     pub path: Option<PathBuf>,
     pub content: Content,
-    /// For a folder, its groups of identical devices.
-    pub clusters: Vec<Cluster>,
+    /// Empty for anything but a folder.
+    pub survey: Survey,
     pub reason: OpenReason,
 }
 
@@ -140,16 +139,12 @@ impl Opener {
 fn read(input: &Input, reason: OpenReason, progress: &Progress) -> Result<Opened, String> {
     let path = input.lasting_path();
     let content = input.open(progress).map_err(|error| error.cause.to_string())?;
-    let clusters = match &content {
-        Content::Folder(dumps) => {
-            let devices: Vec<Located> =
-                dumps.read.iter().flat_map(|(_, profile)| profile.devices()).collect();
-            if devices.is_empty() {
-                return Err("it holds no dump with a device in it".into());
-            }
-            clusters(&devices)
+    let survey = match &content {
+        Content::Folder(dumps) if dumps.read.is_empty() => {
+            return Err("it holds no dump with a device in it".into());
         }
-        _ => Vec::new(),
+        Content::Folder(dumps) => Survey::of(dumps, path.as_deref()),
+        _ => Survey::default(),
     };
-    Ok(Opened { title: input.title(), path, content, clusters, reason })
+    Ok(Opened { title: input.title(), path, content, survey, reason })
 }

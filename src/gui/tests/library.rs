@@ -171,9 +171,8 @@ fn a_folder_groups_identical_nodes_and_shows_the_odd_one() {
     }
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::O);
     for label in [
-        "12 dumps · 12 devices · 2 groups · 1 odd one",
-        "differs from the other 11",
-        "4 GiB",
+        "12 machines · 11 alike · 1 odd · rack",
+        "Global memory 4 GiB; the others have 8 GiB",
         "1 file passed over",
     ] {
         assert!(window.has(label), "{label}");

@@ -6,6 +6,7 @@ mod compare;
 mod driver;
 mod files;
 mod find;
+mod fleet;
 mod inspect;
 mod keyboard;
 mod library;

@@ -23,9 +23,9 @@ fn log_of(hosts: [(&str, u32); 3]) -> String {
 fn a_pasted_log_of_several_machines_opens_like_a_folder() {
     let mut window = Window::new();
     paste(&mut window, &log_of([("n1", 80), ("n2", 80), ("n3", 78)]));
-    assert!(window.has("3 dumps · 3 devices · 2 groups · 1 odd one") && window.says("Osprey 7, n3"));
+    assert!(window.has("3 machines · 2 alike · 1 odd · pasted text") && window.says("Osprey 7, n3"));
     paste(&mut window, &log_of([("n1", 4), ("n2", 4), ("n3", 4)]));
-    assert!(window.has("3 dumps · 3 devices · 1 group · 0 odd ones"));
+    assert!(window.has("3 machines · 3 alike · 0 odd · pasted text"));
     assert_eq!(window.app().workspace().folders().count(), 2, "the first paste stays");
 }
 
@@ -39,7 +39,7 @@ fn an_archive_opens_like_a_folder() {
     archive.append_path_with_name(fixture("settings-v1.json"), "notes.json").unwrap();
     archive.finish().unwrap();
     window.press(Modifiers::COMMAND, Key::O);
-    for label in ["rack.tar", "2 dumps · 2 devices · 1 group · 0 odd ones", "1 file passed over"] {
+    for label in ["n[1-2]", "2 machines · 2 alike · 0 odd · rack.tar", "1 file passed over"] {
         assert!(window.has(label), "{label}");
     }
 }

@@ -10,14 +10,13 @@ mod references;
 mod source;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::compare::Cluster;
 use crate::profile::{Located, Profile};
 use crate::source::Dumps;
 use crate::text::printable;
-pub use folder::Folder;
+pub use folder::{Collection, Folder, Survey};
 pub use identity::counterpart;
 pub use keys::{DeviceKey, FolderId, Selection, SourceId};
 pub use source::{Devices, LoadedSource, Place};
@@ -112,7 +111,7 @@ impl Workspace {
         title: &str,
         path: Option<PathBuf>,
         dumps: Dumps,
-        clusters: Vec<Cluster>,
+        Survey { clusters, fleet }: Survey,
     ) -> FolderId {
         let overlaps = |other: &Folder| {
             other.path.as_ref().zip(path.as_ref()).is_some_and(|(a, b)| a.starts_with(b) || b.starts_with(a))
@@ -121,21 +120,22 @@ impl Workspace {
             self.folders().filter(|(_, it)| overlaps(it)).map(|(id, _)| id).collect();
         replaced.into_iter().for_each(|id| self.close_folder(id));
 
-        let root = path.clone().unwrap_or_default();
-        let name = |file: &Path| file.strip_prefix(&root).unwrap_or(file).to_string_lossy().into_owned();
-        let (mut sources, mut devices) = (Vec::new(), Vec::new());
+        let name = |file: &PathBuf| folder::within(path.as_deref(), file).to_owned();
+        let (mut sources, mut devices, mut read) = (Vec::new(), Vec::new(), Vec::new());
         for (file, profile) in dumps.read {
             let place = if path.is_some() { Place::InFolder(file.clone()) } else { Place::InText };
-            let id = self.put(place, &name(&file), profile);
+            let id = self.put(place, &name(&file).to_string_lossy(), profile);
             let source = &self.sources[&id];
             devices.extend(source.profile.devices().map(|at| source.key(at.position)));
             sources.push(id);
+            read.push((name(&file), source.profile.clone()));
         }
-        let skipped = dumps.skipped.iter().map(|(file, error)| format!("{}: {error}", name(file))).collect();
+        let skipped = dumps.skipped.iter().map(|(file, error)| (name(file), error.to_string())).collect();
+        let collection = Arc::new(Collection { read, skipped });
         self.revision += 1;
         self.folders.insert(
             FolderId(self.revision),
-            Folder { title: printable(title).into(), path, sources, devices, clusters, skipped },
+            Folder { title: printable(title).into(), path, sources, devices, clusters, fleet, collection },
         );
         FolderId(self.revision)
     }

@@ -3,7 +3,7 @@
 use crate::gui::workspace::{Folder, FolderId, LoadedSource, Place, Selection, Workspace};
 use crate::profile::naming::opencl_version;
 use crate::profile::{Class, Located, Mark};
-use crate::text::{Search, joined, printable, shortened};
+use crate::text::{Search, counted, joined, printable, shortened};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Section {
@@ -67,7 +67,7 @@ pub fn list(workspace: &Workspace, filter: &str) -> Vec<Entry> {
         add(
             Section::Folder(id),
             &title,
-            if search.is_blank() { groups(workspace, folder) } else { every_file() },
+            if search.is_blank() { groups(workspace, id, folder) } else { every_file() },
         );
     }
     add(Section::Made, "MADE HERE", from(|it| *it == Place::Made).flat_map(items).collect());
@@ -78,7 +78,15 @@ pub fn list(workspace: &Workspace, filter: &str) -> Vec<Entry> {
     entries
 }
 
-fn groups(workspace: &Workspace, folder: &Folder) -> Vec<Item> {
+/// The folder's own page, and one device of each group.
+fn groups(workspace: &Workspace, id: FolderId, folder: &Folder) -> Vec<Item> {
+    let machines = &folder.fleet.machines;
+    let detail = match machines.iter().filter(|machine| machine.is_odd()).count() {
+        0 => "none is odd".into(),
+        1 => "1 needs attention".into(),
+        odd => format!("{odd} need attention"),
+    };
+    let page = item(Selection::Folder(id), &counted(machines.len(), "machine"), detail);
     let groups = folder.odd_ones_first().filter_map(|cluster| {
         let key = folder.representative(cluster);
         let (source, at) = (workspace.source(key.source)?, workspace.device(key)?);
@@ -92,7 +100,7 @@ fn groups(workspace: &Workspace, folder: &Folder) -> Vec<Item> {
         }
         Some(item)
     });
-    groups.collect()
+    [page].into_iter().chain(groups).collect()
 }
 
 fn item(selection: Selection, name: &str, detail: String) -> Item {

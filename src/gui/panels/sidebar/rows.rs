@@ -104,6 +104,11 @@ impl Rows<'_> {
     }
 
     fn menu(&mut self, ui: &mut Ui, selection: Selection) {
+        if let Selection::Folder(id) = selection
+            && ui.button("Close").clicked()
+        {
+            self.requests.push(Request::CloseFolder(id));
+        }
         let Some(source) = selection.source().and_then(|id| self.workspace.source(id)) else { return };
         if let Selection::Device(key) = selection {
             if source.place != Place::Live && ui.button("Compare with mine").clicked() {
@@ -128,11 +133,12 @@ impl Rows<'_> {
 
 fn paint(ui: &Ui, rect: Rect, item: &Item) {
     let (palette, is_device) = (Palette::of(ui), matches!(item.selection, Selection::Device(_)));
-    let tint = palette.class(item.class);
+    let (tint, is_fleet) = (palette.class(item.class), matches!(item.selection, Selection::Folder(_)));
     let class = match item.class {
         Some(Class::Accelerator) => "ACC".into(),
         Some(Class::Custom) => "CUS".into(),
         Some(slot) => slot.to_string(),
+        None if is_fleet => "ALL".into(),
         None => if is_device { "?" } else { "–" }.into(),
     };
     let tag = Rect::from_center_size(rect.left_center() + vec2(25.0, 0.0), vec2(34.0, 19.0));
@@ -148,7 +154,7 @@ fn paint(ui: &Ui, rect: Rect, item: &Item) {
             ui.painter().layout_no_wrap(name.into(), font::BODY, palette.text).size().x <= room.width()
         }),
         font::BODY,
-        if is_device { palette.text } else { palette.weak },
+        if is_device || is_fleet { palette.text } else { palette.weak },
     );
     if !item.marks.is_empty() {
         room.min.x =

@@ -1,8 +1,8 @@
 //! The Inspect view. It shows whatever is selected: a device in full, an empty platform, a whole source or
-//! a folder of dumps.
+//! the machines of a folder of dumps.
 
 mod device;
-mod folder;
+mod fleet;
 mod images;
 mod page;
 mod rows;
@@ -26,6 +26,7 @@ pub struct Inspect {
     open_panels: BTreeSet<String>,
     image_type: Option<u64>,
     page: Cached<(u64, DeviceKey, String), Page>,
+    fleet: fleet::FleetPage,
 }
 
 impl Inspect {
@@ -57,7 +58,7 @@ impl Inspect {
             return ui.empty_state("Looking for OpenCL devices…", advice, |_| {});
         };
         ui.page((selection, query.is_empty()), |ui| match (selection, workspace.selected_source()) {
-            (Selection::Folder(id), _) => folder::show(ui, workspace, id, requests),
+            (Selection::Folder(id), _) => self.fleet.show(ui, workspace, id, anonymous, requests),
             (_, None) => {}
             (Selection::Device(key), Some(source)) => {
                 let Some(at) = workspace.device(key) else { return };
