@@ -1,21 +1,21 @@
 //! How long a large library takes to load, and how much CPU a frame takes with it open. Then the same for
 //! the Library's table and its query, over 10,000 devices.
 
+mod frames;
+
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{
-    Context, Event, Id, Key, Modifiers, MouseWheelUnit, RawInput, Rect, TouchPhase, Vec2, pos2, vec2,
-};
+use egui::{Context, Event, Id, Key, Modifiers, Vec2, vec2};
 
 use clscope::catalog::Prop;
 use clscope::gui::app::App;
 use clscope::gui::commands::{Command, View};
-use clscope::gui::host::{Host, PathAnswer};
+use clscope::gui::host::Host;
 use clscope::gui::requests::Request;
 use clscope::gui::{SettingsStore, task};
 use clscope::profile::{Profile, Value};
+use frames::{frame, frame_with, host, report, settle};
 
 const PROFILES: usize = 1000;
 const CROWD: usize = 10_000;
@@ -39,46 +39,6 @@ fn fill_library(folder: &Path, count: usize, with_images: bool) {
         record.insert(Prop::CL_DEVICE_GLOBAL_MEM_SIZE, Value::Int((1 + number as u64 % 96) << 28));
         std::fs::write(folder.join(format!("{number}.json")), profile.to_json()).unwrap();
     }
-}
-
-/// Layout and tessellation: everything but the GPU's part.
-fn frame(ctx: &Context, app: &mut App, scroll: Vec2) -> Duration {
-    frame_with(ctx, app, scroll, Vec::new())
-}
-
-fn frame_with(ctx: &Context, app: &mut App, scroll: Vec2, events: Vec<Event>) -> Duration {
-    let wheel = Event::MouseWheel {
-        unit: MouseWheelUnit::Point,
-        delta: scroll,
-        phase: TouchPhase::Move,
-        source: egui::MouseWheelSource::Trackpad,
-        modifiers: Modifiers::NONE,
-    };
-    let input = RawInput {
-        screen_rect: Some(Rect::from_min_size(pos2(0.0, 0.0), vec2(1920.0, 1080.0))),
-        events: [vec![Event::PointerMoved(pos2(900.0, 600.0)), wheel], events].concat(),
-        ..RawInput::default()
-    };
-    let started = Instant::now();
-    let mut output = ctx.run_ui(input, |ui| app.frame(ui));
-    output.textures_delta.clear();
-    std::hint::black_box(ctx.tessellate(output.shapes, output.pixels_per_point));
-    started.elapsed()
-}
-
-/// Draws frames until the results of all tasks are on screen.
-fn settle(ctx: &Context, app: &mut App) -> Duration {
-    let (started, mut calm_frames) = (Instant::now(), 0);
-    // A task that ends during one frame is only polled in the next.
-    while calm_frames < 2 {
-        frame(ctx, app, Vec2::ZERO);
-        calm_frames += 1;
-        if task::was_busy(ctx) {
-            calm_frames = 0;
-            std::thread::sleep(Duration::from_millis(10));
-        }
-    }
-    started.elapsed()
 }
 
 /// Types the query over the last one, and draws a frame whenever a task has ended.
@@ -119,23 +79,10 @@ fn find_in_a_crowd(host: Host) {
     report("Frame of that table, while scrolling", times.collect());
 }
 
-fn report(what: &str, mut times: Vec<Duration>) {
-    times.sort();
-    let at = |percent: usize| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1000.0;
-    println!("{what:44} median {:7.2} ms   99th percentile {:7.2} ms", at(50), at(99));
-}
-
 fn main() {
     let data = tempfile::tempdir().unwrap();
     fill_library(&data.path().join("library"), PROFILES, true);
-    let host = Host {
-        probe: Arc::new(|_| Profile::from_json(include_str!("../tests/fixtures/sample-pocl.json")).unwrap()),
-        measure: Arc::new(|_, _, _, _| Err("not in a benchmark".into())),
-        dialog: Arc::new(|_| PathAnswer::Cancelled),
-        launch: Arc::new(|_, _| Err("not in a benchmark".into())),
-        gather: Arc::new(Default::default),
-        data_folder: Some(data.path().into()),
-    };
+    let host = host(data.path());
     let start = || {
         let (ctx, started) = (Context::default(), Instant::now());
         let mut app = App::new(&ctx, host.clone(), SettingsStore::default(), Vec::new());
