@@ -3,7 +3,7 @@
 use egui::{Label, RichText, Ui};
 use lucide_icons::Icon;
 
-use super::{MOST_CASES, MOST_REASONS, SHARES, panel_title, rest};
+use super::rows::{MOST_CASES, MOST_REASONS, SHARES, panel_title, rest};
 use crate::fleet::{Change, Changes, Fate};
 use crate::gui::cached::CachedTask;
 use crate::gui::commands::Command;

@@ -3,7 +3,7 @@
 use egui::{Button, Label, RichText, Ui};
 use lucide_icons::Icon;
 
-use super::{concern_chip, panel_title};
+use super::rows::{concern_chip, panel_title};
 use crate::catalog::Prop;
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::Palette;

@@ -3,29 +3,26 @@
 mod changes;
 mod grid;
 mod machine;
+mod rows;
 
 use std::collections::HashSet;
 
-use egui::{Button, Label, Margin, Response, RichText, TextWrapMode, Ui};
+use egui::{Button, Label, Margin, RichText, TextWrapMode, Ui};
 
-use crate::fleet::{Concern, Fleet, Standing};
+use crate::fleet::Fleet;
 use crate::gui::cached::Cached;
 use crate::gui::commands::{Command, View};
 use crate::gui::export::Subject;
 use crate::gui::requests::{Request, Requests};
-use crate::gui::theme::{Palette, font};
-use crate::gui::widgets::{Card, Chip, Widgets, columns, export_menu, striped_row, surface};
+use crate::gui::theme::Palette;
+use crate::gui::widgets::{Card, Widgets, columns, export_menu, striped_row, surface};
 use crate::gui::workspace::{Folder, FolderId, Workspace};
-use crate::profile::Support;
 use crate::report::fleet::subtitle;
 use crate::text::{counted, joined, shortened};
+use rows::{MOST_CASES, MOST_REASONS, SHARES, concern_chip, host_button, panel_title, rest};
 
-const MOST_CASES: usize = 50;
-const MOST_REASONS: usize = 4;
 const MOST_GROUPS: usize = 60;
 const MOST_PASSED_OVER: usize = 20;
-/// Of the hosts, the chip and the words in a row.
-const SHARES: [f32; 3] = [19.0, 17.0, 64.0];
 
 #[derive(Default)]
 pub struct FleetPage {
@@ -172,37 +169,4 @@ fn passed_over(ui: &mut Ui, fleet: &Fleet) {
             ui.add(Label::new(RichText::new(why).weak()).truncate());
         }
     });
-}
-
-/// In line with the words of the striped rows below it.
-fn panel_title(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
-    egui::Frame::NONE.inner_margin(Margin { left: 10, right: 0, top: 0, bottom: 4 }).show(ui, |ui| {
-        ui.title_bar(
-            |ui| drop(ui.add(Label::new(RichText::new(title).font(font::heading())).truncate())),
-            buttons,
-        );
-    });
-}
-
-fn host_button(ui: &mut Ui, hosts: &str) -> Response {
-    let text = RichText::new(shortened(hosts, 200)).font(font::heading());
-    ui.add(Button::new(text).frame(false).truncate()).on_hover_cursor(egui::CursorIcon::PointingHand)
-}
-
-fn concern_chip(ui: &mut Ui, concern: Concern) {
-    let signed = format!("{} {}", concern.standing().sign(), concern.label());
-    ui.add(match concern.standing() {
-        Standing::Unknown => Chip::answer(concern.label(), Support::Unknown),
-        Standing::Broken => Chip::bad(&signed),
-        Standing::Alike | Standing::Doubtful => Chip::caution(&signed),
-    });
-}
-
-/// Says how many of a list were not drawn.
-fn rest(ui: &mut Ui, count: usize, most: usize) {
-    if count > most {
-        striped_row(ui, 2 * most, |ui| {
-            drop(ui.weak(format!("And {} more, which an export lists.", count - most)))
-        });
-    }
 }
