@@ -11,6 +11,7 @@ pub mod cli;
 pub mod collect;
 pub mod compare;
 pub mod doctor;
+pub mod fleet;
 #[cfg(feature = "gui")]
 pub mod gui;
 pub mod import;

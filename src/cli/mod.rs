@@ -10,6 +10,7 @@ mod commands;
 mod comparing;
 mod doctor;
 mod find;
+mod fleet;
 mod handover;
 mod interrupt;
 mod loading;
@@ -96,6 +97,7 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
             (comparing::merge(&sources, union, timeout, &output)?, output.to)
         }
         Some(Command::Find(find)) => (find.answer(timeout)?, find.to),
+        Some(Command::Fleet(fleet)) => (fleet.answer(timeout)?, fleet.output.to),
         Some(Command::Check(check)) => (check::run(&check, timeout)?, check.to),
         Some(Command::Doctor(doctor)) => (doctor.answer(timeout), doctor.to),
         Some(Command::Schema { kind, to }) => (commands::schema(kind), to),

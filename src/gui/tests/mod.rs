@@ -7,6 +7,7 @@ mod connect;
 mod driver;
 mod files;
 mod find;
+mod fleet;
 mod inspect;
 mod keyboard;
 mod library;

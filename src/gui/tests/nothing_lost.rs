@@ -60,7 +60,7 @@ fn a_set_that_changed_on_disk_is_replaced_only_after_asking() {
 fn keys_pressed_in_a_text_field_are_that_field_s() {
     let mut window = tailoring();
     window.click("Run a program…");
-    window.fill("Arguments", "-l");
+    window.fill("Command line", "-l");
     window.press(Modifiers::COMMAND, Key::Z);
     assert!(window.has("1 applied"));
 
