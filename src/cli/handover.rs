@@ -20,12 +20,13 @@ pub fn hand_over(program: Command) -> io::Error {
 /// For when there is work left after the program's end, however that comes.
 #[cfg(unix)]
 pub fn wait_for(mut program: Command) -> io::Result<ExitStatus> {
-    use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    use signal_hook::consts::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     use signal_hook::iterator::SignalsInfo;
     use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
-    let fatal =
-        [SIGINT, SIGQUIT, SIGTERM, SIGHUP].into_iter().filter(|it| !crate::store::scratch::is_ignored(*it));
+    let fatal = [SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM]
+        .into_iter()
+        .filter(|it| !crate::store::scratch::is_ignored(*it));
     let mut signals = SignalsInfo::<WithRawSiginfo>::new(fatal.chain([SIGCHLD]))?;
     let mut child = program.spawn()?;
     loop {
@@ -35,8 +36,8 @@ pub fn wait_for(mut program: Command) -> io::Result<ExitStatus> {
         for signal in signals.wait().filter(|signal| signal.si_signo != SIGCHLD) {
             // SAFETY: the field is set for these signals, and the child is not yet reaped.
             unsafe {
-                // The terminal, which is no process, has sent it to the program too.
-                if signal.si_pid() != 0 {
+                // The terminal, which is no process, has sent its keys' signals to the program too.
+                if signal.si_pid() != 0 || ![SIGINT, SIGQUIT].contains(&signal.si_signo) {
                     libc::kill(child.id().cast_signed(), signal.si_signo);
                 }
             }

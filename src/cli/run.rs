@@ -120,11 +120,15 @@ fn record(
                 tell(&format!(
                     "wrote {rules} to {file}. To see which devices meet them: clscope check ref: --needs {file}"
                 ));
+                Recording::gaps(&needs).inspect(|gaps| tell(gaps));
             }
             end_like(status)
         }
         Ok((status, None)) => {
-            tell(&format!("the program used no OpenCL device, so {} was not written", file.display()));
+            tell(&format!(
+                "the program used nothing that a device could lack, so {} was not written",
+                file.display()
+            ));
             end_like(status)
         }
         Err(cause) => Ok(cause),

@@ -104,7 +104,7 @@ fn read(dump: &[u8], ending: &str) -> Result<Profile, String> {
         (NO_FOLDER, _) => Err("It has no temporary folder to work in.".into()),
         // For clscope, 1 is a negative answer with complete output.
         (_, "0") | ("clscope", "1") => {
-            import::profile(dump, &Progress::default()).map_err(|error| match error {
+            let profile = import::profile(dump, &Progress::default()).map_err(|error| match error {
                 import::Error::Unrecognised => {
                     let printed = String::from_utf8_lossy(dump);
                     let first_line = printed.lines().find(|line| !line.trim().is_empty());
@@ -114,7 +114,11 @@ fn read(dump: &[u8], ending: &str) -> Result<Profile, String> {
                     )
                 }
                 _ => format!("The output of {program} cannot be read: {error}"),
-            })
+            })?;
+            match import::missing_part(&profile) {
+                Some(warning) => Err(format!("The output of {program} is not whole: {warning}.")),
+                None => Ok(profile),
+            }
         }
         // What it printed before it failed may lack a device, and must not pass for the whole machine.
         _ => Err(sentence(&format!("{program} ended with status {status}"), said)),
@@ -132,6 +136,9 @@ fn sentence(what: &str, words: &str) -> String {
 mod tests {
     use super::*;
     use crate::profile::tests::FROZEN_V1;
+
+    const CUT: &str =
+        "Number of platforms  1\n  Platform Name   Acme\nNumber of devices   2\n  Device Name   Tern\n";
 
     fn printed(dump: &str, ending: &str) -> Vec<u8> {
         let body = format!("{dump}{MARK} {ending} {MARK}").replace('\n', "\x1e");
@@ -166,6 +173,7 @@ mod tests {
             ("\n?!\nmore", "clinfo 0", "clinfo printed no dump: ?!"),
             ("", "clscope 0", "clscope printed no dump."),
             (&FROZEN_V1[..400], "clscope 0", "The output of clscope cannot be read: "),
+            (CUT, "clinfo 0", "The output of clinfo is not whole: Acme announces 2 devices"),
             ("", NO_PROGRAM, "It has neither clscope nor clinfo"),
             ("", NO_FOLDER, "It has no temporary folder"),
         ] {

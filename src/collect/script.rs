@@ -50,11 +50,13 @@ pub fn text(job: &Job, id: u32) -> String {
         &format!(r#"else echo "$m {NO_PROGRAM} $m"; exit; fi;"#),
         r#"export TMPDIR="$d" XDG_CACHE_HOME="$d" POCL_CACHE_DIR="$d/pocl" CLSCOPE_DATA_DIR="$d/data";"#,
         "export MESA_SHADER_CACHE_DISABLE=true CUDA_CACHE_DISABLE=1 NEO_CACHE_PERSISTENT=0;",
-        r#"exec 3<&0; { "$@" </dev/null 3<&- 2>"$d/said" & p=$! ;"#,
+        "end() { kill -STOP $1; for c in $(pgrep -P $1); do (end $c); done; kill -KILL $1; };",
+        // Through a file, since a driver's helper may keep a pipe open. A flood must not fill the disk.
+        r#"exec 3<&0; { (ulimit -f 131072; exec "$@") </dev/null 3<&- >"$d/out" 2>"$d/said" & p=$! ;"#,
         // sshd sends no signal when its client goes, and srun sends only SIGKILL. Both close the input.
-        "{ read -r x && { read -r x; kill -STOP $p; pkill -KILL -P $p; kill -KILL $p; tidy; }; }",
-        "<&3 >/dev/null 2>&1 & w=$! ;",
-        r#"wait $p; s=$?; kill $w; said=$(tail -n 2 "$d/said"); tidy; printf %s "$m $1 $s $said $m"; }"#,
+        "{ read -r x && { read -r x; end $p; tidy; }; } <&3 >/dev/null 2>&1 & w=$! ;",
+        r#"wait $p; s=$?; cat "$d/out"; kill $w; said=$(tail -n 2 "$d/said"); tidy;"#,
+        r#"printf %s "$m $1 $s $said $m"; }"#,
         &format!(r#"2>/dev/null | LC_ALL=C tr "\n" "\{LINE_END:03o}"; echo"#),
     ];
     lines.join(" ")

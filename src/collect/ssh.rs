@@ -1,5 +1,6 @@
 //! Reaches hosts with the user's `ssh` and its configuration, many at once.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -53,11 +54,14 @@ pub(super) fn collect(run: &Run, hosts: &Hosts, parallel: usize) -> Result<(), E
     let hosts = hosts.names();
     (run.tell)(Event::Expecting(hosts.len()));
     let (command, next) = (format!("sh -c '{}'", run.script), AtomicUsize::new(0));
+    let running = AtomicUsize::new(0);
     let work = || {
         while let Some(host) = hosts.get(next.fetch_add(1, Relaxed))
             && run.progress.check().is_ok()
         {
-            visit(run, host, &command).inspect_err(|_| next.store(hosts.len(), Relaxed))?;
+            let ssh = start(host, &command, &running).inspect_err(|_| next.store(hosts.len(), Relaxed))?;
+            visit(run, host, ssh);
+            running.fetch_sub(1, Relaxed);
         }
         Ok(())
     };
@@ -73,16 +77,29 @@ pub(super) fn collect(run: &Run, hosts: &Hosts, parallel: usize) -> Result<(), E
     })
 }
 
-fn visit(run: &Run, host: &str, command: &str) -> Result<(), Error> {
-    let mut ssh = Child::start("ssh", |ssh| {
-        // Without a terminal, the `ssh` of a jump host would ask in a window.
-        ssh.args(OPTIONS).args(["--", host, command]).env("SSH_ASKPASS_REQUIRE", "never");
-    })?;
+/// Where the system has no more open files or processes to give, it waits for those that are `running`.
+fn start(host: &str, command: &str, running: &AtomicUsize) -> Result<Child, Error> {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    loop {
+        let others = running.load(Relaxed);
+        let started = Child::start("ssh", |ssh| {
+            // Without a terminal, the `ssh` of a jump host would ask in a window.
+            ssh.args(OPTIONS).args(["--", host, command]).env("SSH_ASKPASS_REQUIRE", "never");
+        });
+        match started {
+            Err(Error::Start { .. }) if others > 0 => std::thread::sleep(Duration::from_millis(20)),
+            _ => return started.inspect(|_| _ = running.fetch_add(1, Relaxed)),
+        }
+    }
+}
+
+fn visit(run: &Run, host: &str, mut ssh: Child) {
     let (started, limit) = (Instant::now(), run.job.node_timeout);
     let (mut reply, mut errors, mut end) = (Reply::default(), Vec::new(), None);
     while !reply.is_settled() && end.is_none() && started.elapsed() < limit {
         if run.progress.check().is_err() {
-            return Ok(());
+            return;
         }
         match ssh.listen() {
             Heard::Output(bytes) => reply.take(&bytes),
@@ -106,7 +123,6 @@ fn visit(run: &Run, host: &str, command: &str) -> Result<(), Error> {
     if reply.is_settled() && !reply.is_flooded() {
         ssh.hang_up(LOGOUT);
     }
-    Ok(())
 }
 
 /// The line that says what went wrong. A banner comes before it, and what follows from it may come after.

@@ -6,7 +6,7 @@
 use super::Cell;
 use super::difference::{Difference, measured_differences};
 use super::performance::Results;
-use crate::catalog::{Metric, SelfTest};
+use crate::catalog::{Better, Metric, SelfTest};
 use crate::profile::measured::{Figure, Rate, TestOutcome};
 use crate::profile::{Located, Measured};
 
@@ -71,7 +71,8 @@ fn around_median<'a>(
     metric: Metric,
     rate: &impl Fn(usize) -> Option<&'a Rate>,
 ) -> Vec<Vec<usize>> {
-    let Some(middle) = median(members.iter().filter_map(|index| rate(*index))).filter(|it| !it.busy) else {
+    let Some(middle) = median(metric, members.iter().filter_map(|index| rate(*index))).filter(|it| !it.busy)
+    else {
         return vec![members];
     };
     let (mut near, mut below, mut above, mut unknown) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -92,11 +93,14 @@ fn around_median<'a>(
     parts
 }
 
-/// Of the figures that can be trusted, if there are any.
-pub fn median<'a>(rates: impl Iterator<Item = &'a Rate>) -> Option<&'a Rate> {
+/// Of the figures that can be trusted, if there are any. Of two in the middle, it is the better.
+pub fn median<'a>(metric: Metric, rates: impl Iterator<Item = &'a Rate>) -> Option<&'a Rate> {
     let (busy, quiet): (Vec<&Rate>, Vec<&Rate>) = rates.partition(|rate| rate.busy);
     let mut rates = if quiet.is_empty() { busy } else { quiet };
     rates.sort_by(|a, b| a.value.total_cmp(&b.value));
+    if metric.better() == Better::Less {
+        rates.reverse();
+    }
     rates.get(rates.len() / 2).copied()
 }
 
@@ -108,7 +112,7 @@ fn typical(members: &[&Measured]) -> Measured {
         typical.tests.extend(telling.map(|result| (test, result.clone())));
     }
     for metric in Metric::all() {
-        let middle = median(members.iter().filter_map(|measured| measured.rate(metric)));
+        let middle = median(metric, members.iter().filter_map(|measured| measured.rate(metric)));
         let any = || members.iter().find_map(|measured| measured.figures.get(&metric)).cloned();
         typical.figures.extend(middle.cloned().map(Figure::Measured).or_else(any).map(|it| (metric, it)));
     }

@@ -33,7 +33,7 @@ pub fn slow(peers: &[(usize, Located)]) -> Vec<(usize, Reason)> {
                     .iter()
                     .filter_map(|(machine, at)| Some((*machine, at, at.device.measured.rate(metric)?)))
             };
-            let Some(usual) = median(rates().map(|(.., rate)| rate)) else { continue };
+            let Some(usual) = median(metric, rates().map(|(.., rate)| rate)) else { continue };
             for (machine, at, rate) in rates() {
                 let is_worse = (rate.value < usual.value) != (metric.better() == Better::Less);
                 if is_worse && rate.differs(usual, metric) {

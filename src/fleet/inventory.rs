@@ -53,19 +53,26 @@ impl Models {
             }
         }
         let (mut models, mut known, mut inventories) = (Self::default(), HashMap::new(), Vec::new());
+        // Cards of one model may be sold under several names, and the commonest speaks for it.
+        let mut labels: HashMap<(Model, String), usize> = HashMap::new();
         for member in members {
             let mut inventory = Inventory::default();
             for at in member.profile.devices() {
                 let driver = doubled.contains(name(at)).then(|| at.platform.name());
                 let model = *known.entry((name(at), driver, at.marks())).or_insert_with(|| {
-                    let under = driver.map(|driver| format!(" under {}", printable(driver)));
-                    models.0.push((compact_marked_name(at) + &under.unwrap_or_default(), at.device.class()));
+                    models.0.push((String::new(), at.device.class()));
                     models.0.len() - 1
                 });
+                let under = driver.map(|driver| format!(" under {}", printable(driver))).unwrap_or_default();
+                *labels.entry((model, compact_marked_name(at) + &under)).or_default() += 1;
                 inventory.0.entry(model).or_default().push(at.position);
             }
             inventories.push(inventory);
         }
+        let mut labels: Vec<_> =
+            labels.into_iter().map(|((model, label), count)| (count, label, model)).collect();
+        labels.sort_unstable();
+        labels.into_iter().for_each(|(_, label, model)| models.0[model].0 = label);
         (models, inventories)
     }
 

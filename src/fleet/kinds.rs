@@ -11,7 +11,6 @@ use super::gathered;
 use super::inventory::{Counts, Inventory, Model, Models, addresses};
 use super::roster::Member;
 use crate::profile::PciAddress;
-use crate::text::hosts;
 
 /// So many of the commonest inventories are tried as the one that another falls short of. It keeps the work linear.
 const MOST_TRIED: usize = 64;
@@ -46,9 +45,8 @@ pub fn is_crowd(count: usize, usual: usize) -> bool {
 /// Of every machine that gave a dump.
 pub fn sort(members: &[Member], inventories: &[Inventory], models: &Models) -> Vec<Kind> {
     let answered = (0..members.len()).filter(|index| members[*index].profile.origin.failure.is_none());
-    let (series, alone): (Vec<_>, Vec<_>) = gathered(answered, |index| hosts::family(&members[*index].host))
-        .into_iter()
-        .partition(|it| it.len() > 1);
+    let (series, alone): (Vec<_>, Vec<_>) =
+        gathered(answered, |index| &members[*index].series).into_iter().partition(|it| it.len() > 1);
     let lots_of = |machines: Vec<usize>| {
         let lots = gathered(machines, |index| inventories[*index].counts()).into_iter();
         let mut lots: Vec<Lot> =
@@ -101,9 +99,12 @@ fn within_series(
     let others = || {
         lots.iter().enumerate().take(MOST_TRIED).filter(|(index, _)| *index != own && odd[*index].is_none())
     };
+    let has_cards = |lot: &Lot| lot.counts.keys().any(|model| !models.is_processor(*model));
     let is_fault = |(_, full): &(usize, &Lot)| {
         let usual = full.members.len();
-        let is_design = is_crowd(count, usual) || lot.has_at_most_half_of(full) && is_common(count, usual);
+        // With no card at all, it looks as it would after a failed update of the driver.
+        let is_smaller_model = has_cards(lot) && lot.has_at_most_half_of(full);
+        let is_design = is_crowd(count, usual) || is_smaller_model && is_common(count, usual);
         let can_set_the_rule = usual >= 2 && usual * 2 > count || are_peers && usual >= count;
         lot.is_within(full) && (lot.counts.is_empty() || can_set_the_rule && !is_design)
     };
@@ -111,12 +112,14 @@ fn within_series(
         true => (false, 0, *index),
         false => (full.members.len() < 2, full.size(), *index),
     });
-    // One machine alone is also odd with a card more, with one of another model, or with none of any model.
-    let has_cards = |lot: &Lot| lot.counts.keys().any(|model| !models.is_processor(*model));
+    // One machine alone is also odd with a card more, with one of another model, or with fewer and none of the usual.
     let is_near = |(_, usual): &(usize, &Lot)| {
         let shares_a_card =
             lot.counts.keys().any(|it| !models.is_processor(*it) && usual.counts.contains_key(it));
-        let has_lost_all = are_peers && usual.members.len() >= 3 && has_cards(usual) && !has_cards(lot);
+        let has_lost_all = are_peers
+            && usual.members.len() >= 3
+            && has_cards(usual)
+            && (!has_cards(lot) || lot.size() < usual.size());
         count == 1 && usual.members.len() >= 2 && (shares_a_card || has_lost_all)
     };
     nearest.or_else(|| others().find(is_near)).map(|(index, _)| index)

@@ -29,7 +29,7 @@ use crate::profile::HostFailureKind;
 use crate::text::{counted, hosts, joined, printable};
 use inventory::{Inventory, Models};
 use kinds::Kind;
-use roster::Member;
+use roster::{Flaw, Member};
 
 /// All its text is already printable.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -115,14 +115,15 @@ impl Fleet {
                 machines[index].reasons.push(reason);
             }
             for &index in &kind.members {
-                let is_rare = cut * 2 <= kind.members.len();
+                let is_usual = cut * 2 > kind.members.len()
+                    && members[index].flaw.as_ref().is_some_and(Flaw::may_be_the_drivers_way);
                 let own = &mut machines[index].reasons;
                 own.extend(against_kind(
                     &members[index],
                     &inventories[index],
                     &kind,
                     &models,
-                    is_rare && own.is_empty(),
+                    !is_usual && own.is_empty(),
                 ));
             }
             for (mut sound, description) in verdicts.groups {

@@ -22,6 +22,12 @@ const DOCUMENTS: [&str; 12] = [
     "summary",
 ];
 
+/// Any other ending belongs to the host's name, as in `n01.east`.
+const EXTENSIONS: [&str; 24] = [
+    "txt", "text", "json", "log", "out", "output", "stdout", "err", "stderr", "raw", "dump", "clinfo", "md",
+    "html", "csv", "xml", "yml", "yaml", "ini", "sh", "py", "pdf", "png", "bak",
+];
+
 /// A file's name as its stem and its extension: `n01` and `json` for `n01.failed.json.gz`. An address keeps its
 /// last number.
 pub fn split(path: &Path) -> (String, String) {
@@ -31,7 +37,8 @@ pub fn split(path: &Path) -> (String, String) {
         stem.unwrap_or(name).into()
     };
     let name = without(&name, &[".gz", ".xz"]);
-    let is_extension = |(stem, end): &(&str, &str)| !stem.is_empty() && end.chars().all(char::is_alphabetic);
+    let is_extension =
+        |(stem, end): &(&str, &str)| !stem.is_empty() && EXTENSIONS.contains(&end.to_lowercase().as_str());
     let (stem, extension) = name.rsplit_once('.').filter(is_extension).unwrap_or((&name, ""));
     (without(stem, &[".failed", ".clinfo"]), extension.to_lowercase())
 }
@@ -40,16 +47,23 @@ pub fn split(path: &Path) -> (String, String) {
 pub struct Neighbours {
     extensions: HashSet<String>,
     families: HashSet<String>,
+    /// The one name of several dumps that go by their folders, as `n01/clinfo.txt` does.
+    shared_stem: Option<String>,
 }
 
 impl Neighbours {
     pub fn of<'a>(read: impl Iterator<Item = &'a Path>) -> Self {
-        let (families, extensions) = read.map(split).map(|(stem, end)| (hosts::family(&stem), end)).unzip();
-        Self { extensions, families }
+        let (stems, extensions): (Vec<String>, _) = read.map(split).unzip();
+        let is_shared = stems.len() > 1 && stems.iter().all(|stem| *stem == stems[0]);
+        let families = stems.iter().map(|stem| hosts::family(stem)).collect();
+        Self { extensions, families, shared_stem: is_shared.then(|| stems[0].clone()) }
     }
 
     pub fn include(&self, path: &Path) -> bool {
         let (stem, extension) = split(path);
+        if let Some(shared) = self.shared_stem.as_ref().filter(|stem| !stem.contains(char::is_numeric)) {
+            return stem == *shared;
+        }
         let is_like_them = self.extensions.contains(&extension);
         match self.families.contains(&hosts::family(&stem)) {
             true => is_like_them || stem.contains(char::is_numeric),

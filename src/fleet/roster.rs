@@ -8,9 +8,10 @@ use jiff::Timestamp;
 
 use super::gathered;
 use super::naming::{self, Neighbours};
-use crate::import::ENDED_BADLY;
+use crate::catalog::Prop::CL_DEVICE_UUID;
+use crate::import::{ENDED_BADLY, missing_part};
 use crate::profile::anonymous::Anonymiser;
-use crate::profile::{HostFailureKind, Profile};
+use crate::profile::{HostFailureKind, Profile, Value};
 use crate::text::{counted, hosts};
 
 pub struct Roster<'a> {
@@ -21,6 +22,8 @@ pub struct Roster<'a> {
 
 pub(super) struct Member<'a> {
     pub host: String,
+    /// What its name shares with those of its series. It stays when the name is made anonymous, and is never shown.
+    pub series: String,
     pub source: String,
     pub dump: Option<usize>,
     /// A file that cannot be read has the profile of a failed host.
@@ -38,14 +41,19 @@ pub(super) struct Flaw {
 }
 
 impl Flaw {
+    /// A driver may leave the last queries out on every machine, and that looks like a cut.
+    pub fn may_be_the_drivers_way(&self) -> bool {
+        self.words.contains(" is incomplete;")
+    }
+
     fn of(profile: &Profile) -> Option<Self> {
-        let signs = [" and the dump describes ", " is cut short;", " is incomplete;"];
-        let find = |fits: &dyn Fn(&str) -> bool| profile.warnings.iter().find(|it| fits(it)).cloned();
         let unsaid = profile.platforms.iter().find(|it| it.devices_unknown);
-        let cut = find(&|warning| signs.iter().any(|sign| warning.contains(sign)))
+        let cut = missing_part(profile)
+            .cloned()
             .or_else(|| Some(format!("the dump does not say which devices {} has", unsaid?.name())));
         let hides_devices = cut.is_some();
-        Some(Self { words: cut.or_else(|| find(&|it| it.starts_with(ENDED_BADLY)))?, hides_devices })
+        let ending = || profile.warnings.iter().find(|it| it.starts_with(ENDED_BADLY)).cloned();
+        Some(Self { words: cut.or_else(ending)?, hides_devices })
     }
 }
 
@@ -60,6 +68,7 @@ impl<'a> Member<'a> {
                 .filter(is_name)
                 .cloned()
                 .unwrap_or_else(|| naming::split(path).0),
+            series: String::new(),
             source: path.display().to_string(),
             dump,
             flaw: Flaw::of(&profile),
@@ -102,7 +111,8 @@ impl<'a> Roster<'a> {
         let is_shared = namesakes.iter().filter(|all| all.iter().any(|it| it.dump.is_some())).count() == 1;
         namesakes.into_iter().for_each(|namesakes| roster.admit(namesakes, is_shared));
         let mut uses = HashMap::new();
-        for Member { host, .. } in &mut roster.members {
+        for Member { host, series, .. } in &mut roster.members {
+            *series = hosts::family(host);
             let count = *uses.entry(host.clone()).and_modify(|count| *count += 1).or_insert(1);
             if count > 1 {
                 *host = format!("{host} ({count})");
@@ -159,11 +169,26 @@ impl<'a> Roster<'a> {
             *text = pieces.collect();
             Anonymiser::default().message(text);
         };
+        // Stand-ins for the UUIDs, so that a replaced card still shows.
+        let mut units: HashMap<String, usize> = HashMap::new();
         for roster in rosters {
-            for Member { host, source, dump: _, profile, last_answer: _, flaw } in &mut roster.members {
+            for Member { host, series: _, source, dump: _, profile, last_answer: _, flaw } in
+                &mut roster.members
+            {
                 let number = names.partition_point(|name| hosts::order(name, host).is_lt()) + 1;
                 (*host, *source) = (format!("machine{number}"), format!("source {number}"));
                 let mut copy = profile.anonymous();
+                let copies = copy.platforms.iter_mut().flat_map(|platform| &mut platform.devices);
+                for (at, copy) in profile.devices().zip(copies) {
+                    let Some(uuid) = at.device.properties.value(CL_DEVICE_UUID) else { continue };
+                    let next = units.len() + 1;
+                    let unit = *units.entry(format!("{uuid:?}")).or_insert(next);
+                    if let Ok(stand_in) =
+                        Value::parse(CL_DEVICE_UUID, &format!("00000000-0000-0000-0000-{unit:012x}"))
+                    {
+                        copy.properties.insert(CL_DEVICE_UUID, stand_in);
+                    }
+                }
                 copy.origin.failure.clone_from(&profile.origin.failure);
                 copy.origin.failure.iter_mut().for_each(|failure| scrub(&mut failure.message));
                 flaw.iter_mut().for_each(|flaw| scrub(&mut flaw.words));

@@ -42,8 +42,8 @@ pub fn judge(kind: &Kind, members: &[Member], inventories: &[Inventory], models:
         kind.members.iter().map(|it| (*it, BTreeSet::new())).collect();
     // For each variant that is no odd one: its driver, and what else sets it off from the commonest.
     let mut accepted: Vec<(Option<String>, Option<String>)> = Vec::new();
-    let mut series: HashMap<String, usize> = HashMap::new();
-    kind.members.iter().for_each(|it| *series.entry(hosts::family(&members[*it].host)).or_default() += 1);
+    let mut series: HashMap<&str, usize> = HashMap::new();
+    kind.members.iter().for_each(|it| *series.entry(&members[*it].series).or_default() += 1);
     let mut in_order: Vec<Model> = kind.counts.keys().copied().collect();
     in_order.sort_by_key(|model| models.is_processor(*model));
     for model in in_order {
@@ -64,9 +64,8 @@ pub fn judge(kind: &Kind, members: &[Member], inventories: &[Inventory], models:
                 .map(|it| (*it, it.differences(variant)))
                 .min_by_key(|it| it.1.len());
             let is_a_series = || {
-                let own = gathered(&machines, |it| hosts::family(&members[**it].host));
-                own.iter()
-                    .any(|it| it.len() >= 2 && it.len() * 2 > series[&hosts::family(&members[*it[0]].host)])
+                let own = gathered(&machines, |it| &members[**it].series);
+                own.iter().any(|it| it.len() >= 2 && it.len() * 2 > series[members[*it[0]].series.as_str()])
             };
             let is_design = |(other, _): &(&Variant, _)| {
                 let is_many = if other.driver() == variant.driver() { is_common } else { is_crowd };

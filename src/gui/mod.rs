@@ -15,6 +15,7 @@ mod services;
 pub mod startup;
 pub mod task;
 mod theme;
+mod typed_path;
 mod views;
 mod widgets;
 mod workspace;

@@ -61,6 +61,11 @@ pub enum Request {
     AskLibrary(String),
     /// Asks where to save the profiles of other machines.
     ChooseCollectionFolder,
+    /// Opens "Connect to machines" with this host list.
+    CollectAgain {
+        hosts: String,
+        measure: bool,
+    },
     /// Merges the ticked devices.
     Merge(Bound),
     Export(Subject, Destination),

@@ -89,7 +89,8 @@ fn with_tab_stops(text: &str) -> Option<String> {
         text.contains('\t').then(|| text.lines().map(width).max())?.filter(|widest| *widest <= 200)?;
     let is_broken = |(line, next): &(&str, &str)| {
         let is_rest = !next.is_empty() && !next.contains(['\t', ':']) && !next.starts_with("  ");
-        is_rest && line.contains('\t') && width(line) + 32 > widest
+        let shares_a_prefix = line.get(..2) == next.get(..2);
+        is_rest && !shares_a_prefix && line.contains('\t') && width(line) + 32 > widest
     };
     text.lines().zip(text.lines().skip(1)).filter(is_broken).nth(2)?;
     // Other tools count a tab as one.

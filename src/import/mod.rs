@@ -168,6 +168,13 @@ pub fn open(bytes: &[u8], progress: &Progress) -> Result<Held, Error> {
     Held::of(parts)
 }
 
+/// The warning, if there is one, that the dump lacks a part which may have held a device.
+pub fn missing_part(profile: &Profile) -> Option<&String> {
+    const SIGNS: [&str; 4] =
+        [" and the dump describes ", " is cut short;", " is incomplete;", " does not say which devices "];
+    profile.warnings.iter().find(|warning| SIGNS.iter().any(|sign| warning.contains(sign)))
+}
+
 /// One part for each sender, or one without a name.
 fn read_file(bytes: &[u8], progress: &Progress) -> Result<Vec<Part>, Error> {
     if bytes.len() as u64 > SIZE_LIMIT {

@@ -76,8 +76,10 @@ fn withheld(prop: Prop, real: &Record, tailored: &Record) -> Option<Answer> {
 /// The original's limits, where the program is told the real device's lower ones. What the original allows is
 /// then left to the driver, and never refused in the original's name.
 fn ceilings(stand_in: &StandIn, tailored: &Record) -> impl Iterator<Item = Answer> {
+    const LANGUAGES: [Prop; 2] = [CL_DEVICE_OPENCL_C_VERSION, CL_DEVICE_OPENCL_C_ALL_VERSIONS];
     (stand_in.shortfalls.iter())
-        .filter(|it| CEILINGS.contains(&it.prop) && tailored.value(it.prop) == it.shown.as_ref())
+        .filter(|it| CEILINGS.contains(&it.prop) || LANGUAGES.contains(&it.prop))
+        .filter(|it| tailored.value(it.prop) == it.shown.as_ref())
         .filter_map(|it| Some(Answer { call: Call::Ceiling, ..answer(it.prop, &it.original)? }))
 }
 

@@ -16,6 +16,7 @@ use crate::profile::badges::Badge;
 const GATE: &str = "\
     What one run used. Other input may use more, and a program that asks the device first may make do with less.";
 const UNSEEN: &str = " It loaded programs as binaries or IL, and what their kernels use was not seen.";
+const REFUSED: &str = " Some of its calls were refused, and what they asked for is not among these needs.";
 
 /// A file that the layer writes to. It is no `Scratch`, since it must outlast the Ctrl-C that ends the program.
 pub struct Recording(TempPath);
@@ -28,7 +29,7 @@ impl Recording {
         Ok(Self(file))
     }
 
-    /// The needs so far, under the program's name. `None` if it used no device.
+    /// The needs so far, under the program's name. `None` if it used nothing that a device could lack.
     pub fn needs(&self, name: &str) -> io::Result<Option<Needs>> {
         let mut uses = Vec::new();
         for used in String::from_utf8_lossy(&fs::read(&self.0)?).lines().filter_map(Use::parse) {
@@ -36,19 +37,27 @@ impl Recording {
         }
         Ok(needs_of(name, &uses))
     }
+
+    /// Why recorded needs may not be all of the program's.
+    pub fn gaps(needs: &Needs) -> Option<&str> {
+        Some(needs.gate.as_ref()?.strip_prefix(GATE)?.trim()).filter(|gaps| !gaps.is_empty())
+    }
 }
 
 fn needs_of(name: &str, uses: &[Use]) -> Option<Needs> {
     let mut asked: Vec<(bool, String)> = uses.iter().filter_map(condition).chain(sides(uses)).collect();
-    // In one order, whichever thread or process was first.
-    asked.sort();
+    // In one order, whichever thread or process was first: features, the chief amounts, and then the rest.
+    asked.sort_by_key(|(warning, text)| {
+        (*warning, text.starts_with("CL_"), text.contains(">="), text.clone())
+    });
     asked.dedup_by(|later, earlier| later.1 == earlier.1);
     let rules = asked.into_iter().filter_map(|(warning, text)| {
         let query = Query::parse(&text, &Vocabulary::default()).ok()?;
         Some(Rule { warning, ..query.to_needs(name)?.rules.pop()? })
     });
     let rules: Vec<Rule> = rules.collect();
-    let gate = format!("{GATE}{}", if uses.contains(&Use::Binary) { UNSEEN } else { "" });
+    let gaps = [(Use::Binary, UNSEEN), (Use::Refused, REFUSED)].into_iter().filter(|it| uses.contains(&it.0));
+    let gate: String = [GATE].into_iter().chain(gaps.map(|it| it.1)).collect();
     rules.iter().any(|rule| !rule.warning).then(|| Needs {
         name: name.into(),
         gate: Some(gate),
@@ -80,7 +89,7 @@ fn condition(used: &Use) -> Option<(bool, String)> {
         }
         Use::Language(major, minor) => format!("opencl_c >= {major}.{minor}"),
         Use::NewerLanguage => "opencl >= 2.0".into(),
-        Use::Side { .. } | Use::Binary => return None,
+        Use::Side { .. } | Use::Binary | Use::Refused => return None,
     };
     // Libraries choose such functions by what the platform has, and have an older way too.
     Some((matches!(used, Use::Function(..) | Use::Lookup(_)), text))

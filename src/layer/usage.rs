@@ -27,12 +27,14 @@ pub enum Use {
     Feature(String),
     /// The OpenCL C version that was asked for.
     Language(u32, u32),
-    /// Source that builds only as OpenCL C 2.0 or later, though it asked for no version.
+    /// Source that builds only as OpenCL C 2.0 or later, and asked for no version that the device lists.
     NewerLanguage,
     /// A function that came with this version of OpenCL.
     Function(u32, u32),
     /// A program came as a binary or as IL, so what its kernels use was not seen.
     Binary,
+    /// The layer refused a call, so the program may have gone without something.
+    Refused,
 }
 
 impl Use {
@@ -52,6 +54,7 @@ impl Use {
             "language" if rest == "newer" => Self::NewerLanguage,
             "language" => pair().map(|(major, minor)| Self::Language(major, minor as u32))?,
             "function" => pair().map(|(major, minor)| Self::Function(major, minor as u32))?,
+            "call" => Self::Refused,
             "program" => Self::Binary,
             _ => return None,
         })
@@ -95,6 +98,7 @@ impl fmt::Display for Use {
             Self::Language(major, minor) => write!(f, "language {major} {minor};"),
             Self::NewerLanguage => f.write_str("language newer;"),
             Self::Function(major, minor) => write!(f, "function {major} {minor};"),
+            Self::Refused => f.write_str("call refused;"),
             Self::Binary => f.write_str("program binary;"),
         }
     }
@@ -123,6 +127,7 @@ mod tests {
                 Use::NewerLanguage,
                 Use::Function(2, code),
                 Use::Binary,
+                Use::Refused,
             ] {
                 let line = used.to_string();
                 prop_assert_eq!(Use::parse(&line[..cut.index(line.len())]), None);

@@ -66,6 +66,14 @@ fn a_bad_machine_costs_only_itself_and_its_file_says_why() {
 }
 
 #[test]
+fn a_helper_that_keeps_the_output_open_delays_nothing() {
+    let script = format!("sleep 8 & exec {} --raw", program("clinfo").unwrap_or_default().display());
+    let Some((_sshd, site)) = site_with(vec![("n1", Has::Script(&script))]) else { return };
+    let ran = run(&mut site.collect(&["--ssh", "n1", "--node-timeout", "7"]));
+    assert_eq!(ran.status, 0, "{}", ran.stderr);
+}
+
+#[test]
 fn a_slow_machine_is_given_up_and_its_good_file_stays() {
     let Some((_sshd, site)) = site_with(vec![("n1", Has::Clinfo)]) else { return };
     assert_eq!(run(&mut site.collect(&["--ssh", "n1"])).status, 0);

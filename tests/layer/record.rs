@@ -59,6 +59,17 @@ fn guarded_code_is_no_need() {
 }
 
 #[test]
+fn a_device_meets_its_own_recording_and_a_refusal_is_a_gap() {
+    let Some(bench) = with_pyopencl(Bench::new(json!([]))) else { return };
+    record(&bench, &["language_2"]);
+    assert_eq!(check(&bench, "live"), 0);
+    let mut like = bench.clscope();
+    like.args(["run", "--like", "ref:M4 Pro", "--record"]).arg(bench.machine.path("needs.json"));
+    let ran = run(like.args(["--", PYTHON]).arg(common::fixture("strict_client.py")).arg("double"));
+    assert!(ran.stderr.contains("Some of its calls were refused"), "{}", ran.stderr);
+}
+
+#[test]
 fn children_count_and_a_crash_keeps_what_was_seen() {
     let Some(bench) = with_pyopencl(Bench::new(json!([]))) else { return };
     let script = format!("{PYTHON} \"$0\" double; {PYTHON} \"$0\" out_of_order; kill -SEGV $$");
@@ -79,6 +90,6 @@ fn no_run_is_wasted_and_no_file_is_lost() {
     assert!(!witness.exists());
     fs::write(bench.machine.path("needs.json"), "earlier").unwrap();
     let ran = run(recording(&bench).args(["sh", "-c", "exit 7"]));
-    assert!(ran.status == 7 && ran.stderr.contains("used no OpenCL device"), "{}", ran.stderr);
+    assert!(ran.status == 7 && ran.stderr.contains("used nothing that a device"), "{}", ran.stderr);
     assert_eq!(fs::read_to_string(bench.machine.path("needs.json")).unwrap(), "earlier");
 }

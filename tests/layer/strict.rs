@@ -51,6 +51,7 @@ fn what_an_apple_m4_refuses_is_refused_and_explained_once() {
         &[
             "double: BUILD_PROGRAM_FAILURE",
             "conversion: BUILD_PROGRAM_FAILURE",
+            "double_limit: BUILD_PROGRAM_FAILURE",
             "compiled_apart: COMPILE_PROGRAM_FAILURE",
             "long_atomics: BUILD_PROGRAM_FAILURE",
             "c11_atomics: BUILD_PROGRAM_FAILURE",
@@ -83,6 +84,8 @@ fn a_program_that_asks_first_gives_right_answers() {
         &[
             "guarded: 4",
             "literal: 4",
+            "own_conversion: 3",
+            "redefined: 4",
             "version: 120120",
             "line: 3",
             "error_line: True",
@@ -93,6 +96,35 @@ fn a_program_that_asks_first_gives_right_answers() {
         ],
     );
     assert!(!ran.stderr.contains("refused"), "{}", ran.stderr);
+}
+
+#[test]
+fn the_language_is_the_originals() {
+    let Some(bench) = with_pyopencl(Bench::beside(&[Driver::Oclgrind], json!([]))) else { return };
+    let like = |dump: &str| {
+        let start =
+            "Number of platforms  1\n  Platform Name   Acme\nNumber of devices   1\n  Device Name   Tern\n";
+        fs::write(bench.machine.path("theirs.txt"), format!("{start}{dump}")).unwrap();
+        let mut command = bench.clscope();
+        command.args(["run", "--like"]).arg(bench.machine.path("theirs.txt"));
+        command
+    };
+    let second = "  Device Version   OpenCL 2.1 Acme\n  Device OpenCL C Version   OpenCL C 2.0\n";
+    let third = "  Device Version   OpenCL 3.0 Acme\n  Device OpenCL C Version   OpenCL C 1.2\n";
+    assert_outcomes(like(second), &["language_2: 2", "platforms: 1"]);
+    assert_outcomes(
+        like(third),
+        &["language_2: BUILD_PROGRAM_FAILURE", "c11_atomics: BUILD_PROGRAM_FAILURE"],
+    );
+}
+
+#[test]
+fn an_order_of_atomics_can_go() {
+    let fields = json!({"OPENCL_C_FEATURES": {"remove": ["__opencl_c_atomic_order_seq_cst"]}});
+    let Some(bench) = with_pyopencl(Bench::new(json!([{ "set": fields }]))) else { return };
+    assert_outcomes(bench.run(), &["sequential: 7"]);
+    let ran = assert_outcomes(strictly(&bench), &["sequential: BUILD_PROGRAM_FAILURE"]);
+    assert!(ran.stderr.contains("sequentially consistent atomics"), "{}", ran.stderr);
 }
 
 #[test]

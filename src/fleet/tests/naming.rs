@@ -19,6 +19,9 @@ fn a_machine_goes_by_its_profile_or_else_by_its_file() {
     assert_eq!(hosts_of(&all), ["10.0.0.7", "login", "n2", "n9.lab", "n10"]);
     assert_eq!(hosts_of(&named(&["all/n1/tmp/clinfo.txt", "all/n2/tmp/clinfo.txt"])), ["n1", "n2"]);
     assert_eq!(hosts_of(&named(&["all/a/n1.txt", "all/b/n1.txt", "all/b/n2.txt"])), ["a/n1", "b/n1", "n2"]);
+    assert_eq!(hosts_of(&named(&["n1.east", "n1.west"])), ["n1.east", "n1.west"]);
+    let in_folders = named(&["n1/clinfo.txt", "n2/clinfo.txt"]);
+    assert_eq!(odd(&Fleet::judge(&roster(&in_folders, &["n1/lspci.txt"]))), [""; 0]);
 }
 
 #[test]

@@ -84,6 +84,35 @@ fn a_name_of_its_own_tells_a_design_from_a_fault() {
 }
 
 #[test]
+fn a_failed_driver_update_is_no_design() {
+    assert_eq!(odd_hosts([falcons("n[1-7]", 0), falcons("n[8-40]", 4)].map(with_processor)), ["n[1-7]"]);
+    assert_eq!(odd_hosts([falcons("n[1-9]", 4), nodes("n10", 1, "Fallback")]), ["n10"]);
+}
+
+#[test]
+fn anonymous_names_change_no_verdict() {
+    let all = [falcons("gpu[1-9]", 4), falcons("cpu[1-2],gpu10", 0)].map(with_processor).concat();
+    let mut anonymous = roster(&all, &[]);
+    Roster::make_anonymous(&mut [&mut anonymous]);
+    assert_eq!(Fleet::judge(&anonymous).tally(), judge(&all).tally());
+    let (old, mut new) = (falcons("n1", 1), falcons("n1", 1));
+    set(devices(&mut new[0]), CL_DEVICE_UUID, "11111111-0000-4000-8000-000000000000");
+    let (mut old, mut new) = (roster(&old, &[]), roster(&new, &[]));
+    Roster::make_anonymous(&mut [&mut old, &mut new]);
+    assert_eq!(Changes::new(&old, &new).tally(), "1 altered");
+}
+
+#[test]
+fn of_two_latencies_the_longer_is_slow() {
+    let mut all = falcons("n[1-2]", 1);
+    for (index, latency) in [(0, 7.9), (1, 158.0)] {
+        devices(&mut all[index])[0] =
+            with_rate(card("Falcon 900", index, 0), Metric::LaunchLatency, latency, false);
+    }
+    assert_eq!(odd_hosts([all]), ["n2"]);
+}
+
+#[test]
 fn another_driver_is_odd_until_it_is_a_crowds() {
     let behind = |count: usize| {
         let mut all = falcons("n[1-20]", 2);
@@ -144,6 +173,7 @@ fn a_card_that_a_cut_dump_does_not_show_is_unknown_and_not_missing() {
         fleet.machines.iter().map(Machine::status).collect::<Vec<_>>(),
         ["alike", "alike", "unreadable"]
     );
+    assert_eq!(odd_hosts([Nodes::from([("n1", cut), ("n2", cut)].map(read))]), ["n[1-2]"]);
 }
 
 #[test]

@@ -102,6 +102,7 @@ impl App {
                 self.library.ask(query);
                 further.push(Command::Show(View::Library));
             }
+            Request::CollectAgain { hosts, measure } => self.connect.open_for(hosts, measure),
             Request::ChooseCollectionFolder => {
                 self.path_dialog.ask(&self.ctx, "Choose a folder", Wanted::Folder, PathUse::Collection)
             }

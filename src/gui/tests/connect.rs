@@ -99,6 +99,15 @@ fn many_machines_open_as_a_folder_and_the_failed_ones_are_named() {
     assert_eq!((job.folder, job.measure, job.node_timeout.as_secs()), (folder, true, 600));
     assert!(window.shows_a_folder() && !window.has("Connect"));
     assert!(window.has("Collected 3 of 4 machines. Not reached: dead."));
+
+    for (button, measure) in [("Collect again…", false), ("Measure all…", true)] {
+        window.click(button);
+        window.click("Connect");
+        let again = window.last_job();
+        let Machines::Ssh { hosts, .. } = &again.machines else { panic!("{again:?}") };
+        assert_eq!((hosts.names().join(" "), again.measure), ("dead n1 n2 n3".into(), measure));
+        assert!(again.folder.starts_with(window.path(".data/collections")));
+    }
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn a_program_runs_as_an_opened_device_and_its_refusals_are_listed() {
     {
         assert!(window.has(label), "{label}");
     }
-    window.click("Only list its machine");
+    window.click("Replay its machine");
     window.click("Run");
     assert!(window.has("a replay of 2 devices") && !window.has("Record its needs"));
     window.click("Close this panel");
@@ -136,7 +136,7 @@ fn a_recorded_run_leads_to_the_library_and_to_a_needs_file() {
     window.click("Record its needs");
     window.fill("Command line", "true");
     window.click("Run");
-    assert!(window.says("It used no OpenCL device"));
+    assert!(window.says("It used nothing that a device could lack"));
     window.fill("Command line", "sh -c 'echo \"badge FP64;\" >> $CLSCOPE_LAYER_USAGE; kill -9 $$'");
     window.click("Run");
     window.click("Which devices can run it?");

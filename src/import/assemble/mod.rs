@@ -106,6 +106,8 @@ struct Run<'a> {
     first_number: Option<usize>,
     named_platform: Option<usize>,
     aborted: bool,
+    /// It gave up with `CL_DEVICE_NOT_FOUND`. Any other error leaves open which devices there are.
+    found_no_device: bool,
     /// The suffix and device index on the last raw line.
     tag: Option<(&'a str, &'a str)>,
     gaps: missing_lines::Gaps,
@@ -273,6 +275,8 @@ impl<'a> Assembler<'a> {
     fn abort(&mut self, line: u64, why: &str) {
         self.close_device();
         self.run.aborted = true;
+        let mut words = why.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
+        self.run.found_no_device = words.any(|word| ["-1", "CL_DEVICE_NOT_FOUND"].contains(&word));
         self.result.explains_absence = true;
         self.result.profile.warnings.push(format!("line {line}: {why}"));
     }

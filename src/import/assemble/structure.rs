@@ -63,8 +63,8 @@ impl Assembler<'_> {
             self.drafts[self.run.first_platform..].iter_mut().enumerate()
         {
             platform.devices_unknown =
-                *announced != Some(0) && platform.devices.is_empty() && !self.run.aborted;
-            if platform.devices_unknown && index < due {
+                *announced != Some(0) && platform.devices.is_empty() && !self.run.found_no_device;
+            if platform.devices_unknown && index < due && !self.run.aborted {
                 let warning = format!("the dump does not say which devices {} has", platform.name());
                 self.result.profile.warnings.push(warning);
             }

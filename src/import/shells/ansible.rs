@@ -98,8 +98,9 @@ fn enter(heading: &Heading, body: &str, transcript: &mut Transcript) {
     transcript.is_signed = true;
     let place = transcript.place(heading.host);
     let voice = transcript.voice(place);
-    // A playbook has many tasks for one host, and may print the same dump again.
-    if landmarks::all(&voice.text).next().is_none() && voice.ending.is_none() {
+    // A playbook has many tasks for one host, and may print the same dump again. It may also ignore a failure.
+    let has_dump = |text: &str| landmarks::all(text).next().is_some();
+    if !has_dump(&voice.text) && (voice.ending.is_none() || has_dump(&text)) {
         (voice.text, voice.ending) = (text, heading.failure.map(|kind| HostFailure { kind, message }));
     }
 }

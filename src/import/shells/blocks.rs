@@ -28,6 +28,7 @@ pub fn sort(text: &str, transcript: &mut Transcript) {
             // dshbak takes the shell's own lines for those of one more host.
             is_shell = list.starts_with("pdsh@") || list == "clush";
             current = if is_shell { Vec::new() } else { transcript.places(&hosts) };
+            current.iter().for_each(|place| transcript.voice(*place).is_certain = true);
             (has_block, at) = (true, at + 3);
             continue;
         }

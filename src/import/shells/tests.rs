@@ -174,6 +174,23 @@ fn a_host_that_printed_no_dump_is_kept_without_the_shells_word() {
 }
 
 #[test]
+fn a_heading_names_a_host_whatever_its_name() {
+    let block = |host: &str, text: &str| format!("----------------\n{host}\n----------------\n{text}\n");
+    let text = block("n[1-2]", CLINFO) + &block("VIZ", "no clinfo") + &block("fd00::9", "no clinfo");
+    let mut found = outline(&text, CLINFO);
+    found.sort();
+    assert_eq!(found, ["VIZ unreadable: no clinfo", "fd00::9 unreadable: no clinfo", "n1 whole", "n2 whole"]);
+}
+
+#[test]
+fn a_failure_that_a_playbook_ignored_hides_no_dump() {
+    let result = serde_json::json!({ "stdout": CLINFO });
+    let text =
+        format!("fatal: [n1]: FAILED! => {{\"msg\": \"no\"}}\n...ignoring\nchanged: [n1] => {result}\n");
+    assert_eq!(outline(&text, CLINFO), ["n1 whole"]);
+}
+
+#[test]
 fn what_only_looks_like_a_shell_stays_one_dump() {
     let numbered: String =
         CLINFO.lines().zip(1..).map(|(line, number)| format!("{number}: {line}\n")).collect();

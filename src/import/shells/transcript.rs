@@ -13,6 +13,8 @@ pub struct Voice {
     /// The node that srun says the task ran on.
     pub node: Option<String>,
     pub text: String,
+    /// It was named in a heading, where no stray word stands.
+    pub is_certain: bool,
     /// How the command failed, in the shell's words.
     pub ending: Option<HostFailure>,
 }
@@ -32,6 +34,7 @@ pub fn is_host(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_alphanumeric())
         && word.len() <= 253
         && word.bytes().all(|b| b.is_ascii_alphanumeric() || b"._-@".contains(&b))
+        || word.parse::<std::net::Ipv6Addr>().is_ok()
 }
 
 /// The hosts of `n01`, `n[01-03],login` or `n[01-03] (3)`.
@@ -112,10 +115,13 @@ impl Transcript {
         let speakers = self.voices.iter().filter(|voice| opening(&voice.text).is_some());
         let families: HashSet<String> = speakers.map(|voice| hosts::family(&voice.host)).collect();
         let are_tasks = families.iter().all(String::is_empty) && !families.is_empty();
-        self.voices.retain(|Voice { host, text, ending, .. }| {
-            let is_plausible =
-                !are_tasks && host.starts_with(|c: char| c.is_ascii_lowercase()) && !WORDS.contains(&&**host);
+        self.voices.retain(|Voice { host, text, ending, is_certain, .. }| {
+            let is_plausible = !are_tasks
+                && host.starts_with(|c: char| c.is_ascii_lowercase())
+                && !host.contains('_')
+                && !WORDS.contains(&&**host);
             ending.is_some()
+                || *is_certain
                 || is_plausible
                 || families.contains(&hosts::family(host))
                 || opening(text).is_some()

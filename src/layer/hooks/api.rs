@@ -115,6 +115,7 @@ dispatch! {
         status: *mut Status) -> Handle;
     27 create_program_with_binary(context: Handle, count: u32, devices: Pointer, sizes: Pointer, binaries: Pointer,
         statuses: Pointer, status: *mut Status) -> Handle;
+    28 retain_program(program: Handle) -> Status;
     29 release_program(program: Handle) -> Status;
     30 build_program(program: Handle, count: u32, devices: *const Handle, options: *const c_char, notify: Pointer,
         data: Pointer) -> Status;

@@ -41,6 +41,11 @@ impl Device {
         self.answers.get(code).map(Vec::from).or_else(|| self.real(code))
     }
 
+    /// The answer of the device that it stands in for, where the program is told less.
+    pub fn original(&self, code: u32) -> Option<Vec<u8>> {
+        self.ceilings.get(code).map(Vec::from).or_else(|| self.seen(code))
+    }
+
     pub fn seen_integer(&self, code: u32) -> Option<u64> {
         integer(&self.seen(code)?)
     }

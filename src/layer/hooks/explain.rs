@@ -6,7 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
 use super::super::refusal::{LOG_VARIABLE, Refusal};
+use super::super::usage::Use;
 use super::api::{Status, error_name};
+use super::record;
 use super::session::is_strict;
 
 /// Gives `error` back, and in a strict run explains it: "it asked for `asked`, but `limit`". A call and limit
@@ -14,6 +16,7 @@ use super::session::is_strict;
 #[cold]
 pub fn refuse(call: &str, error: Status, asked: impl Display, limit: impl Display) -> Status {
     static EXPLAINED: Mutex<Vec<Refusal>> = Mutex::new(Vec::new());
+    record::note(Use::Refused);
     if !is_strict() {
         return error;
     }
@@ -34,16 +37,33 @@ pub fn refuse(call: &str, error: Status, asked: impl Display, limit: impl Displa
     error
 }
 
-/// A size in the largest unit that holds it exactly, so that one just over a limit does not read as the limit.
+/// A size in its largest unit. One that had to be rounded has its bytes too, so that it does not read as a limit
+/// that it just exceeds.
 pub struct Bytes(pub u64);
 
 impl Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let units = [(40, "TiB"), (30, "GiB"), (20, "MiB"), (10, "KiB")];
-        match units.into_iter().find(|(shift, _)| self.0 > 0 && self.0.trailing_zeros() >= *shift) {
-            Some((shift, unit)) => write!(f, "{} {unit}", self.0 >> shift),
+        match units.into_iter().find(|(shift, _)| self.0 >> shift > 0) {
+            Some((shift, unit)) if self.0.trailing_zeros() >= shift => {
+                write!(f, "{} {unit}", self.0 >> shift)
+            }
+            Some((shift, unit)) => {
+                write!(f, "{:.2} {unit} ({} bytes)", self.0 as f64 / (1u64 << shift) as f64, self.0)
+            }
             None if self.0 == 1 => f.write_str("1 byte"),
             None => write!(f, "{} bytes", self.0),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_size_just_over_a_limit_does_not_read_as_the_limit() {
+        let words = [0, 1, 1 << 30, (1 << 30) + 1].map(|size| Bytes(size).to_string());
+        assert_eq!(words, ["0 bytes", "1 byte", "1 GiB", "1.00 GiB (1073741825 bytes)"]);
     }
 }

@@ -6,12 +6,17 @@ use super::super::table::ROLL_CALL;
 use super::api::*;
 use super::explain::refuse;
 use super::machine::{Device, Machine, Platform, machine};
+use super::session::is_strict;
 use super::{create, guard};
 
 pub unsafe extern "system" fn platform_ids(room: u32, list: *mut Handle, count: *mut u32) -> Status {
     guard(|| match machine().filter(|machine| !machine.platforms.is_empty()) {
         Some(machine) => {
-            let handles: Vec<Handle> = machine.platforms.iter().map(|platform| platform.handle).collect();
+            // The machine that a strict run imitates has none of the drivers whose devices are hidden.
+            let has_devices = |platform: &&Platform| platform.shown().next().is_some();
+            let hides_empty = is_strict() && machine.platforms.iter().any(|it| has_devices(&it));
+            let listed = machine.platforms.iter().filter(|platform| !hides_empty || has_devices(platform));
+            let handles: Vec<Handle> = listed.map(|platform| platform.handle).collect();
             unsafe { reply_with_list(&handles, room, list, count) }
         }
         None => unsafe { get_platform_ids::next(room, list, count) },

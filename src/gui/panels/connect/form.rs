@@ -6,9 +6,9 @@ use std::time::Duration;
 use egui::{Align, Id, Key, Layout, RichText, Ui, vec2};
 
 use crate::collect::{self, Hosts, Job, Machines, USUAL_PARALLEL};
-use crate::gui::panels::path_dialog::path_from;
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::{CONTROL_HEIGHT, GAP, Palette, font};
+use crate::gui::typed_path::path_from;
 use crate::gui::widgets::{Widgets, field};
 use crate::probe;
 use crate::text::counted;
@@ -41,6 +41,12 @@ impl Form {
 
     pub fn set_folder(&mut self, folder: &Path) {
         self.folder = folder.to_string_lossy().into();
+    }
+
+    /// Into a new folder, so that the earlier collection stays to be compared with.
+    pub fn ask_again(&mut self, hosts: String, measure: bool) {
+        (self.hosts, self.measure, self.folder) = (hosts, measure, String::new());
+        self.machines = self.read_machines();
     }
 
     pub fn is_complete(&self) -> bool {

@@ -44,6 +44,11 @@ impl Connect {
         (self.is_open, self.form.wants_focus) = (true, true);
     }
 
+    pub fn open_for(&mut self, hosts: String, measure: bool) {
+        self.form.ask_again(hosts, measure);
+        self.open();
+    }
+
     pub fn set_folder(&mut self, folder: &Path) {
         self.form.set_folder(folder);
     }

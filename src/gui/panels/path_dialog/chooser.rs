@@ -10,6 +10,7 @@ use lucide_icons::Icon;
 use crate::gui::host::{PathAnswer, PathQuestion, Wanted};
 use crate::gui::task::Task;
 use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
+use crate::gui::typed_path::path_from;
 use crate::gui::widgets::{Widgets, field};
 use crate::source::file_title;
 use crate::text::printable;
@@ -54,16 +55,6 @@ fn list(folder: &Path) -> io::Result<Vec<Entry>> {
     let mut entries: Vec<Entry> = shown.map(|path| Entry { is_folder: path.is_dir(), path }).collect();
     entries.sort_by_cached_key(|entry| (!entry.is_folder, file_title(&entry.path).to_lowercase()));
     Ok(entries)
-}
-
-/// The path that a person means by what they typed or pasted.
-pub fn path_from(typed: &str) -> PathBuf {
-    // File managers copy paths in quotes.
-    let typed = Path::new(typed.trim().trim_matches('"'));
-    match (typed.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => typed.into(),
-    }
 }
 
 impl Chooser {

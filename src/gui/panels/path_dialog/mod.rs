@@ -13,7 +13,6 @@ use crate::gui::requests::Requests;
 use crate::gui::task::Task;
 use crate::gui::widgets::{Widgets, dialog};
 use chooser::Chooser;
-pub use chooser::path_from;
 
 /// `Purpose` is what the caller wants the paths for. It is handed back with them.
 pub struct PathDialog<Purpose> {

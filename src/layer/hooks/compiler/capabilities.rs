@@ -10,6 +10,9 @@ pub const MISSING: &str = "__clscope_device_has_no_";
 /// Takes the place of `cl_khr_fp16` in a pragma, and is as long.
 pub const NO_HALF: &str = "cl_off_fp16";
 
+/// Before a function's name, the macro that leaves the program's own definition of it alone.
+pub const KEEP: &str = "__CLSCOPE_KEEP_";
+
 pub struct Capability {
     /// Follows [`MISSING`].
     pub key: &'static str,
@@ -22,6 +25,8 @@ pub struct Capability {
     functions: &'static [&'static str],
     /// Functions that keep their 32-bit forms, each with its parameters.
     narrowed: &'static [(&'static str, &'static str)],
+    /// Starts the names of its limits, such as `DBL_MAX`.
+    constants: Option<&'static str>,
     /// A query that is 0 on a device without it.
     switch: Option<u32>,
     /// The label of clscope's badge for it.
@@ -36,6 +41,7 @@ const NONE: Capability = Capability {
     types: &[],
     functions: &[],
     narrowed: &[],
+    constants: None,
     switch: None,
     badge: None,
     is_core_in_version_2: false,
@@ -44,7 +50,25 @@ const NONE: Capability = Capability {
 pub const FP64: &str = "fp64";
 pub const FP16: &str = "fp16";
 
-pub static CAPABILITIES: [Capability; 12] = [
+/// They name no order and no scope, and so have the sequential order and the device's scope.
+const IMPLICIT_ATOMICS: &[&str] = &[
+    "atomic_load",
+    "atomic_store",
+    "atomic_exchange",
+    "atomic_compare_exchange_strong",
+    "atomic_compare_exchange_weak",
+    "atomic_fetch_add",
+    "atomic_fetch_sub",
+    "atomic_fetch_or",
+    "atomic_fetch_xor",
+    "atomic_fetch_and",
+    "atomic_fetch_min",
+    "atomic_fetch_max",
+    "atomic_flag_test_and_set",
+    "atomic_flag_clear",
+];
+
+pub static CAPABILITIES: [Capability; 14] = [
     Capability {
         key: FP64,
         words: "double precision",
@@ -58,6 +82,7 @@ pub static CAPABILITIES: [Capability; 12] = [
             "convert_double#_rtn",
             "as_double#",
         ],
+        constants: Some("DBL"),
         switch: Some(CL_DEVICE_DOUBLE_FP_CONFIG),
         badge: Some("FP64"),
         ..NONE
@@ -69,6 +94,7 @@ pub static CAPABILITIES: [Capability; 12] = [
         // A plain `half` stays, since any device can store one.
         types: &["half2", "half3", "half4", "half8", "half16"],
         functions: &["convert_half#", "as_half#", "read_imageh", "write_imageh"],
+        constants: Some("HALF"),
         switch: Some(CL_DEVICE_HALF_FP_CONFIG),
         badge: Some("FP16"),
         ..NONE
@@ -116,6 +142,26 @@ pub static CAPABILITIES: [Capability; 12] = [
         words: "a 64-bit atomic minimum, maximum or bit operation",
         macros: &["cl_khr_int64_extended_atomics"],
         narrowed: &[("min", "p, v"), ("max", "p, v"), ("and", "p, v"), ("or", "p, v"), ("xor", "p, v")],
+        ..NONE
+    },
+    Capability {
+        key: "sequential_atomics",
+        words: "sequentially consistent atomics",
+        macros: &["__opencl_c_atomic_order_seq_cst"],
+        types: &["memory_order_seq_cst"],
+        functions: IMPLICIT_ATOMICS,
+        badge: Some("Sequential atomics"),
+        is_core_in_version_2: true,
+        ..NONE
+    },
+    Capability {
+        key: "device_wide_atomics",
+        words: "atomics across work-groups",
+        macros: &["__opencl_c_atomic_scope_device"],
+        types: &["memory_scope_device"],
+        functions: IMPLICIT_ATOMICS,
+        badge: Some("Device-wide atomics"),
+        is_core_in_version_2: true,
         ..NONE
     },
     Capability {
@@ -237,13 +283,29 @@ impl Capability {
         self.is_in(&device.macros(Device::real), version.map(|it| it.0), |code| device.real_integer(code))
     }
 
+    pub fn constants(&self) -> impl Iterator<Item = String> {
+        const LIMITS: [&str; 9] =
+            ["DIG", "MANT_DIG", "MAX_10_EXP", "MAX_EXP", "MIN_10_EXP", "MIN_EXP", "MAX", "MIN", "EPSILON"];
+        self.constants.into_iter().flat_map(|start| LIMITS.map(|limit| format!("{start}_{limit}")))
+    }
+
+    /// Whether it would take this name away, whoever defined it.
+    pub fn undefines(&self, name: &str) -> bool {
+        spelled_out(self.functions).chain(self.constants()).any(|own| own == name)
+    }
+
     /// Whether the text could be using it.
     pub fn is_mentioned_in(&self, text: &str) -> bool {
         let stems =
             self.types.iter().chain(self.functions).map(|name| name.split('#').next().unwrap_or(name));
         let atomics = self.narrowed.first().map(|_| "atom_");
         let half = (self.key == FP16).then_some("half");
-        stems.chain(self.macros.iter().copied()).chain(atomics).chain(half).any(|word| text.contains(word))
+        stems
+            .chain(self.macros.iter().copied())
+            .chain(atomics)
+            .chain(half)
+            .chain(self.constants)
+            .any(|word| text.contains(word))
     }
 
     pub fn as_use(&self) -> Use {
@@ -262,12 +324,14 @@ impl Capability {
         // A build option may have defined it as another type.
         let types = spelled_out(self.types)
             .map(|it| format!("#ifndef {it}\n#define {it} {MISSING}{key}__{it}\n#endif\n"));
-        let functions =
-            spelled_out(self.functions).map(|it| format!("#undef {it}\n#define {it} {MISSING}{key}__{it}\n"));
+        let functions = spelled_out(self.functions).map(|it| {
+            format!("#ifndef {KEEP}{it}\n#undef {it}\n#define {it} {MISSING}{key}__{it}\n#endif\n")
+        });
+        let constants = self.constants().map(|it| format!("#ifndef {KEEP}{it}\n#undef {it}\n#endif\n"));
         let narrowed = self.narrowed.iter().map(|(name, parameters)| {
             let check = format!("(void)sizeof(struct {{ char {MISSING}{key}__[sizeof(*(p)) == 8 ? -1 : 1]; }})");
             format!("#undef atom_{name}\n#define atom_{name}({parameters}) ({check}, atomic_{name}({parameters}))\n")
         });
-        undefined.chain(types).chain(functions).chain(narrowed).collect()
+        undefined.chain(types).chain(functions).chain(constants).chain(narrowed).collect()
     }
 }

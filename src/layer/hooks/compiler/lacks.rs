@@ -3,7 +3,7 @@
 use super::super::api::*;
 use super::super::device::{Version, version};
 use super::super::machine::Device;
-use super::capabilities::{CAPABILITIES, Capability, FP16, FP64};
+use super::capabilities::{CAPABILITIES, Capability, FP16, FP64, KEEP};
 
 #[derive(Clone, Default)]
 pub struct Lacks {
@@ -12,12 +12,12 @@ pub struct Lacks {
     pub macros: Vec<String>,
     /// The device's version, where it was lowered.
     pub version: Option<Version>,
-    /// The OpenCL C versions that are left, where a set took any.
+    /// The OpenCL C versions that are left, where a set speaks of them.
     pub languages: Option<Vec<Version>>,
 }
 
 /// The versions of OpenCL C in a device's answers.
-fn languages(device: &Device, ask: fn(&Device, u32) -> Option<Vec<u8>>) -> Vec<Version> {
+pub fn languages(device: &Device, ask: fn(&Device, u32) -> Option<Vec<u8>>) -> Vec<Version> {
     let listed = named_versions(&ask(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS).unwrap_or_default());
     let newest = ask(device, CL_DEVICE_OPENCL_C_VERSION).and_then(|reply| version(&text(&reply)));
     let older = [(1, 0), (1, 1), (1, 2), (2, 0), (3, 0)]
@@ -28,12 +28,15 @@ fn languages(device: &Device, ask: fn(&Device, u32) -> Option<Vec<u8>>) -> Vec<V
 
 impl Lacks {
     pub fn of(device: &Device) -> Self {
-        let (seen, left) = (device.macros(Device::seen), languages(device, Device::seen));
+        let (seen, left) = (device.macros(Device::seen), languages(device, Device::original));
         let lowered_language = device.lowered_version(CL_DEVICE_OPENCL_C_VERSION);
         let is_kept =
             |language: &Version| language.0 >= 3 || lowered_language.is_none_or(|most| *language <= most);
         let left: Vec<Version> = left.into_iter().filter(is_kept).collect();
         let has_lost_one = languages(device, Device::real).iter().any(|language| !left.contains(language));
+        let is_told = [CL_DEVICE_VERSION, CL_DEVICE_OPENCL_C_VERSION, CL_DEVICE_OPENCL_C_FEATURES]
+            .iter()
+            .any(|code| device.answers.get(*code).is_some());
         Self {
             capabilities: CAPABILITIES
                 .iter()
@@ -41,7 +44,7 @@ impl Lacks {
                 .collect(),
             macros: device.macros(Device::real).into_iter().filter(|name| !seen.contains(name)).collect(),
             version: device.lowered_version(CL_DEVICE_VERSION),
-            languages: has_lost_one.then_some(left),
+            languages: (has_lost_one || is_told).then_some(left),
         }
     }
 
@@ -86,6 +89,10 @@ impl Lacks {
         if all.clone().any(|lacks| lacks.includes(FP64)) {
             options += "-cl-single-precision-constant ";
         }
+        let capabilities = || all.clone().flat_map(|lacks| &lacks.capabilities);
+        for name in defined_names(own).filter(|name| capabilities().any(|it| it.undefines(name))) {
+            options += &format!("-D{KEEP}{name} ");
+        }
         if let Some(language) =
             all.filter_map(Self::default_language).min().filter(|_| asked_language(own).is_none())
         {
@@ -104,6 +111,11 @@ impl Lacks {
         };
         left.iter().copied().max().filter(|_| !is_left)
     }
+}
+
+/// The macros that `-D` options define.
+fn defined_names(options: &str) -> impl Iterator<Item = &str> {
+    options.split("-D").skip(1).filter_map(|rest| rest.trim_start().split(['=', '(', ' ']).next())
 }
 
 /// What follows `-cl-std=`.

@@ -118,6 +118,11 @@ impl Build {
             refuse(call, error, format_args!("-cl-std={asked}"), limit);
             added += source::NO_LANGUAGE;
         }
+        if !notify.is_null() {
+            added += if self.headers.is_some() { source::COMPILED_LATER } else { source::BUILT_LATER };
+        }
+        // The callback may release the program, which is still asked about below.
+        unsafe { retain_program::next(self.program) };
         let status = unsafe {
             self.repeat(self.program, listed, &source::with_options(&added, &self.options), notify, data)
         };
@@ -133,7 +138,26 @@ impl Build {
                 );
             }
         }
+        unsafe { release_program::next(self.program) };
         Some(status)
+    }
+}
+
+/// A build with a callback may fail after its call has returned. The program then reads the log.
+fn explain_late_failure(program: Handle, handle: Handle) {
+    let Some(device) = machine().and_then(|machine| machine.root_of(handle)) else { return };
+    let options = text(&build_info_of(program, handle, CL_PROGRAM_BUILD_OPTIONS));
+    for (mark, call, error) in [
+        (source::BUILT_LATER, "clBuildProgram", CL_BUILD_PROGRAM_FAILURE),
+        (source::COMPILED_LATER, "clCompileProgram", CL_COMPILE_PROGRAM_FAILURE),
+    ] {
+        // SAFETY: `ask_for` gives a buffer of the stated size.
+        let outcome = |room, value, size| unsafe {
+            get_program_build_info::next(program, handle, CL_PROGRAM_BUILD_STATUS, room, value, size)
+        };
+        if options.contains(mark) && ask_for(outcome) == Some(CL_BUILD_ERROR) {
+            explain_log(call, error, device, &build_info_of(program, handle, CL_PROGRAM_BUILD_LOG));
+        }
     }
 }
 
@@ -171,7 +195,8 @@ fn explain_log(call: &str, error: Status, device: &Device, log: &[u8]) {
         let is_half = capability.key == capabilities::FP16
             && log.contains("half")
             && (log.contains(NO_HALF) || log.contains("fp16"));
-        if is_half || log.contains(&format!("{MISSING}{}__", capability.key)) {
+        let names_a_constant = capability.constants().any(|name| log.contains(&format!("'{name}'")));
+        if is_half || names_a_constant || log.contains(&format!("{MISSING}{}__", capability.key)) {
             let lacked = capability.macros[0].replace("__IMAGE_SUPPORT__", "image support");
             refuse(call, error, capability.words, format_args!("the device has no {lacked}"));
         }
@@ -278,6 +303,9 @@ pub unsafe extern "system" fn build_info(
     size: *mut usize,
 ) -> Status {
     guard(|| {
+        if code == CL_PROGRAM_BUILD_LOG {
+            explain_late_failure(program, device);
+        }
         let whole =
             if code == CL_PROGRAM_BUILD_OPTIONS { build_info_of(program, device, code) } else { Vec::new() };
         match source::own_options(&whole) {

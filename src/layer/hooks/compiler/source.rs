@@ -14,6 +14,10 @@ const HALF: &str = "cl_khr_fp16";
 /// The option that makes a build fail, because its OpenCL C version is gone.
 pub const NO_LANGUAGE: &str = "-D__CLSCOPE_NO_LANGUAGE ";
 
+/// The options that mark a build or a compilation whose end a callback tells.
+pub const BUILT_LATER: &str = "-D__CLSCOPE_BUILT_LATER ";
+pub const COMPILED_LATER: &str = "-D__CLSCOPE_COMPILED_LATER ";
+
 /// The option that switches on the lines for the device at this place in the machine.
 pub fn switch(place: usize) -> String {
     format!("-D__CLSCOPE_AS_{place} ")
@@ -30,7 +34,9 @@ pub fn prefixed(source: &[u8], blocks: &[(usize, String)], has_no_half: bool) ->
     // A header that is passed as a program has the lines too.
     let once = "#ifndef __CLSCOPE_SEEN\n#define __CLSCOPE_SEEN\n";
     let language = format!("#ifdef __CLSCOPE_NO_LANGUAGE\n#error {MISSING}such_opencl_c_version\n#endif\n");
-    let mut whole = [start, once, &language, &blocks, END].concat().into_bytes();
+    // A program may define a missing name itself, and have warnings be errors.
+    let quiet = "#ifdef __clang__\n#pragma clang diagnostic ignored \"-Wmacro-redefined\"\n#endif\n";
+    let mut whole = [start, once, quiet, &language, &blocks, END].concat().into_bytes();
     let own = whole.len();
     whole.extend(source);
     // No macro reaches into a pragma, which alone allows arithmetic on `half`.

@@ -10,7 +10,7 @@ use super::super::device::version;
 use super::super::machine::Device;
 use super::super::{locked, record};
 use super::capabilities::CAPABILITIES;
-use super::lacks::{Lacks, asked_language};
+use super::lacks::{Lacks, asked_language, languages};
 use super::{Build, source};
 
 /// One thing to go without.
@@ -56,7 +56,9 @@ pub fn note_needs(build: &Build, handle: Handle, device: &Device, own: &[u8]) {
     if let Some((major, minor)) =
         asked_language(&options).and_then(|asked| version(asked.strip_prefix("CL")?))
     {
-        record::note(Use::Language(major, minor));
+        // Some drivers take OpenCL C 2.0 though they do not list it, and a device must meet its own recording.
+        let is_unlisted = major == 2 && !languages(device, Device::seen).contains(&(major, minor));
+        record::note(if is_unlisted { Use::NewerLanguage } else { Use::Language(major, minor) });
     }
     let Some(context) = ask_word(get_program_info::next, build.program, CL_PROGRAM_CONTEXT) else { return };
     let builds_without = |gone: &[Candidate]| {

@@ -18,7 +18,7 @@ use crate::gui::theme::Palette;
 use crate::gui::widgets::{Card, Widgets, columns, export_menu, striped_row, surface};
 use crate::gui::workspace::{Folder, FolderId, Workspace};
 use crate::report::fleet::subtitle;
-use crate::text::{counted, joined, shortened};
+use crate::text::{counted, hosts, joined, shortened};
 use rows::{MOST_CASES, MOST_REASONS, SHARES, concern_chip, host_button, panel_title, rest};
 
 const MOST_GROUPS: usize = 60;
@@ -67,7 +67,22 @@ impl FleetPage {
                 if ui.action_button("Close").clicked() {
                     requests.push(Request::CloseFolder(id));
                 }
+                let again = |measure| Request::CollectAgain {
+                    hosts: hosts::fold(fleet.machines.iter().map(|machine| machine.host.as_str())),
+                    measure,
+                };
+                if ui.primary_button("Collect again…").clicked() {
+                    requests.push(again(false));
+                }
                 export_menu(ui, anonymous, requests, || Subject::Fleet(folder.collection.clone()));
+                if ui.action_button("Measure all…").clicked() {
+                    requests.push(again(true));
+                }
+            },
+        );
+        ui.title_bar(
+            |ui| drop(ui.weak(subtitle)),
+            |ui| {
                 self.since.menu(ui, workspace, id, requests);
                 if !folder.clusters.is_empty() && ui.action_button("Compare the groups").clicked() {
                     requests.push(Command::TickNone);
@@ -78,8 +93,6 @@ impl FleetPage {
                 }
             },
         );
-        ui.add_space(-6.0);
-        ui.weak(subtitle);
         if let Some(clicked) = surface(ui, 14, |ui| plan.show(ui, fleet, self.chosen)) {
             self.chosen = Some(clicked).filter(|_| self.chosen != Some(clicked));
         }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::gui::typed_path::path_from;
 use crate::launch::Surroundings;
 
 #[derive(Default)]
@@ -66,7 +67,7 @@ impl Form {
             None => Err(Mistake::Variables(format!("Write each variable as NAME=value, unlike \"{word}\"."))),
         };
         let surroundings = Surroundings {
-            folder: Some(self.folder.trim()).filter(|folder| !folder.is_empty()).map(Into::into),
+            folder: Some(path_from(&self.folder)).filter(|folder| !folder.as_os_str().is_empty()),
             variables: set.iter().map(variable).collect::<Result<_, _>>()?,
         };
         Ok((!words.is_empty()).then(|| Invocation {

@@ -141,7 +141,7 @@ impl Runner {
             match &mut self.original {
                 Some(original) => {
                     for (is_replayed, label, help) in
-                        [(false, "Imitate it", AS_A_DEVICE), (true, "Only list its machine", REPLAYED)]
+                        [(false, "Imitate it", AS_A_DEVICE), (true, "Replay its machine", REPLAYED)]
                     {
                         if ui.tab(original.is_replayed == is_replayed, label).on_hover_text(help).clicked() {
                             original.is_replayed = is_replayed;

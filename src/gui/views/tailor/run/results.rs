@@ -8,13 +8,13 @@ use crate::check::query::Query;
 use crate::gui::requests::{AfterSave, Request, Requests, Save};
 use crate::gui::theme::{Palette, font};
 use crate::gui::widgets::{Widgets, columns, striped_row};
-use crate::launch::Refusal;
+use crate::launch::{Recording, Refusal};
 use crate::store::file_name;
 use crate::text::{counted, printable};
 
 pub fn needs(ui: &mut Ui, needs: Option<&Needs>, requests: &mut Requests) {
     let Some(needs) = needs else {
-        return drop(ui.weak("It used no OpenCL device, so there is nothing to record."));
+        return drop(ui.weak("It used nothing that a device could lack, so there is nothing to record."));
     };
     let query = Query::of_needs(needs).map(|query| query.to_string());
     ui.horizontal(|ui| {
@@ -32,6 +32,9 @@ pub fn needs(ui: &mut Ui, needs: Option<&Needs>, requests: &mut Requests) {
         }
         ui.add(Label::new(RichText::new(query.unwrap_or_default()).weak()).truncate());
     });
+    if let Some(gaps) = Recording::gaps(needs) {
+        ui.label(RichText::new(gaps).font(font::CHIP).color(Palette::of(ui).caution.text));
+    }
 }
 
 /// The refusals come first, since they say why a program failed. All of it scrolls, so that the output keeps its room.
@@ -48,12 +51,13 @@ pub fn remarks(ui: &mut Ui, notes: &[String], refusals: &[Refusal]) {
         }
         for (index, Refusal { call, result, asked, limit }) in refusals.iter().enumerate() {
             striped_row(ui, index, |ui| {
-                columns(ui, &[36.0, 64.0], |ui, column| match column {
+                columns(ui, &[28.0, 72.0], |ui, column| match column {
                     0 => drop(
-                        ui.label(RichText::new(printable(call)).font(font::CODE).color(palette.bad.text))
-                            .on_hover_text(format!("It gave {}", printable(result))),
+                        ui.label(RichText::new(printable(call)).font(font::CODE).color(palette.bad.text)),
                     ),
-                    _ => drop(ui.label(printable(&format!("It asked for {asked}, but {limit}.")))),
+                    _ => drop(
+                        ui.label(printable(&format!("It asked for {asked}, but {limit}. It got {result}."))),
+                    ),
                 });
             });
         }
