@@ -123,7 +123,19 @@ fn the_check_sees_grouped_imports_and_circles() {
 
 /// The parts of `gui`, from the bottom up. The same rule holds as for [`ROWS`].
 const GUI_ROWS: [&[&str]; 5] = [
-    &["theme", "startup", "workspace", "task", "host", "commands", "export", "requests", "widgets", "cached"],
+    &[
+        "theme",
+        "typed_path",
+        "startup",
+        "workspace",
+        "task",
+        "host",
+        "commands",
+        "export",
+        "requests",
+        "widgets",
+        "cached",
+    ],
     &["views"],
     &["panels", "services"],
     &["app"],

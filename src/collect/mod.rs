@@ -12,18 +12,21 @@ mod slurm;
 mod ssh;
 mod tally;
 
+use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 pub use ssh::{Hosts, HostsError};
 pub use tally::{Arrival, Event, Outcome, Tally};
 
-use crate::profile::Profile;
+use crate::profile::{HostFailureKind, Profile};
 use crate::progress::Progress;
 use crate::store::WriteError;
 use folder::Folder;
 
+const CANCELLED: &str = "The collection was cancelled before it answered.";
 pub const USUAL_PARALLEL: usize = 32;
 /// Each `ssh` takes three descriptors, of the 1,024 that a process usually may have.
 pub const MOST_PARALLEL: usize = 256;
@@ -69,17 +72,26 @@ pub fn usual_node_timeout(measure: bool) -> Duration {
     Duration::from_secs(if measure { 600 } else { 60 })
 }
 
-/// Returns when every machine has its file or, once cancelled, when no `ssh` or `srun` is left. Machines that
-/// a cancellation cuts short have not failed, and get no file.
+/// Returns when every machine has its file and no `ssh` or `srun` is left. A cancellation before the first answer
+/// leaves the folder as it was.
 pub fn run(job: &Job, progress: &Progress, on_event: &mut (dyn FnMut(Event) + Send)) -> Result<(), Error> {
     let folder = Folder::prepare(&job.folder)?;
-    let on_event = std::sync::Mutex::new(on_event);
-    let tell = |event| on_event.lock().unwrap_or_else(std::sync::PoisonError::into_inner)(event);
-    let run = Run { job, script: script::text(job, fastrand::u32(..)), progress, folder, tell: &tell };
-    match &job.machines {
-        Machines::Ssh { hosts, parallel } => ssh::collect(&run, hosts, *parallel),
-        Machines::Slurm { options } => slurm::collect(&run, options),
+    let on_event = Mutex::new(on_event);
+    let tell = |event| on_event.lock().unwrap_or_else(PoisonError::into_inner)(event);
+    let script = script::text(job, fastrand::u32(..));
+    let run = Run { job, script, progress, folder, tell: &tell, heard: Mutex::default() };
+    let all = match &job.machines {
+        Machines::Ssh { hosts, parallel } => {
+            ssh::collect(&run, hosts, *parallel).map(|()| hosts.names().into())?
+        }
+        Machines::Slurm { options } => slurm::collect(&run, options)?,
+    };
+    // Without a record, a machine that hung would be missing from the fleet, or pass on its earlier file.
+    let heard = run.heard.into_inner().unwrap_or_else(PoisonError::into_inner);
+    for host in all.iter().filter(|host| !heard.is_empty() && !heard.contains(*host)) {
+        run.folder.save(host, Profile::of_failed_host(host, HostFailureKind::NotReached, CANCELLED), false);
     }
+    Ok(())
 }
 
 /// What both ways of reaching machines work with.
@@ -89,11 +101,13 @@ struct Run<'a> {
     progress: &'a Progress,
     folder: Folder,
     tell: &'a (dyn Fn(Event) + Sync),
+    heard: Mutex<HashSet<String>>,
 }
 
 impl Run<'_> {
     /// Saves a machine's profile, or the record of its failure, and reports it.
     fn deliver(&self, host: &str, profile: Profile) {
+        self.heard.lock().unwrap_or_else(PoisonError::into_inner).insert(host.into());
         (self.tell)(Event::Arrived(self.folder.save(host, profile, self.job.measure)));
     }
 }

@@ -105,7 +105,7 @@ fn read(dump: &[u8], ending: &str) -> Result<Profile, String> {
         // For clscope, 1 is a negative answer with complete output.
         (_, "0") | ("clscope", "1") => {
             let profile = import::profile(dump, &Progress::default()).map_err(|error| match error {
-                import::Error::Unrecognised => {
+                import::Error::Unrecognised(_) => {
                     let printed = String::from_utf8_lossy(dump);
                     let first_line = printed.lines().find(|line| !line.trim().is_empty());
                     sentence(

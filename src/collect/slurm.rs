@@ -21,7 +21,8 @@ const TIDYING: Duration = Duration::from_secs(3);
 const LONGEST_LINE: usize = 1 << 20;
 const MESSAGES_KEPT: usize = 1000;
 
-pub(super) fn collect(run: &Run, options: &[String]) -> Result<(), Error> {
+/// Gives the names of the nodes.
+pub(super) fn collect(run: &Run, options: &[String]) -> Result<Vec<String>, Error> {
     let mut step = Step::new(run, BTreeSet::new());
     step.carry_out(options, true)?;
     // Slurm aborts the whole step if it cannot launch a task on one node. The others get a step of their own.
@@ -38,7 +39,7 @@ pub(super) fn collect(run: &Run, options: &[String]) -> Result<(), Error> {
     if step.named.is_empty() && run.progress.check().is_ok() {
         return Err(Error::NoNodes(step.last_message(|_| true)));
     }
-    Ok(())
+    Ok(step.named.into_iter().collect())
 }
 
 /// One run of `srun`.

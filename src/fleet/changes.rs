@@ -1,6 +1,6 @@
 //! What changed between two collections of a fleet. Machines are paired by name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -26,6 +26,8 @@ pub struct Change {
     /// The same as a host list.
     pub hosts: String,
     pub fate: Fate,
+    /// The first of them has fewer devices than it had.
+    pub lost_devices: bool,
     /// In plain words.
     pub lines: Vec<String>,
 }
@@ -74,13 +76,25 @@ impl Changes {
         all.extend(
             gone.map(|it| (it.host.as_str(), (Fate::Removed, vec!["Not in the new collection".into()]))),
         );
+        let count = |member: &Member| member.profile.devices().count();
+        let counts: HashMap<&str, usize> =
+            old.members.iter().map(|it| (it.host.as_str(), count(it))).collect();
+        let has_fewer = |it: &&Member| it.flaw.is_none() && counts.get(it.host.as_str()) > Some(&count(it));
+        let shrunk: HashSet<&str> = new.members.iter().filter(has_fewer).map(|it| it.host.as_str()).collect();
         let entry = |same: Vec<&(&str, (Fate, Vec<String>))>| {
             let machines: Vec<String> = same.iter().map(|(host, _)| printable(host).into()).collect();
             let (fate, lines) = same[0].1.clone();
-            Change { hosts: hosts::fold(machines.iter().map(String::as_str)), machines, fate, lines }
+            let lost_devices = fate == Fate::Altered && shrunk.contains(same[0].0);
+            Change {
+                lost_devices,
+                hosts: hosts::fold(machines.iter().map(String::as_str)),
+                machines,
+                fate,
+                lines,
+            }
         };
         let mut entries: Vec<Change> = gathered(&all, |it| &it.1).into_iter().map(entry).collect();
-        entries.sort_by_key(|entry| entry.fate);
+        entries.sort_by_key(|entry| (entry.fate, !entry.lost_devices));
         Self { entries }
     }
 
@@ -124,6 +138,10 @@ fn devices_of(profile: &Profile) -> String {
 fn lines(old: &Member, new: &Member) -> Vec<String> {
     if old.profile.platforms == new.profile.platforms {
         return Vec::new();
+    }
+    if new.flaw.is_none() && new.profile.devices().next().is_none() && old.profile.devices().next().is_some()
+    {
+        return vec![format!("No device is left of {}", devices_of(&old.profile))];
     }
     let changes = compare::Changes::new(("", &old.profile), ("", &new.profile));
     let each = changes

@@ -5,7 +5,7 @@
 //! doubt a machine is odd, since a false alarm costs less than a broken node that passes.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::gathered;
 use super::inventory::{Counts, Inventory, Model, Models, addresses};
@@ -30,6 +30,30 @@ pub struct Kind {
 struct Lot {
     counts: Counts,
     members: Vec<usize>,
+}
+
+/// Where on the bus the machines of a lot have devices.
+struct Slots {
+    taken: HashSet<PciAddress>,
+    are_the_same_on_all: bool,
+}
+
+impl Slots {
+    fn of(lot: &Lot, members: &[Member]) -> Self {
+        let of_machine = |index: &usize| -> HashSet<PciAddress> {
+            members[*index].profile.devices().filter_map(|at| at.device.pci_address()).collect()
+        };
+        let each: Vec<_> = lot.members.iter().map(of_machine).filter(|it| !it.is_empty()).collect();
+        Self {
+            are_the_same_on_all: each.iter().all(|it| *it == each[0]),
+            taken: each.into_iter().flatten().collect(),
+        }
+    }
+
+    /// A smaller design leaves the same slots empty on every machine. Cards that fail do not.
+    fn are_scattered_in(&self, full: &Self) -> bool {
+        !self.are_the_same_on_all && full.are_the_same_on_all && self.taken.is_subset(&full.taken)
+    }
 }
 
 /// Whether so many machines beside a larger number are there by design, where the difference looks like one.
@@ -60,8 +84,9 @@ pub fn sort(members: &[Member], inventories: &[Inventory], models: &Models) -> V
     let mut kinds: Vec<Lot> = Vec::new();
     for (machines, are_peers) in pools {
         let lots = lots_of(machines);
+        let slots: Vec<Slots> = lots.iter().map(|lot| Slots::of(lot, members)).collect();
         let usual = |odd: &[Option<usize>]| -> Vec<_> {
-            (0..lots.len()).map(|own| within_series(own, &lots, odd, are_peers, models)).collect()
+            (0..lots.len()).map(|own| within_series(own, &lots, &slots, odd, are_peers, models)).collect()
         };
         // The second pass lets no lot set the rule that the first found odd.
         kinds.extend(joined(&lots, usual(&usual(&vec![None; lots.len()]))));
@@ -91,6 +116,7 @@ pub fn sort(members: &[Member], inventories: &[Inventory], models: &Models) -> V
 fn within_series(
     own: usize,
     lots: &[Lot],
+    slots: &[Slots],
     odd: &[Option<usize>],
     are_peers: bool,
     models: &Models,
@@ -100,11 +126,12 @@ fn within_series(
         lots.iter().enumerate().take(MOST_TRIED).filter(|(index, _)| *index != own && odd[*index].is_none())
     };
     let has_cards = |lot: &Lot| lot.counts.keys().any(|model| !models.is_processor(*model));
-    let is_fault = |(_, full): &(usize, &Lot)| {
+    let is_fault = |(index, full): &(usize, &Lot)| {
         let usual = full.members.len();
         // With no card at all, it looks as it would after a failed update of the driver.
         let is_smaller_model = has_cards(lot) && lot.has_at_most_half_of(full);
-        let is_design = is_crowd(count, usual) || is_smaller_model && is_common(count, usual);
+        let is_many = is_crowd(count, usual) || is_smaller_model && is_common(count, usual);
+        let is_design = is_many && !slots[own].are_scattered_in(&slots[*index]);
         let can_set_the_rule = usual >= 2 && usual * 2 > count || are_peers && usual >= count;
         lot.is_within(full) && (lot.counts.is_empty() || can_set_the_rule && !is_design)
     };

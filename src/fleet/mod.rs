@@ -54,6 +54,7 @@ pub struct Machine {
     pub time: Option<Timestamp>,
     /// `4 × Falcon 900`. Unknown for a machine that gave no dump.
     pub devices: Option<String>,
+    pub is_measured: bool,
     /// An index into [`Fleet::groups`], unless it is odd.
     pub group: Option<usize>,
     /// Gravest first.
@@ -103,6 +104,7 @@ impl Fleet {
             dump: member.dump,
             time: member.profile.origin.time,
             devices: member.profile.origin.failure.is_none().then(|| models.describe(inventory)),
+            is_measured: member.profile.devices().any(|at| !at.device.measured.is_empty()),
             group: None,
             reasons: why_unknown(member).into_iter().chain(health::failures(&member.profile)).collect(),
         };
@@ -198,6 +200,13 @@ fn why_unknown(member: &Member) -> Option<Reason> {
         HostFailureKind::Unreadable => Concern::Unreadable,
     };
     let words = Some(failure.message.trim()).filter(|it| !it.is_empty()).unwrap_or(concern.label());
+    // So that a dead rack is one case. These are the places where ssh names the host.
+    let words = [("host ", " "), ("hostname ", ":"), ("@", ":")].iter().fold(
+        words.to_owned(),
+        |words, (before, after)| {
+            words.replace(&format!("{before}{}{after}", member.host), &format!("{before}…{after}"))
+        },
+    );
     let earlier =
         member.last_answer.map(|time| format!("; last read {}", time.strftime("%Y-%m-%d %H:%M UTC")));
     Some(Reason::new(concern, &format!("{words}{}", earlier.unwrap_or_default())))

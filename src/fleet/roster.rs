@@ -49,7 +49,13 @@ impl Flaw {
     fn of(profile: &Profile) -> Option<Self> {
         let unsaid = profile.platforms.iter().find(|it| it.devices_unknown);
         let cut = missing_part(profile)
-            .cloned()
+            .map(|warning| {
+                if warning.contains(" announces ") {
+                    format!("the dump is cut short: {warning}")
+                } else {
+                    warning.clone()
+                }
+            })
             .or_else(|| Some(format!("the dump does not say which devices {} has", unsaid?.name())));
         let hides_devices = cut.is_some();
         let ending = || profile.warnings.iter().find(|it| it.starts_with(ENDED_BADLY)).cloned();

@@ -124,7 +124,7 @@ fn drop_described(list: &mut Profile, dumps: &[Dump]) {
 
 fn join(dumps: Vec<Dump>) -> Result<Profile, Error> {
     let mut dumps = dumps.into_iter();
-    let Dump { source, profile: mut joined } = dumps.next().ok_or(Error::Unrecognised)?;
+    let Dump { source, profile: mut joined } = dumps.next().ok_or(Error::Unrecognised(None))?;
     joined.origin.source = Some(Provenance::Dump(source));
     for Dump { profile, .. } in dumps {
         joined.platforms.extend(profile.platforms);

@@ -97,12 +97,22 @@ pub enum Error {
     )]
     SeveralDictionaries { first: u64, other: u64 },
     #[error(
-        "no OpenCL device dump was found in it. clscope reads its own profiles, clinfo's output (plain, --raw, \
+        "no OpenCL device dump was found in it{}. clscope reads its own profiles, clinfo's output (plain, --raw, \
          --json and -l), AMD's clinfo, OpenCLCapsViewer reports, \"CL_DEVICE_X: value\" listings, Device4Xi \
          traces, and the OpenCL devices that {} list",
+        all_of(.0.as_deref()),
         listings::program_names()
     )]
-    Unrecognised,
+    /// With the text, if it is so short that it may be a command's error.
+    Unrecognised(Option<String>),
+}
+
+fn all_of(short_text: Option<&str>) -> String {
+    match short_text {
+        None => String::new(),
+        Some("") => ", since it is empty".into(),
+        Some(words) => format!(". It says only \"{}\"", text::printable(words)),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -205,13 +215,20 @@ fn read_text(text: &str, progress: &Progress) -> Result<Vec<Part>, Error> {
     }
     let read = |text: &str| {
         let own = is_own.then(|| own_file::read(text, progress)).flatten();
-        own.unwrap_or_else(|| detect::read(&clean::clean(text, progress), progress))
+        own.unwrap_or_else(|| detect::read(&clean::clean(text, progress), progress)).map_err(|error| {
+            match error {
+                Error::Unrecognised(_) if text.len() <= 120 && !text.trim().contains('\n') => {
+                    Error::Unrecognised(Some(text.trim().into()))
+                }
+                error => error,
+            }
+        })
     };
     let mut parts: Vec<Part> =
         senders.into_iter().map(|(name, text)| Part { name, profile: read(&text) }).collect();
     // The senders were those of some other log beside the dump.
     if parts[0].name.is_empty()
-        && parts[1..].iter().all(|part| matches!(part.profile, Err(Error::Unrecognised)))
+        && parts[1..].iter().all(|part| matches!(part.profile, Err(Error::Unrecognised(_))))
     {
         parts.truncate(1);
     }

@@ -34,7 +34,7 @@ impl Held {
     pub(super) fn of(mut parts: Vec<Part>) -> Result<Self, Error> {
         if parts.iter().all(|part| part.profile.is_err()) {
             // The most telling reason, which a README's is not.
-            parts.sort_by_key(|part| matches!(part.profile, Err(Error::Unrecognised)));
+            parts.sort_by_key(|part| matches!(part.profile, Err(Error::Unrecognised(_))));
             return Err(parts.into_iter().find_map(Part::into_error).unwrap_or(Error::EmptyArchive));
         }
         if parts.len() == 1 {
@@ -63,7 +63,7 @@ impl Held {
             let name = shortened(&name, 100).into_owned();
             match profile {
                 Ok(profile) => read.push((name, profile)),
-                Err(Error::Unrecognised) => skipped.push(format!("{name} holds no dump")),
+                Err(Error::Unrecognised(_)) => skipped.push(format!("{name} holds no dump")),
                 Err(cause) => skipped.push(format!("cannot read {name}: {cause}")),
             }
         }

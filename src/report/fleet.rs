@@ -58,7 +58,13 @@ fn render(page: Page, format: Format) -> String {
 
 /// `40 machines · 35 alike · 4 odd · 1 not reached · 2031-03-03 14:10 UTC`.
 pub fn subtitle(fleet: &Fleet) -> String {
-    joined([Some(fleet.tally()), fleet.time().map(|time| time.strftime("%Y-%m-%d %H:%M UTC").to_string())])
+    let measured = fleet.machines.iter().filter(|machine| machine.is_measured).count();
+    let measured = if measured == 0 { "none measured".into() } else { format!("{measured} measured") };
+    joined([
+        Some(fleet.tally()),
+        Some(measured),
+        fleet.time().map(|time| time.strftime("%Y-%m-%d %H:%M UTC").to_string()),
+    ])
 }
 
 /// One row for each line, with the hosts in the first only.

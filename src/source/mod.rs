@@ -114,8 +114,10 @@ impl Source {
                 let dumps = folder::read(path, &Progress::default());
                 for dumps in dumps.iter() {
                     // A damaged dump is still someone's dump. An earlier report is none.
-                    let damaged =
-                        dumps.skipped.iter().filter(|(_, why)| !matches!(why, import::Error::Unrecognised));
+                    let damaged = dumps
+                        .skipped
+                        .iter()
+                        .filter(|(_, why)| !matches!(why, import::Error::Unrecognised(_)));
                     let paths = dumps.read.iter().map(|(path, _)| path).chain(damaged.map(|(path, _)| path));
                     paths.for_each(|path| inputs::note_file(file_holding(path)));
                 }

@@ -103,7 +103,8 @@ fn an_interruption_keeps_what_arrived_and_stops_the_rest() {
     assert_eq!(site.files(), ["n1.json"]);
     collect.interrupt();
     assert!(collect.log().contains("interrupted. Collected 1 of 4 machines"));
-    assert_eq!((site.files(), site.hung_process("n3")), (vec!["n1.json".into()], None));
+    assert_eq!((devices(&site.profile("n1")).len(), site.hung_process("n3")), (1, None));
+    ["silent", "n2", "n3"].iter().for_each(|host| site.assert_failed(host, "not_reached", "cancelled"));
     assert!(!site.has_a_running_client());
     site.assert_nothing_is_left_on("n2");
 

@@ -16,7 +16,7 @@ use crate::common::{Driver, Machine, clscope, needs, run};
 
 /// All that a node has besides its own programs. PoCL needs `ld`.
 const TOOLS: [&str; 12] =
-    ["sh", "mktemp", "touch", "chmod", "rm", "tail", "tr", "pkill", "ld", "cat", "sleep", "yes"];
+    ["sh", "mktemp", "touch", "chmod", "rm", "tail", "tr", "pgrep", "ld", "cat", "sleep", "yes"];
 
 pub enum Has<'a> {
     Clscope,

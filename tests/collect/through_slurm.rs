@@ -46,7 +46,7 @@ fn a_bad_node_costs_only_itself_and_an_interruption_leaves_no_job() {
     wait_until("the second job is in the queue", || queued.log().contains("queued and waiting"));
     queued.interrupt();
     collect.interrupt();
-    assert_eq!(site.files(), ["n1.json"]);
+    site.assert_failed("n2", "not_reached", "cancelled");
     assert!(!site.has_a_running_client());
     site.assert_nothing_is_left_on("n2");
     slurm.assert_no_job_is_left();

@@ -120,7 +120,8 @@ fn the_language_is_the_originals() {
 
 #[test]
 fn an_order_of_atomics_can_go() {
-    let fields = json!({"OPENCL_C_FEATURES": {"remove": ["__opencl_c_atomic_order_seq_cst"]}});
+    let fields =
+        json!({"OPENCL_C_FEATURES": [{"name": "__opencl_c_atomic_scope_device", "version": "3.0.0"}]});
     let Some(bench) = with_pyopencl(Bench::new(json!([{ "set": fields }]))) else { return };
     assert_outcomes(bench.run(), &["sequential: 7"]);
     let ran = assert_outcomes(strictly(&bench), &["sequential: BUILD_PROGRAM_FAILURE"]);

@@ -90,6 +90,23 @@ fn a_failed_driver_update_is_no_design() {
 }
 
 #[test]
+fn however_many_lost_a_card_they_are_odd_if_the_empty_slots_differ() {
+    let mut all = falcons("n[1-20]", 4);
+    (0..8).for_each(|index| drop(devices(&mut all[index]).remove(index % 3)));
+    assert_eq!(judge(&all).tally(), "20 machines · 12 alike · 8 odd");
+    assert_eq!(odd_hosts([falcons("n[1-8]", 3), falcons("n[9-20]", 4)]), [""; 0]);
+}
+
+#[test]
+fn machines_that_fail_alike_are_one_case() {
+    let dead = |host: &str| {
+        let words = format!("ssh: connect to host {host} port 22: No route to host");
+        (format!("{host}.json"), Profile::of_failed_host(host, HostFailureKind::NotReached, words))
+    };
+    assert_eq!(odd_hosts([falcons("n1", 1), vec![dead("n2"), dead("n3")]]), ["n[2-3]"]);
+}
+
+#[test]
 fn anonymous_names_change_no_verdict() {
     let all = [falcons("gpu[1-9]", 4), falcons("cpu[1-2],gpu10", 0)].map(with_processor).concat();
     let mut anonymous = roster(&all, &[]);

@@ -147,6 +147,7 @@ fn mistakes_and_failures_stay_in_the_dialog() {
 fn cancelling_opens_what_has_arrived() {
     let mut window = Window::asked_for("n1,n2,slow");
     window.click_and_wait_for("Connect", "Heard from 2 of 3 machines");
+    assert!(window.has("Waiting for slow"));
     assert!(window.has("n2") && window.has("2 devices"));
     window.click("Cancel");
     assert!(window.shows_a_folder() && window.has("Collected 2 of 3 machines. The rest was cancelled."));

@@ -118,9 +118,12 @@ fn a_program_runs_as_an_opened_device_and_its_refusals_are_listed() {
     let line = "clscope: refused clSVMAlloc with null: it asked for shared memory, but the device has none.";
     window.fill("Command line", &format!("sh -c 'echo $SETS; echo \"{line}\" >> $CLSCOPE_LAYER_REFUSALS'"));
     window.click("Run");
-    for label in
-        ["a look-alike", "1 refusal", "clSVMAlloc", "It asked for shared memory, but the device has none."]
-    {
+    for label in [
+        "a look-alike",
+        "1 refusal",
+        "clSVMAlloc",
+        "It asked for shared memory, but the device has none. It got null.",
+    ] {
         assert!(window.has(label), "{label}");
     }
     window.click("Replay its machine");

@@ -90,7 +90,8 @@ fn learn(text: &str) -> Vec<Prefix<'_>> {
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.is_empty()).peekable();
     let (mut previous, mut in_all) = ("", 0);
     while let Some((number, line)) = lines.next() {
-        let landmark = landmarks::first(line).inspect(|_| in_all += 1);
+        let landmark = landmarks::first(line);
+        in_all += usize::from(landmark.is_some_and(|(lead, _)| !lead.contains('"')));
         if let Some((lead, label)) = landmark.filter(|(lead, _)| may_be_prefix(lead)) {
             let neighbours = [previous, lines.peek().map_or("", |(_, next)| next)];
             let sighting = Sighting {

@@ -47,7 +47,7 @@ fn parts(voices: &[Voice], progress: &Progress) -> Result<Vec<Part>, Error> {
     let read_once = |(text, uses)| {
         progress.check()?;
         let held = read_text(text, &Progress::default()).and_then(Held::of);
-        let why = |error: Error| (!matches!(error, Error::Unrecognised)).then(|| error.to_string());
+        let why = |error: Error| (!matches!(error, Error::Unrecognised(_))).then(|| error.to_string());
         Ok((text, vec![held.map(Held::joined).map_err(why); uses]))
     };
     let mut read: HashMap<&str, Vec<_>> =

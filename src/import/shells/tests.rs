@@ -174,6 +174,13 @@ fn a_host_that_printed_no_dump_is_kept_without_the_shells_word() {
 }
 
 #[test]
+fn a_file_with_only_a_commands_error_is_quoted() {
+    let why = |text| open(text).err().unwrap().to_string();
+    assert!(why("sh: clinfo: not found\n").contains(". It says only \"sh: clinfo: not found\". "));
+    assert!(why("\n").contains(", since it is empty. "));
+}
+
+#[test]
 fn a_heading_names_a_host_whatever_its_name() {
     let block = |host: &str, text: &str| format!("----------------\n{host}\n----------------\n{text}\n");
     let text = block("n[1-2]", CLINFO) + &block("VIZ", "no clinfo") + &block("fd00::9", "no clinfo");

@@ -1,12 +1,13 @@
 //! A collection that is under way or has ended, and its list of machines.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Context, Frame, Label, Margin, RichText, ScrollArea, Stroke, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::collect::{Arrival, Event, Job, Outcome, Tally};
+use crate::collect::{Arrival, Event, Job, Machines, Outcome, Tally};
 use crate::gui::host::Collect;
 use crate::gui::task::{Failure, Task, Update};
 use crate::gui::theme::{CONTROL_RADIUS, GAP, Palette, font};
@@ -15,6 +16,8 @@ use crate::progress::Progress;
 use crate::text::{hosts, printable, shortened};
 
 const ROW_HEIGHT: f32 = 22.0;
+/// More are not named, since their list would be made in every frame.
+const MOST_AWAITED: usize = 64;
 /// Half a row shows that there is more.
 const MOST_ROWS: f32 = 8.5;
 /// Few enough for the smallest window.
@@ -26,6 +29,8 @@ pub struct Collection {
     stop: Arc<Progress>,
     pub folder: PathBuf,
     pub tally: Tally,
+    /// The hosts that have not answered, where they are known beforehand.
+    awaited: HashSet<String>,
     /// It sets the width of the first column.
     longest_host: String,
     /// The last line from `srun`.
@@ -36,6 +41,10 @@ pub struct Collection {
 impl Collection {
     pub fn start(ctx: &Context, collect: Arc<Collect>, job: Job) -> Self {
         let (stop, folder) = (Arc::new(Progress::default()), job.folder.clone());
+        let awaited = match &job.machines {
+            Machines::Ssh { hosts, .. } => hosts.names().iter().cloned().collect(),
+            Machines::Slurm { .. } => HashSet::new(),
+        };
         let stopped = stop.clone();
         let task = Task::start(ctx, "Collecting", move |reporter| {
             collect(&job, &stopped, &mut |event| reporter.send(event))
@@ -45,6 +54,7 @@ impl Collection {
             stop,
             folder,
             tally: Tally::default(),
+            awaited,
             longest_host: String::new(),
             note: None,
             failure: None,
@@ -84,11 +94,13 @@ impl Collection {
 
     /// Failures come first, where they stay in sight.
     fn list(&mut self, new: Arrival) {
+        self.awaited.remove(&new.host);
         if new.host.len() > self.longest_host.len() {
             self.longest_host.clone_from(&new.host);
         }
         let is_before = |other: &Arrival| {
-            let by_outcome = other.outcome.is_collected().cmp(&new.outcome.is_collected());
+            let rank = |it: &Arrival| (it.outcome.is_collected(), is_sound(&it.outcome));
+            let by_outcome = rank(other).cmp(&rank(&new));
             by_outcome.then_with(|| hosts::order(&other.host, &new.host)).is_lt()
         };
         let place = self.tally.arrivals.partition_point(is_before);
@@ -104,7 +116,13 @@ impl Collection {
     }
 
     pub fn show_progress(&self, ui: &mut Ui) {
-        ui.label(format!("{}…", self.doing()));
+        let awaited = (1..=MOST_AWAITED)
+            .contains(&self.awaited.len())
+            .then(|| format!("Waiting for {}", hosts::fold(self.awaited.iter().map(String::as_str))));
+        ui.horizontal(|ui| {
+            ui.label(format!("{}…", self.doing()));
+            awaited.map(|words| ui.add(Label::new(RichText::new(words).weak()).truncate()));
+        });
         ui.still_progress_bar(self.tally.fraction(), ui.available_width());
         if let Some(note) = &self.note {
             ui.aside(&printable(note));
@@ -164,12 +182,14 @@ impl Drop for Collection {
     }
 }
 
+fn is_sound(outcome: &Outcome) -> bool {
+    matches!(outcome, Outcome::Collected { devices: 1.., lacks_clscope: false, fails_a_test: false })
+}
+
 fn show_machine(ui: &mut Ui, Arrival { host, outcome, .. }: &Arrival, host_width: f32) {
     let palette = Palette::of(ui);
     let (icon, tint) = match outcome {
-        Outcome::Collected { devices: 1.., lacks_clscope: false, fails_a_test: false } => {
-            (Icon::Check, palette.good)
-        }
+        _ if is_sound(outcome) => (Icon::Check, palette.good),
         Outcome::Collected { .. } => (Icon::TriangleAlert, palette.caution),
         Outcome::Failed { .. } | Outcome::NotSaved(_) => (Icon::X, palette.bad),
     };

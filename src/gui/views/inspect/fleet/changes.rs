@@ -77,6 +77,7 @@ fn row(ui: &mut Ui, change: &Change) {
         1 => {
             let chip = match change.fate {
                 Fate::Lost => Chip::bad,
+                Fate::Altered if change.lost_devices => Chip::bad,
                 Fate::Altered | Fate::Removed => Chip::caution,
                 Fate::Added | Fate::Back => Chip::plain,
                 Fate::Unknown | Fate::Unchanged => Chip::muted,

@@ -4,12 +4,13 @@ use egui::{Button, Label, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::rows::{concern_chip, panel_title};
-use crate::catalog::Prop;
+use crate::catalog::{Metric, Prop};
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::Palette;
 use crate::gui::widgets::{Widgets, columns, differences, striped_row, surface};
 use crate::gui::workspace::{Folder, LoadedSource, Selection, Workspace};
 use crate::profile::Located;
+use crate::profile::display::amount;
 use crate::profile::naming::{compact_marked_name, opencl_version};
 use crate::text::{joined, printable, shortened};
 
@@ -90,7 +91,11 @@ pub fn devices(ui: &mut Ui, workspace: &Workspace, folder: &Folder, index: usize
 /// What tells the devices of one machine apart, as far as it is known.
 fn facts(at: Located) -> String {
     let (record, memory) = (&at.device.properties, Prop::CL_DEVICE_GLOBAL_MEM_SIZE);
+    let measured = &at.device.measured;
+    let rate = |metric: Metric| Some(amount(measured.rate(metric)?.value, metric.unit()));
     joined([
+        rate(Metric::Fp32),
+        rate(Metric::MemoryBandwidth),
         at.device.pci_address().map(|address| address.to_string()),
         record.value(memory).and(record.get(memory)).map(|reading| reading.brief(memory)),
         opencl_version(at.device),

@@ -54,7 +54,7 @@ impl FleetPage {
         let fleet = &folder.fleet;
         let (title, subtitle, plan) = self.outline.get(id, || {
             let hosts = fleet.title();
-            let from = hosts.is_some().then(|| folder.title.clone());
+            let from = hosts.is_some().then(|| format!("from {}", folder.title));
             (
                 hosts.unwrap_or_else(|| folder.title.clone()),
                 joined([Some(subtitle(fleet)), from]),
@@ -84,7 +84,7 @@ impl FleetPage {
             |ui| drop(ui.weak(subtitle)),
             |ui| {
                 self.since.menu(ui, workspace, id, requests);
-                if !folder.clusters.is_empty() && ui.action_button("Compare the groups").clicked() {
+                if folder.clusters.len() > 1 && ui.action_button("Compare the groups").clicked() {
                     requests.push(Command::TickNone);
                     for cluster in &folder.clusters {
                         requests.push(Request::Tick(folder.representative(cluster), true));
