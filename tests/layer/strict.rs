@@ -51,6 +51,7 @@ fn what_an_apple_m4_refuses_is_refused_and_explained_once() {
         &[
             "double: BUILD_PROGRAM_FAILURE",
             "conversion: BUILD_PROGRAM_FAILURE",
+            "released_by_its_callback: BUILD_PROGRAM_FAILURE",
             "double_limit: BUILD_PROGRAM_FAILURE",
             "compiled_apart: COMPILE_PROGRAM_FAILURE",
             "long_atomics: BUILD_PROGRAM_FAILURE",

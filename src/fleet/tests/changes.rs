@@ -27,10 +27,10 @@ fn each_change_is_told_once_for_all_the_machines_that_had_it() {
         lines(&found)[..7],
         [
             "node36 lost: ssh: connection timed out",
+            "node23 altered: Falcon 900 0:1: gone from 0000:a1:00.0",
             "node01 altered: Falcon 900 0:3: replaced by another unit",
             "node[07-08] altered: 4 × Falcon 900: Driver version: 71.4 → 70.9",
             "node12 altered: Falcon 900 0:2: To the device (measured): 12.1 GB/s → 3.10 GB/s",
-            "node23 altered: Falcon 900 0:1: gone from 0000:a1:00.0",
             "node[31,41] removed: Not in the new collection",
             "node50 added: Has 2 × Falcon 900",
         ]

@@ -27,7 +27,7 @@ fn the_page_names_each_odd_machine_and_why() {
     let window = troubled_window();
     for label in [
         "node[01-40]",
-        "40 machines · 35 alike · 4 odd · 1 not reached · rack",
+        "40 machines · 35 alike · 4 odd · 1 not reached · 38 measured · from rack",
         "node01: alike",
         "node12: slow",
         "node31: no device",
@@ -112,7 +112,10 @@ fn a_large_fleet_draws_only_the_cells_in_view_even_if_no_machine_answered() {
         (format!("{host}.json"), Profile::of_failed_host(&host, HostFailureKind::NotReached, "no route"))
     };
     open(&mut window, "rack", (1..=2000).map(dead).collect());
-    assert!(window.has("2000 machines · 2000 not reached · rack") && window.has("n1: not reached"));
+    assert!(
+        window.has("2000 machines · 2000 not reached · none measured · from rack")
+            && window.has("n1: not reached")
+    );
     assert!(window.harness.query_all_by_label_contains(": not reached").count() < 1200);
     window.click("Copy the 2000 hosts");
     assert_eq!(window.clipboard, "n[1-2000]");

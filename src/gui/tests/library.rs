@@ -171,7 +171,7 @@ fn a_folder_groups_identical_nodes_and_shows_the_odd_one() {
     }
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::O);
     for label in [
-        "12 machines · 11 alike · 1 odd · rack",
+        "12 machines · 11 alike · 1 odd · none measured · from rack",
         "Global memory 4 GiB; the others have 8 GiB",
         "1 file passed over",
     ] {

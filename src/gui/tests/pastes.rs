@@ -23,9 +23,12 @@ fn log_of(hosts: [(&str, u32); 3]) -> String {
 fn a_pasted_log_of_several_machines_opens_like_a_folder() {
     let mut window = Window::new();
     paste(&mut window, &log_of([("n1", 80), ("n2", 80), ("n3", 78)]));
-    assert!(window.has("3 machines · 2 alike · 1 odd · pasted text") && window.says("Osprey 7, n3"));
+    assert!(
+        window.has("3 machines · 2 alike · 1 odd · none measured · from pasted text")
+            && window.says("Osprey 7, n3")
+    );
     paste(&mut window, &log_of([("n1", 4), ("n2", 4), ("n3", 4)]));
-    assert!(window.has("3 machines · 3 alike · 0 odd · pasted text"));
+    assert!(window.has("3 machines · 3 alike · 0 odd · none measured · from pasted text"));
     assert_eq!(window.app().workspace().folders().count(), 2, "the first paste stays");
 }
 
@@ -39,7 +42,9 @@ fn an_archive_opens_like_a_folder() {
     archive.append_path_with_name(fixture("settings-v1.json"), "notes.json").unwrap();
     archive.finish().unwrap();
     window.press(Modifiers::COMMAND, Key::O);
-    for label in ["n[1-2]", "2 machines · 2 alike · 0 odd · rack.tar", "1 file passed over"] {
+    for label in
+        ["n[1-2]", "2 machines · 2 alike · 0 odd · none measured · from rack.tar", "1 file passed over"]
+    {
         assert!(window.has(label), "{label}");
     }
 }
