@@ -48,6 +48,9 @@ impl Arguments {
             Roster::make_anonymous(&mut [&mut roster]);
         }
         let fleet = Fleet::judge(&roster);
+        // Freeing thousands of devices one by one takes far longer than the end of the process does.
+        std::mem::forget(roster);
+        std::mem::forget(dumps);
         Ok(Answer {
             text: report::fleet::verdict(&fleet, self.output.format),
             positive: fleet.cases.is_empty(),

@@ -7,6 +7,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use rayon::prelude::*;
+
 use super::difference::{Aspect, Difference};
 use super::identity::model;
 use super::known::Known;
@@ -63,15 +65,23 @@ pub fn alike(devices: &[Located]) -> Vec<Alike> {
 
 /// The devices with the very same readings, largest set first.
 fn equal_sets(devices: &[Located]) -> Vec<Vec<usize>> {
-    let mut sets: HashMap<_, Vec<usize>> = HashMap::new();
-    for (index, at) in devices.iter().enumerate() {
+    let key = |index: usize| {
+        let at = devices[index];
         let readings = at.device.properties.iter().chain(at.platform.properties.iter());
         let readings: Vec<_> = readings.filter(|(prop, _)| is_compared(*prop)).collect();
-        sets.entry((readings, at.device.class(), &at.device.image_formats, at.marks()))
-            .or_default()
-            .push(index);
+        (readings, at.device.class(), &at.device.image_formats, at.marks())
+    };
+    // In a fleet most devices equal the one before, which is far quicker to see than to hash them.
+    let repeats: Vec<bool> =
+        (0..devices.len()).into_par_iter().map(|index| index > 0 && key(index) == key(index - 1)).collect();
+    let (mut places, mut sets, mut place) = (HashMap::new(), Vec::<Vec<usize>>::new(), 0);
+    for (index, is_repeat) in repeats.into_iter().enumerate() {
+        if !is_repeat {
+            place = *places.entry(key(index)).or_insert(sets.len());
+            sets.resize_with(sets.len().max(place + 1), Vec::new);
+        }
+        sets[place].push(index);
     }
-    let mut sets: Vec<Vec<usize>> = sets.into_values().collect();
     sets.sort_by_key(|set| (Reverse(set.len()), set[0]));
     sets
 }

@@ -63,8 +63,11 @@ impl Models {
                     models.0.push((String::new(), at.device.class()));
                     models.0.len() - 1
                 });
-                let under = driver.map(|driver| format!(" under {}", printable(driver))).unwrap_or_default();
-                *labels.entry((model, compact_marked_name(at) + &under)).or_default() += 1;
+                if inventory.of(model).is_empty() {
+                    let under =
+                        driver.map(|driver| format!(" under {}", printable(driver))).unwrap_or_default();
+                    *labels.entry((model, compact_marked_name(at) + &under)).or_default() += 1;
+                }
                 inventory.0.entry(model).or_default().push(at.position);
             }
             inventories.push(inventory);
