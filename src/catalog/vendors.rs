@@ -24,3 +24,8 @@ pub const VENDORS: &[(u64, &str)] = &[
 pub fn vendor_name(id: u64) -> Option<&'static str> {
     VENDORS.iter().find(|(known, _)| *known == id).map(|(_, name)| *name)
 }
+
+/// For a vendor with two IDs, the one that its GPUs report.
+pub fn vendor_id(name: &str) -> Option<u64> {
+    VENDORS.iter().find(|(_, known)| known.eq_ignore_ascii_case(name.trim())).map(|(id, _)| *id)
+}

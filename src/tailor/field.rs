@@ -5,9 +5,11 @@ use std::collections::HashSet;
 use serde_json::json;
 
 use super::spelling::{self, Sign, no_edits, signed};
+use crate::catalog::vendors::vendor_id;
 use crate::catalog::{Kind, Prop};
 use crate::json::{self, Node};
 use crate::profile::{Class, Value};
+use crate::text::shortened;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Field {
@@ -65,6 +67,16 @@ impl Field {
     fn parse_forgivingly(self, text: &str) -> Result<Override, String> {
         match self {
             Self::Type => text.parse().map(Override::Type),
+            Self::ID => {
+                let by_name = vendor_id(text).map(Value::Int);
+                match by_name.map_or_else(|| Value::parse(self.prop(), text), Ok) {
+                    Err(_) if text.trim_start().starts_with(char::is_alphabetic) => Err(format!(
+                        "“{}” is neither a number nor a vendor that clscope knows, such as AMD, NVIDIA or Intel",
+                        shortened(text.trim(), 40)
+                    )),
+                    parsed => parsed.map(|value| Override::Value(self.prop(), value)),
+                }
+            }
             Self::Property(prop) if is_word_list(prop) => {
                 Ok(Override::of_words(prop, spelling::words(prop, text)))
             }
