@@ -125,6 +125,7 @@ fn the_check_sees_grouped_imports_and_circles() {
 const GUI_ROWS: [&[&str]; 5] = [
     &[
         "theme",
+        "glossary",
         "typed_path",
         "startup",
         "workspace",

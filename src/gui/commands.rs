@@ -1,7 +1,7 @@
 //! The views and the commands, with their labels and shortcuts. The menus, the keyboard and the palette
 //! are all made from these lists.
 
-use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
+use egui::{Context, Key, KeyboardShortcut, Modifiers, ThemePreference};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,15 @@ pub enum View {
 impl View {
     pub const ALL: [Self; 7] =
         [Self::Inspect, Self::Measure, Self::Compare, Self::Tailor, Self::Check, Self::Doctor, Self::Library];
+
+    /// What the search field looks through, in the views that have one.
+    pub fn searches(self) -> Option<&'static str> {
+        match self {
+            Self::Inspect | Self::Compare => Some("properties"),
+            Self::Library => Some("the library"),
+            Self::Measure | Self::Tailor | Self::Check | Self::Doctor => None,
+        }
+    }
 
     /// A view keeps its key for good, wherever its tab stands.
     fn number_key(self) -> Key {
@@ -66,6 +75,8 @@ pub enum Command {
     OpenReference,
     Search,
     ActivityLog,
+    ChangeIdentity,
+    RunAs,
     NewSet,
     AddSet,
     AddSavedSet,
@@ -76,6 +87,8 @@ pub enum Command {
     Undo,
     Redo,
     Theme(ThemePreference),
+    Help,
+    About,
     Quit,
 }
 
@@ -84,7 +97,7 @@ const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 type Menu = (&'static str, &'static [&'static [Command]]);
 
 /// Every command, by menu and by group within it. The palette lists the same.
-pub const MENUS: [Menu; 4] = {
+pub const MENUS: [Menu; 5] = {
     use Command::*;
     use ThemePreference::{Dark, Light, System};
     [
@@ -107,7 +120,12 @@ pub const MENUS: [Menu; 4] = {
         ),
         (
             "Tailoring",
-            &[&[Undo, Redo], &[NewSet, AddSet, AddSavedSet, SaveSet, SaveSetAs, CloseSet], &[RunProgram]],
+            &[
+                &[ChangeIdentity],
+                &[Undo, Redo],
+                &[NewSet, AddSet, AddSavedSet, SaveSet, SaveSetAs, CloseSet],
+                &[RunProgram, RunAs],
+            ],
         ),
         (
             "View",
@@ -125,6 +143,7 @@ pub const MENUS: [Menu; 4] = {
                 &[Theme(System), Theme(Light), Theme(Dark)],
             ],
         ),
+        ("Help", &[&[Help, About]]),
     ]
 };
 
@@ -168,6 +187,10 @@ impl Command {
             Self::OpenReference => "Open a reference device…",
             Self::Search => "Search properties",
             Self::ActivityLog => "Activity log",
+            Self::ChangeIdentity => "Change ID or TYPE…",
+            Self::RunAs => "Run a program as this device…",
+            Self::Help => "Help and glossary",
+            Self::About => "About clscope",
             Self::NewSet => "Start afresh",
             Self::AddSet => "Add a set after this one",
             Self::AddSavedSet => "Add a saved set after this one…",
@@ -214,6 +237,8 @@ impl Command {
             (Self::CopyBugReport, Modifiers::COMMAND, Key::B),
             (Self::Measure, Modifiers::COMMAND, Key::E),
             (Self::ActivityLog, Modifiers::COMMAND, Key::L),
+            (Self::ChangeIdentity, Modifiers::COMMAND, Key::I),
+            (Self::Help, Modifiers::NONE, Key::F1),
             (Self::Refresh, Modifiers::NONE, Key::F5),
             (Self::Quit, Modifiers::COMMAND, Key::Q),
         ];
@@ -222,10 +247,10 @@ impl Command {
             .map(|(command, modifiers, key)| (command, KeyboardShortcut::new(modifiers, key)))
     }
 
-    pub fn shortcut_text(self, ui: &Ui, view: View) -> String {
+    pub fn shortcut_text(self, ctx: &Context, view: View) -> String {
         // The paste key reaches the app as a clipboard event, so it is not in the table.
         let paste = (Self::Paste, KeyboardShortcut::new(Modifiers::COMMAND, Key::V));
         let found = Self::shortcuts(view).chain([paste]).find(|(command, _)| *command == self);
-        found.map(|(_, shortcut)| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default()
+        found.map(|(_, shortcut)| ctx.format_shortcut(&shortcut)).unwrap_or_default()
     }
 }

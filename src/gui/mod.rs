@@ -8,6 +8,7 @@ pub mod app;
 mod cached;
 pub mod commands;
 mod export;
+mod glossary;
 pub mod host;
 mod panels;
 pub mod requests;
@@ -29,7 +30,7 @@ use app::App;
 use host::Host;
 pub use services::settings::SettingsStore;
 
-const SMALLEST: Vec2 = vec2(860.0, 520.0);
+const SMALLEST: Vec2 = vec2(680.0, 480.0);
 const LARGEST: Vec2 = vec2(7680.0, 4320.0);
 
 /// Small, since it is decoded at every start. Only the Dock shows it larger.

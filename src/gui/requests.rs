@@ -16,14 +16,11 @@ use crate::profile::{Bound, Profile};
 use crate::store;
 use crate::tailor::TailoringSet;
 
-/// The label of every button that asks for [`Request::RunAs`].
-pub const RUN_AS: &str = "Run a program as this device…";
-
 pub enum Request {
     Run(Command),
     /// Shows a success in the status bar.
     Tell(String),
-    /// Shows a failure until the user dismisses it.
+    /// Shows a failure until the user dismisses it or moves on.
     Fail(String),
     /// Copies the text. The first field says what it is, for the status bar.
     Copy(&'static str, String),
@@ -55,8 +52,6 @@ pub enum Request {
     ChooseProgram,
     /// Asks for the folder that it starts in.
     ChooseRunFolder,
-    /// Opens the panel that runs programs as this device.
-    RunAs(DeviceKey),
     /// Shows the Library with this query.
     AskLibrary(String),
     /// Asks where to save the profiles of other machines.
@@ -98,6 +93,8 @@ pub enum SaveTarget {
 /// What follows once the file is written. After a failure or a cancelled dialog, nothing does.
 pub enum AfterSave {
     Nothing,
+    /// Puts the profile among the recent files, as happens to needs and sets too.
+    Remember,
     /// Lists these needs in the Check view.
     ListNeeds(Needs),
     /// Tells the Tailor view that the open set with this ID was saved in this state.
@@ -120,7 +117,9 @@ impl Save {
     }
 
     pub fn profile(name: &str, profile: Arc<Profile>) -> Self {
-        Self::new("Save profile", store::file_name(name, "json"), move || profile.to_json().into_bytes())
+        let save =
+            Self::new("Save profile", store::file_name(name, "json"), move || profile.to_json().into_bytes());
+        Self { after: AfterSave::Remember, ..save }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::catalog::Prop::*;
 use crate::profile::naming::opencl_version;
 use crate::profile::{Bound, Loader, Located, Merged, MergedDevice, Platform, Profile};
-use crate::text::{joined, printable};
+use crate::text::{joined, printable, shortened};
 
 const RUSTICL_IS_OFF: &str = "\
     Rusticl keeps devices off until RUSTICL_ENABLE names a Mesa driver, such as radeonsi, iris or \
@@ -32,6 +32,23 @@ pub fn credit(at: Located) -> Option<String> {
 
 /// The driver's name for it, vendor, version, driver and platform, as far as they are known.
 pub fn byline(at: Located) -> String {
+    byline_with(at, |version| version.into())
+}
+
+/// As [`byline`], for one line under a title.
+pub fn brief_byline(at: Located) -> String {
+    byline_with(at, brief_driver)
+}
+
+/// Qualcomm's version tells its whole build, and ends with the part that people quote.
+pub fn brief_driver(version: &str) -> String {
+    match version.rsplit_once(" Compiler ") {
+        Some((_, compiler)) => format!("with compiler {}", shortened(compiler.trim(), 30)),
+        None => shortened(version, 44).into(),
+    }
+}
+
+fn byline_with(at: Located, driver: fn(&str) -> String) -> String {
     let text = |prop| {
         at.record(prop).text(prop).filter(|text| !text.is_empty()).map(|text| printable(text).into_owned())
     };
@@ -39,7 +56,7 @@ pub fn byline(at: Located) -> String {
         at.device.other_name(),
         text(CL_DEVICE_VENDOR),
         opencl_version(at.device),
-        text(CL_DRIVER_VERSION).map(|version| format!("driver {version}")),
+        text(CL_DRIVER_VERSION).map(|version| format!("driver {}", driver(&version))),
         text(CL_PLATFORM_NAME),
     ];
     joined(parts)

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::{WriteError, file_name, save};
+use super::{WriteError, file_name, free_path, save};
 use crate::import;
 use crate::profile::Profile;
 use crate::progress::Progress;
@@ -47,14 +47,6 @@ fn read(path: &Path) -> Result<Profile, import::Error> {
 
 fn failed(path: &Path) -> impl FnOnce(io::Error) -> WriteError {
     move |source| WriteError { path: path.to_owned(), source }
-}
-
-/// `name`, or `name-2` and so on where that is taken.
-fn free_path(folder: &Path, name: &Path) -> PathBuf {
-    let stem = name.file_stem().unwrap_or_default().to_string_lossy();
-    let numbered = (2..).map(|number| folder.join(format!("{stem}-{number}.json")));
-    let mut candidates = std::iter::once(folder.join(format!("{stem}.json"))).chain(numbered);
-    candidates.find(|path| path.symlink_metadata().is_err()).expect("the numbers never run out")
 }
 
 impl Library {

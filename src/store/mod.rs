@@ -3,6 +3,7 @@
 pub mod draft;
 pub mod inputs;
 pub mod library;
+pub mod pastes;
 pub mod recovery;
 pub mod scratch;
 mod target;
@@ -108,6 +109,15 @@ pub fn file_name(title: &str, extension: &str) -> String {
         title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem: String = words.join("-").chars().take(50).collect();
     format!("{}.{extension}", if stem.is_empty() { "untitled" } else { stem.trim_end_matches('-') })
+}
+
+/// The file name of `name` in `folder`, or with `-2` and so on where that is taken.
+fn free_path(folder: &Path, name: &Path) -> PathBuf {
+    let [stem, extension] =
+        [name.file_stem(), name.extension()].map(|it| it.unwrap_or_default().to_string_lossy());
+    let stems = std::iter::once(stem.to_string()).chain((2..).map(|number| format!("{stem}-{number}")));
+    let mut candidates = stems.map(|stem| folder.join(format!("{stem}.{extension}")));
+    candidates.find(|path| path.symlink_metadata().is_err()).expect("the numbers never run out")
 }
 
 /// Where the library and the settings are kept. `None` for a user without a home.

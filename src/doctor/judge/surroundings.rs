@@ -11,7 +11,7 @@ pub fn findings(setup: &Setup) -> Vec<Finding> {
                 Cause::Container,
                 Severity::Note,
                 "This is a container",
-                "A container runtime left its mark in the file system or the environment.",
+                "A container runtime left traces in the file system or the environment.",
                 "It has only the drivers in its image, and the GPUs that were passed in when it started.",
             ),
             Enclosure::Wsl => (

@@ -9,7 +9,6 @@ use crate::gui::host::Wanted;
 use crate::gui::requests::{AfterSave, Request, Requests, SaveTarget};
 use crate::gui::services::opening::OpenReason;
 use crate::gui::task::Task;
-use crate::gui::views::tailor::Original;
 use crate::gui::workspace::Place;
 
 impl App {
@@ -93,11 +92,6 @@ impl App {
                 Wanted::Folder,
                 PathUse::RunFolder,
             ),
-            Request::RunAs(key) => {
-                let source = self.workspace.source(key.source);
-                self.tailor.open_run_panel(source.and_then(|it| Original::new(&it.profile, key.position)));
-                self.view = View::Tailor;
-            }
             Request::AskLibrary(query) => {
                 self.library.ask(query);
                 further.push(Command::Show(View::Library));
@@ -123,8 +117,11 @@ impl App {
             Request::SetChangedOnDisk(id) => self.tailor.ask_about_conflict(id, further),
             Request::Saved(path, after) => {
                 self.notices.tell(format!("Saved {}", path.display()));
+                if !matches!(after, AfterSave::Nothing) {
+                    self.opener.remember(&path);
+                }
                 match after {
-                    AfterSave::Nothing => {}
+                    AfterSave::Nothing | AfterSave::Remember => {}
                     AfterSave::ListNeeds(needs) => {
                         self.check.add(needs, Some(path));
                         self.view = View::Check;

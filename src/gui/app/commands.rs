@@ -7,12 +7,13 @@ use crate::check::Needs;
 use crate::gui::commands::{Command, View};
 use crate::gui::export::{Destination, Subject};
 use crate::gui::host::Wanted;
+use crate::gui::panels::help::{Help, Topic};
 use crate::gui::panels::palette::CommandPalette;
 use crate::gui::panels::reference_picker::ReferencePicker;
 use crate::gui::panels::top_bar;
 use crate::gui::requests::{AfterSave, Request, Requests, Save};
 use crate::gui::services::opening::OpenReason;
-use crate::gui::views::tailor::{CloseReason, Tailor};
+use crate::gui::views::tailor::{CloseReason, Original, Tailor};
 use crate::gui::workspace::{DeviceKey, LoadedSource, Place, Selection};
 use crate::measure::Effort;
 use crate::profile::Located;
@@ -69,6 +70,10 @@ impl App {
                 }
             }
             Command::Examine => {
+                // After a fix, the list of devices and its warnings would otherwise contradict the Doctor.
+                if self.doctor.has_examined() && self.measure.progress().is_none() {
+                    self.live.refresh(&self.ctx, &self.workspace);
+                }
                 self.doctor.examine(&self.ctx);
                 self.view = View::Doctor;
             }
@@ -101,6 +106,23 @@ impl App {
                 self.settings.stop_restoring();
                 self.workspace.ticked.clear();
             }
+            Command::ChangeIdentity => {
+                if let Some((key, at)) =
+                    self.require_device().and_then(|key| Some((key, self.workspace.device(key)?)))
+                {
+                    self.tailor.ask_for_identity(key, at);
+                }
+            }
+            Command::RunAs => {
+                let Some(key) = self.require_device() else { return };
+                let source = self.workspace.source(key.source);
+                let original = source.and_then(|it| Original::new(&it.profile, key.position));
+                self.switch_to_tailor().open_run_panel(original);
+            }
+            Command::Help | Command::About => {
+                let topic = if command == Command::Help { Topic::Basics } else { Topic::About };
+                self.help = Some(Help::new(&self.ctx, topic, self.data_folder.as_deref()));
+            }
             Command::NewSet => self.tailor.close_set(CloseReason::StartAfresh, further),
             Command::CloseSet => self.tailor.close_set(CloseReason::Close, further),
             Command::SaveSet => self.tailor.save_set(further),
@@ -110,7 +132,12 @@ impl App {
             Command::Undo => self.switch_to_tailor().undo(),
             Command::Redo => self.switch_to_tailor().redo(),
             Command::Palette => self.palette = Some(CommandPalette::default()),
-            Command::Search => self.ctx.memory_mut(|memory| memory.request_focus(top_bar::search_id())),
+            Command::Search => {
+                if self.view.searches().is_none() {
+                    self.view = View::Inspect;
+                }
+                self.ctx.memory_mut(|memory| memory.request_focus(top_bar::search_id()));
+            }
             Command::ActivityLog => self.shows_log = !self.shows_log,
             Command::Theme(theme) => self.ctx.set_theme(theme),
             Command::Quit => self.ctx.send_viewport_cmd(ViewportCommand::Close),
@@ -161,7 +188,7 @@ impl App {
     pub(super) fn require_device(&mut self) -> Option<DeviceKey> {
         let selected = self.workspace.selected_device();
         if selected.is_none() {
-            self.notices.fail("Select a device in the sidebar first.");
+            self.notices.fail("Select a device first.");
         }
         selected
     }

@@ -15,6 +15,7 @@ use egui::{CentralPanel, Context, Event, Frame, Ui, ViewportCommand};
 use super::commands::{Command, View};
 use super::host::Host;
 use super::panels::connect::Connect;
+use super::panels::help::Help;
 use super::panels::notices::Notices;
 use super::panels::palette::CommandPalette;
 use super::panels::path_dialog::PathDialog;
@@ -48,6 +49,7 @@ pub struct App {
     query: String,
     /// Whether reports leave out what would identify the machine.
     anonymous: bool,
+    data_folder: Option<PathBuf>,
     /// One-off work such as saving or merging. Each task gives the request that follows from it.
     tasks: Vec<Task<Request>>,
 
@@ -61,6 +63,7 @@ pub struct App {
     path_dialog: PathDialog<PathUse>,
     palette: Option<CommandPalette>,
     reference_picker: Option<ReferencePicker>,
+    help: Option<Help>,
     connect: Connect,
     shows_log: bool,
 
@@ -94,9 +97,10 @@ impl App {
             view: saved.view,
             query: String::new(),
             anonymous: saved.anonymous_reports,
+            data_folder: host.data_folder.clone(),
             tasks: Vec::new(),
             live: LiveDevices::new(host.probe.clone()),
-            opener: Opener::new(saved.recent),
+            opener: Opener::new(saved.recent, host.data_folder.as_deref()),
             references: References::default(),
             settings,
             sidebar: Sidebar::default(),
@@ -105,6 +109,7 @@ impl App {
             path_dialog: PathDialog::new(host.dialog, saved.last_folder),
             palette: None,
             reference_picker: None,
+            help: None,
             shows_log: false,
             inspect: Inspect::new(saved.open_panels),
             measure: Measure::new(host.measure),
@@ -126,10 +131,12 @@ impl App {
 
     pub fn frame(&mut self, ui: &mut Ui) {
         let (was_in_library, mut requests) = (self.view == View::Library, Requests::default());
+        ui.input(|input| self.notices.note_input(&input.events));
         self.poll_tasks();
         self.draw(ui, &mut requests);
         let query_before = self.query.clone();
         self.act_on_all(&mut requests);
+        self.notices.follow((self.view, self.workspace.selection()));
         self.workspace.open_chosen_references();
         if self.offers_references() {
             self.references.load(&self.ctx);
@@ -182,7 +189,7 @@ impl App {
             self.opener.take_drops_and_pastes(&self.ctx, top_bar::search_id());
         }
         let (workspace, recent, probing) = (&self.workspace, self.opener.recent(), self.live.is_probing());
-        TopBar { view: &mut self.view, query: &mut self.query, ticks: workspace.ticked.len(), recent }
+        TopBar { view: self.view, query: &mut self.query, ticks: workspace.ticked.len(), recent }
             .show(ui, requests);
         StatusBar {
             workspace,
@@ -207,7 +214,9 @@ impl App {
             palette.show(&self.ctx, self.view, &self.workspace, self.opener.recent(), requests)
         });
         self.reference_picker.take_if(|picker| picker.show(&self.ctx, self.view, &self.workspace, requests));
+        self.help.take_if(|help| help.show(&self.ctx));
         self.connect.show(&self.ctx, requests);
+        self.tailor.show_identity_dialog(&self.ctx, &self.workspace, requests);
         self.measure.show_question(&self.ctx, &self.workspace);
         self.tailor.show_questions(&self.ctx, requests);
         if let Some((path_use, paths)) = self.path_dialog.show(&self.ctx, requests) {

@@ -4,6 +4,7 @@
 pub mod activity_log;
 pub mod connect;
 pub mod drop_target;
+pub mod help;
 pub mod notices;
 pub mod palette;
 pub mod path_dialog;

@@ -1,8 +1,9 @@
 //! Opens files, folders, drops, pastes and standard input. `source` reads each in a task and tells what it
-//! holds, and the app passes that on. This module also keeps the list of recent files.
+//! holds, and the app passes that on. This module also keeps the list of recent files, and turns pasted
+//! dumps into files.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Context, Event, Id};
 
@@ -11,10 +12,12 @@ use crate::gui::task::{Task, Update};
 use crate::gui::workspace::Survey;
 use crate::progress::Progress;
 use crate::source::{Content, Input};
+use crate::store::pastes::Pastes;
+use crate::text::counted;
 
 /// A longer paste into the search field is taken as a dump.
 const LONGEST_QUERY: usize = 120;
-const MOST_RECENT: usize = 12;
+const MOST_RECENT: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OpenReason {
@@ -42,6 +45,7 @@ pub struct Opener {
     batches: Vec<Batch>,
     /// Newest first.
     recent: Vec<PathBuf>,
+    pastes: Option<Pastes>,
 }
 
 /// Inputs that one task reads in turn, so that they are listed in the order given.
@@ -53,8 +57,14 @@ struct Batch {
 }
 
 impl Opener {
-    pub fn new(recent: Vec<PathBuf>) -> Self {
-        Self { batches: Vec::new(), recent }
+    pub fn new(recent: Vec<PathBuf>, data_folder: Option<&Path>) -> Self {
+        Self { batches: Vec::new(), recent, pastes: data_folder.map(Pastes::within) }
+    }
+
+    pub fn remember(&mut self, path: &Path) {
+        self.recent.retain(|other| other != path);
+        self.recent.insert(0, path.into());
+        self.recent.truncate(MOST_RECENT);
     }
 
     pub fn recent(&self) -> &[PathBuf] {
@@ -77,12 +87,17 @@ impl Opener {
         if inputs.is_empty() {
             return;
         }
-        let unread_titles = inputs.iter().map(Input::title).collect();
+        let (unread_titles, pastes) = (inputs.iter().map(Input::title).collect(), self.pastes.clone());
         let task = Task::start(ctx, "Opening", move |reporter| {
             let mut reason = reason;
             for input in inputs {
                 reporter.progress.set(0.0);
-                let opened = read(&input, reason, &reporter.progress);
+                let mut opened = read(&input, reason, &reporter.progress);
+                if let (Ok(opened), Input::Pasted(text), Some(pastes)) = (&mut opened, &input, &pastes)
+                    && let Err(why) = keep(opened, text, pastes, &reporter.progress)
+                {
+                    reporter.send(Err(format!("The pasted text will be gone when you quit: {why}")));
+                }
                 // Several sets that are opened together must not replace each other.
                 if let Ok(Opened { content: Content::Set(_), reason: OpenReason::Asked, .. }) = opened {
                     reason = OpenReason::Added;
@@ -128,9 +143,7 @@ impl Opener {
         for path in
             opened.iter().filter(|it| it.reason != OpenReason::Restored).filter_map(|it| it.path.as_ref())
         {
-            self.recent.retain(|other| other != path);
-            self.recent.insert(0, path.clone());
-            self.recent.truncate(MOST_RECENT);
+            self.remember(path);
         }
         opened
     }
@@ -147,4 +160,24 @@ fn read(input: &Input, reason: OpenReason, progress: &Progress) -> Result<Opened
         _ => Survey::default(),
     };
     Ok(Opened { title: input.title(), path, content, survey, reason })
+}
+
+/// Makes a file of a paste that has turned out to be of use. Whatever else was on the clipboard is never written.
+fn keep(opened: &mut Opened, text: &str, pastes: &Pastes, progress: &Progress) -> Result<(), String> {
+    let subject = match &opened.content {
+        Content::Devices(profile) => {
+            profile.devices().next().map_or("no device".into(), |at| at.device.display_name())
+        }
+        Content::Folder(dumps) => counted(dumps.read.len(), "machine"),
+        Content::Needs(needs) => needs.title().into(),
+        // It opens as an unsaved set, which the user is asked about.
+        Content::Set(_) => return Ok(()),
+    };
+    let file = Input::File(pastes.keep(text, &subject).map_err(|error| error.to_string())?);
+    match opened.content {
+        // Its parts are named after the file that holds them.
+        Content::Folder(_) => *opened = read(&file, opened.reason, progress)?,
+        _ => (opened.title, opened.path) = (file.title(), file.lasting_path()),
+    }
+    Ok(())
 }

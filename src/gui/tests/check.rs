@@ -33,7 +33,7 @@ fn programs_are_judged_on_each_device_with_the_rule_that_decided() {
     {
         assert!(window.has(cell), "{cell}");
     }
-    assert!(window.says("darktable on Falcon 900: ") && window.says("start-up gates"));
+    assert!(window.says("darktable on Falcon 900: ") && window.says("may still fail to build"));
     window.click("Solver on Heron 8-core: no");
     assert!(window.has("a big device"));
     window.click("Close");

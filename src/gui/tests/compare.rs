@@ -151,7 +151,7 @@ fn a_comparison_is_exported_in_every_format() {
 #[test]
 fn a_bug_report_can_leave_out_identifiers() {
     let mut window = Window::new();
-    window.click("Copy for a bug report");
+    window.click_under_more("Copy for a bug report");
     assert!(window.clipboard.starts_with('#') && window.clipboard.contains("aabbccddeeff"));
     window.click("Export…");
     window.click("Leave out names and UUIDs");

@@ -82,7 +82,7 @@ fn a_pasted_dump_shows_like_a_device_even_from_the_search_field() {
     let mut window = Window::new();
     window.harness.event(Event::Paste(DUMP.into()));
     window.settle();
-    assert!(window.has("Osprey 7") && window.has("77") && window.has("read from pasted text"));
+    assert!(window.has("Osprey 7") && window.has("77") && window.says("read from pasted 2"));
     window.press(Modifiers::COMMAND, Key::F);
     window.harness.event(Event::Paste(DUMP.replace("Osprey", "Kite")));
     window.settle();

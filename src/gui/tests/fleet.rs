@@ -41,6 +41,13 @@ fn the_page_names_each_odd_machine_and_why() {
 }
 
 #[test]
+fn the_search_finds_a_machine() {
+    let mut window = troubled_window();
+    window.fill("Search properties", "E23");
+    assert!(window.has("Close the machine") && window.says("node23.json"));
+}
+
+#[test]
 fn the_grid_leads_to_each_device_and_the_sidebar_back() {
     let mut window = troubled_window();
     window.click("node12: slow");

@@ -63,13 +63,14 @@ fn what_a_dump_leaves_open_is_marked() {
     let mut window = Window::new();
     window.select("Heron 8-core");
     window.click("Open all panels");
-    for label in
-        ["FP16: yes", "FP64: unknown", "≈ 32 GiB", "approximate", "denormals: no", "round to zero: unknown"]
-    {
+    for label in ["FP16: yes", "≈ 32 GiB", "approximate", "denormals: no", "round to zero: unknown"] {
         assert!(window.has(label), "{label}");
     }
+    assert!(window.says("features not stated: unknown") && !window.says("FP64: "));
     assert!(window.has("line 41") && window.has("Mood: cheerful"));
     assert!(!window.has("Optional in OpenCL 3"));
+    window.fill("Search properties", "fp64");
+    assert!(window.has("FP64: unknown"));
 }
 
 #[test]
@@ -106,7 +107,7 @@ fn rows_and_panels_can_be_copied() {
     assert_eq!(window.clipboard, "Global memory (CL_DEVICE_GLOBAL_MEM_SIZE): 8 GiB (8589934592 bytes)");
     window.click("Copy Compute");
     assert!(window.clipboard.starts_with("Compute\n") && window.clipboard.contains("1024 × 1024 × 64"));
-    window.click("Copy for a bug report");
+    window.click_under_more("Copy for a bug report");
     assert!(window.clipboard.contains("Falcon 900") && window.clipboard.contains("fp64"));
 }
 

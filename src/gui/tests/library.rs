@@ -36,7 +36,7 @@ impl Window {
 #[test]
 fn a_device_is_kept_renamed_found_deleted_and_restored() {
     let mut window = Window::new();
-    window.click("Add to library");
+    window.click_under_more("Add to library");
     let mut window = window.restart();
     window.click("Library");
     window.click("Rename Falcon 900");
@@ -75,10 +75,10 @@ fn a_saved_profile_without_devices_can_be_deleted() {
 #[test]
 fn two_copies_see_and_keep_each_other_s_work() {
     let mut first = Window::new();
-    first.click("Add to library");
+    first.click_under_more("Add to library");
     let mut second = first.another();
     for (window, field, text) in [(&mut first, "Name", "Renamed"), (&mut second, "Notes", "noted")] {
-        window.click("Add to library");
+        window.click_under_more("Add to library");
         window.click("Library");
         window.harness.get_all_by_label("Rename Falcon 900").next().unwrap().click();
         window.settle();
@@ -99,7 +99,7 @@ fn damaged_files_are_reported_and_left_alone() {
     damaged.iter().for_each(|path| fs::write(path, "{\"format\":\n").unwrap());
     let mut window = window.another();
     assert!(window.says("settings.json is mended or removed: line"));
-    window.click("Add to library");
+    window.click_under_more("Add to library");
     window.click("1 damaged file in the library");
     assert!(window.says("cut.json cannot be read, and is left as it is: line") && window.has("1 profile"));
     window.app().save_settings_at_exit();

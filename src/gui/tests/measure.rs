@@ -113,8 +113,8 @@ fn results_come_one_by_one_and_the_window_rests_between_them() {
         assert!(started.elapsed() < Duration::from_secs(60), "{:?}", window.harness.ctx.repaint_causes());
     }
 
-    window.harness.key_press(Key::F5);
     window.get("Inspect").click();
+    window.harness.key_press(Key::F5);
     window.harness.run_steps(6);
     assert!(window.has("Measuring Falcon 900…") && window.says("Wait for that to end, or cancel it"));
     window.release();

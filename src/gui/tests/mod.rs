@@ -7,6 +7,7 @@ mod connect;
 mod driver;
 mod files;
 mod find;
+mod first_steps;
 mod fleet;
 mod inspect;
 mod keyboard;
@@ -166,6 +167,13 @@ impl Window {
     fn click_button(&mut self, label: &str) {
         self.harness.get_by_role_and_label(Role::Button, label).click();
         self.settle();
+    }
+
+    /// Clicks an entry of the menu on a device's page.
+    #[track_caller]
+    fn click_under_more(&mut self, label: &str) {
+        self.click("More for this device");
+        self.click(label);
     }
 
     #[track_caller]

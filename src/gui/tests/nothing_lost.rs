@@ -105,7 +105,7 @@ fn only_a_set_on_the_command_line_displaces_the_last_run_s() {
 #[test]
 fn notes_that_cannot_be_written_stay_in_their_dialog() {
     let mut window = Window::new();
-    window.click("Add to library");
+    window.click_under_more("Add to library");
     let path = window.path(".data/library/falcon-900.json");
     let mut permissions = fs::metadata(&path).unwrap().permissions();
     permissions.set_readonly(true);

@@ -24,11 +24,11 @@ fn a_pasted_log_of_several_machines_opens_like_a_folder() {
     let mut window = Window::new();
     paste(&mut window, &log_of([("n1", 80), ("n2", 80), ("n3", 78)]));
     assert!(
-        window.has("3 machines · 2 alike · 1 odd · none measured · from pasted text")
+        window.says("3 machines · 2 alike · 1 odd · none measured · from pasted 2")
             && window.says("Osprey 7, n3")
     );
     paste(&mut window, &log_of([("n1", 4), ("n2", 4), ("n3", 4)]));
-    assert!(window.has("3 machines · 3 alike · 0 odd · none measured · from pasted text"));
+    assert!(window.says("3 machines · 3 alike · 0 odd · none measured · from pasted 2"));
     assert_eq!(window.app().workspace().folders().count(), 2, "the first paste stays");
 }
 

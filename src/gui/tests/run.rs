@@ -5,7 +5,6 @@ use std::process::Command;
 
 use super::{Window, fixture, test_machine};
 use crate::gui::host::{Disguise, Launcher};
-use crate::gui::requests::RUN_AS;
 use crate::launch::{Shell, Surroundings};
 use crate::profile::Profile;
 use crate::source::Input;
@@ -113,7 +112,7 @@ fn the_preview_says_what_a_strict_run_enforces() {
 #[test]
 fn a_program_runs_as_an_opened_device_and_its_refusals_are_listed() {
     let mut window = Window::on(test_machine(), vec![Input::File(fixture("dumps/key-value.txt"))]);
-    window.click(RUN_AS);
+    window.click_under_more("Run a program as this device…");
     assert!(window.has("Run as Rocket 9000") && !window.has("Strict"));
     let line = "clscope: refused clSVMAlloc with null: it asked for shared memory, but the device has none.";
     window.fill("Command line", &format!("sh -c 'echo $SETS; echo \"{line}\" >> $CLSCOPE_LAYER_REFUSALS'"));

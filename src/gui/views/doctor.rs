@@ -105,6 +105,9 @@ impl Doctor {
                 true => palette.good,
             };
             ui.banner(tint, &diagnosis.verdict, |_| {});
+            ui.weak(
+                "A program reaches a device through these steps, in order. Point at one to learn what it is.",
+            );
             chain(ui, &diagnosis.chain);
             let (notes, faults): (Vec<_>, Vec<_>) =
                 diagnosis.findings.iter().enumerate().partition(|(_, it)| it.severity == Severity::Note);
@@ -179,7 +182,19 @@ fn chain_link(ui: &Ui, rect: Rect, id: egui::Id, link: &ChainLink) {
     response.widget_info(|| {
         WidgetInfo::labeled(Role::Label, true, format!("{} link: {}", link.link.label(), link.state.word()))
     });
-    response.on_hover_text(format!("{}: {}", link.state.word(), link.summary));
+    response.on_hover_text(format!("{}\n{}: {}", meaning(link.link), link.state.word(), link.summary));
+}
+
+fn meaning(link: Link) -> &'static str {
+    match link {
+        Link::Hardware => "The graphics cards that the operating system sees.",
+        Link::Loader => "The library that OpenCL programs call. It finds the drivers.",
+        Link::Entry => "The file or registry value that tells the loader about a driver.",
+        Link::Library => "The driver's own library, which the entry names.",
+        Link::Platform => "The driver as OpenCL lists it, once it has loaded.",
+        Link::Device => "The devices that the platform offers.",
+        Link::Kernel => "Whether a small test program builds and runs on them.",
+    }
 }
 
 fn drivers(ui: &mut Ui, rows: &[DriverRow]) {

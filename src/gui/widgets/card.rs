@@ -79,9 +79,14 @@ impl Card<'_> {
         let chevron = char::from(if self.open { Icon::ChevronDown } else { Icon::ChevronRight }).to_string();
         room.min.x =
             line_of_text(ui, room, Align2::LEFT_CENTER, &chevron, font::icon(), palette.weak).right() + 5.0;
-        let title = line_of_text(ui, room, Align2::LEFT_CENTER, self.title, font::heading(), palette.text);
+        // A long title gives way to a short summary, which is of no use once cut.
+        let summary = ui.painter().layout_no_wrap(self.summary.into(), font::BODY, palette.weak).size().x;
+        let kept = if summary < room.width() * 0.4 { summary + 2.0 * GAP + 1.0 } else { 0.0 };
+        let for_title = room.with_max_x(room.right() - kept);
+        let title =
+            line_of_text(ui, for_title, Align2::LEFT_CENTER, self.title, font::heading(), palette.text);
         room.min.x = title.right() + 2.0 * GAP;
-        if room.width() > 40.0 {
+        if room.width() > summary.min(80.0) {
             line_of_text(ui, room, Align2::RIGHT_CENTER, self.summary, font::BODY, palette.weak);
         }
         response

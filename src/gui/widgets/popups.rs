@@ -38,6 +38,7 @@ pub fn choice<T: PartialEq + Copy>(
     let list = ComboBox::from_id_salt(name)
         .selected_text(shown)
         .width(width)
+        .height(240.0)
         .truncate()
         .popup_style(roomy_menu.into());
     // Without a fixed allocation, the box would grow to fit its text.

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::entries::{Item, Section};
 use crate::gui::commands::{Command, View};
-use crate::gui::requests::{RUN_AS, Request, Requests};
+use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
 use crate::gui::widgets::{Widgets, context_menu, focus_ring, line_of_text, tick_box};
 use crate::gui::workspace::{Place, Selection, Workspace};
@@ -114,8 +114,9 @@ impl Rows<'_> {
             if source.place != Place::Live && ui.button("Compare with mine").clicked() {
                 self.requests.push(Request::CompareWithMine(key));
             }
-            if source.place != Place::Live && ui.button(RUN_AS).clicked() {
-                self.requests.push(Request::RunAs(key));
+            self.requests.button(ui, Command::ChangeIdentity, |ui, label| ui.button(label));
+            if source.place != Place::Live {
+                self.requests.button(ui, Command::RunAs, |ui, label| ui.button(label));
             }
             self.requests.button(ui, Command::SaveDevice, |ui, label| ui.button(label));
         }

@@ -67,7 +67,7 @@ impl Matrix {
             },
         );
         ui.add_space(-6.0);
-        ui.weak(format!("{CAVEAT} Open a needs file to add a program of your own."));
+        ui.weak("Whether each program accepts the device when it starts; its kernels may still fail to build. Click a cell for the reasons. To add your own program, open a needs file.");
         let Some(judged) = judged else { return };
         if judged.columns.is_empty() {
             return ui.empty_state(
@@ -134,10 +134,18 @@ impl Matrix {
     }
 }
 
+/// A rule such as "with AMD, driver 3000" reads best with its condition before the verb.
+fn sentence(verb: &str, rule: &str) -> String {
+    match rule.split_once(", ").filter(|_| rule.starts_with("with ")) {
+        Some((condition, need)) => format!("{condition}, {verb} {need}"),
+        None => format!("{verb} {rule}"),
+    }
+}
+
 /// Returns whether the user wants it removed.
 fn program(ui: &mut Ui, rect: Rect, index: usize, needs: &Needs, is_own: bool) -> bool {
     let (palette, title) = (Palette::of(ui), printable(needs.title()));
-    let room = rect.shrink2(vec2(10.0, 16.0)).with_max_x(rect.right() - 30.0);
+    let room = rect.shrink2(vec2(10.0, 16.0)).with_max_x(rect.right() - if is_own { 30.0 } else { 0.0 });
     let version = needs.program_version.as_deref().unwrap_or(if is_own { "your own" } else { "" });
     line_of_text(ui, room, Align2::LEFT_TOP, &title, font::heading(), palette.text);
     line_of_text(
@@ -166,8 +174,8 @@ fn cell(ui: &Ui, rect: Rect, id: Id, name: &str, verdict: &Verdict) -> bool {
     }
     focus_ring(ui, &response);
     let (remark, colour) = match (verdict.deciding(), verdict.warnings().next()) {
-        (Some(answer), _) => (format!("needs {}", answer.rule), palette.weak),
-        (None, Some(warning)) => (format!("prefers {}", warning.rule), palette.caution.text),
+        (Some(answer), _) => (sentence("needs", &answer.rule), palette.weak),
+        (None, Some(warning)) => (sentence("prefers", &warning.rule), palette.caution.text),
         (None, None) => (String::new(), palette.weak),
     };
     let room = rect.shrink2(vec2(10.0, 6.0));

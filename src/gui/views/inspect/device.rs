@@ -3,17 +3,17 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Button, Frame, Label, Margin, RichText, Ui, vec2};
+use egui::{Frame, Label, Margin, Response, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::page::{Page, Section};
 use super::{images, rows, source, speed};
 use crate::catalog::{HEADLINE, Panel};
-use crate::gui::commands::Command;
+use crate::gui::commands::{Command, View};
 use crate::gui::export::Subject;
-use crate::gui::requests::{RUN_AS, Request, Requests};
+use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::{Palette, font};
-use crate::gui::widgets::{Card, Chip, Widgets, export_devices_menu, in_drawing_order, surface};
+use crate::gui::widgets::{Card, Chip, Widgets, export_devices_menu, in_drawing_order, popup_menu, surface};
 use crate::gui::workspace::{LoadedSource, Place, Selection};
 use crate::profile::badges::{Badge, Verdict};
 use crate::profile::naming::figure;
@@ -23,7 +23,10 @@ use crate::report::{overview, text};
 use crate::text::{counted, shortened};
 
 const OPTIONAL: &str = "Optional in OpenCL 3";
+const ROOM_FOR_ALL_BUTTONS: f32 = 800.0;
 const UNREAD: &str = "Lines not understood";
+/// More are folded into one, as for a program's listing, which says little.
+const MOST_UNKNOWN_BADGES: usize = 8;
 
 pub struct DeviceView<'a> {
     pub at: Located<'a>,
@@ -53,7 +56,7 @@ impl DeviceView<'_> {
                 ui.banner(Palette::of(ui).neutral, &page.remarks.join("\n"), |_| {});
             }
         }
-        badges(ui, &page.badges);
+        badges(ui, &page.badges, MOST_UNKNOWN_BADGES);
         if !is_searching {
             self.tiles(ui);
             speed::show(ui, self.at.device, self.source.place == Place::Live, self.requests);
@@ -108,16 +111,16 @@ impl DeviceView<'_> {
             }
             ui.title(&at.device.display_name());
         };
-        ui.title_bar(name, |ui| self.tools(ui));
+        let is_roomy = ui.available_width() > ROOM_FOR_ALL_BUTTONS;
+        ui.title_bar(name, |ui| self.tools(ui, is_roomy));
         ui.add_space(-6.0);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
-            ui.weak(shortened(&overview::byline(at), 300));
+            ui.weak(shortened(&overview::brief_byline(at), 300));
             if self.source.place.path().is_some() || matches!(self.source.place, Place::Text | Place::InText)
             {
-                let text = RichText::new(format!("read from {}", in_drawing_order(&self.source.title)))
-                    .color(Palette::of(ui).link);
-                if ui.add(Button::new(text).frame(false)).clicked() {
+                ui.weak("·");
+                if ui.link(format!("read from {}", in_drawing_order(&self.source.title))).clicked() {
                     self.requests.push(Request::Select(Selection::Source(self.source.id)));
                 }
             }
@@ -129,31 +132,47 @@ impl DeviceView<'_> {
         ui.add_space(2.0);
     }
 
-    fn tools(&mut self, ui: &mut Ui) {
-        ui.spacing_mut().item_spacing.x = 2.0;
+    fn tools(&mut self, ui: &mut Ui, is_roomy: bool) {
+        ui.spacing_mut().item_spacing.x = 6.0;
         let (source, position) = (self.source, self.at.position);
+        let is_foreign = source.place != Place::Live;
+        popup_menu(&ui.icon_button(Icon::Ellipsis, "More for this device")).show(|ui| {
+            if !is_roomy {
+                self.rival_button(ui, |ui, label| ui.button(label));
+                self.panels_button(ui, |ui, _, label| ui.button(label));
+            }
+            let offers = [
+                (Command::AddToLibrary, !matches!(source.place, Place::Library(_))),
+                (Command::CopyBugReport, true),
+                (Command::RunAs, is_foreign),
+            ];
+            for (command, _) in offers.into_iter().filter(|(_, applies)| *applies) {
+                self.requests.menu_item(ui, View::Inspect, command);
+            }
+        });
+        if is_roomy {
+            self.panels_button(ui, Ui::icon_button);
+        }
         export_devices_menu(ui, self.anonymous, self.requests, || Subject::Device(source.clone(), position));
-        ui.add_space(4.0);
-        if source.place != Place::Live {
-            if ui.action_button("Compare with mine").clicked() {
-                self.requests.push(Request::CompareWithMine(source.key(position)));
-            }
-            ui.add_space(4.0);
-            if ui.icon_button(Icon::Play, RUN_AS).clicked() {
-                self.requests.push(Request::RunAs(source.key(position)));
-            }
+        if is_roomy {
+            self.rival_button(ui, Ui::action_button);
         }
-        if !matches!(source.place, Place::Library(_)) {
-            self.requests
-                .button(ui, Command::AddToLibrary, |ui, label| ui.icon_button(Icon::BookmarkPlus, label));
+        self.requests.button(ui, Command::ChangeIdentity, Ui::primary_button);
+    }
+
+    fn rival_button(&mut self, ui: &mut Ui, draw: impl FnOnce(&mut Ui, &str) -> Response) {
+        if self.source.place != Place::Live && draw(ui, "Compare with mine").clicked() {
+            self.requests.push(Request::CompareWithMine(self.source.key(self.at.position)));
         }
-        self.requests.button(ui, Command::CopyBugReport, |ui, label| ui.icon_button(Icon::Bug, label));
+    }
+
+    fn panels_button(&mut self, ui: &mut Ui, draw: impl FnOnce(&mut Ui, Icon, &str) -> Response) {
         let titles = || Panel::ALL.iter().map(|panel| panel.title()).chain([OPTIONAL, LIMITS_TITLE, UNREAD]);
         if titles().all(|title| self.open_panels.contains(title)) {
-            if ui.icon_button(Icon::ChevronsDownUp, "Close all panels").clicked() {
+            if draw(ui, Icon::ChevronsDownUp, "Close all panels").clicked() {
                 self.open_panels.clear();
             }
-        } else if ui.icon_button(Icon::ChevronsUpDown, "Open all panels").clicked() {
+        } else if draw(ui, Icon::ChevronsUpDown, "Open all panels").clicked() {
             self.open_panels.extend(titles().map(String::from));
         }
     }
@@ -226,14 +245,21 @@ impl DeviceView<'_> {
 }
 
 /// What the device has first, then what it lacks, then what is not known.
-fn badges(ui: &mut Ui, verdicts: &[(&Badge, Verdict)]) {
+fn badges(ui: &mut Ui, verdicts: &[(&Badge, Verdict)], most_unknown: usize) {
     if verdicts.is_empty() {
         return;
     }
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(5.0, 6.0);
+        let with = |support| verdicts.iter().filter(move |(_, verdict)| verdict.support == support);
         for support in [Support::Yes, Support::No, Support::Unknown] {
-            for (badge, verdict) in verdicts.iter().filter(|(_, verdict)| verdict.support == support) {
+            if support == Support::Unknown && with(support).count() > most_unknown {
+                let labels: Vec<&str> = with(support).map(|(badge, _)| badge.label).collect();
+                ui.add(Chip::answer(&format!("{} features not stated", labels.len()), support))
+                    .on_hover_text(format!("The source does not say: {}.", labels.join(", ")));
+                break;
+            }
+            for (badge, verdict) in with(support) {
                 ui.add(Chip::answer(badge.label, support)).on_hover_ui(|ui| {
                     ui.label(badge.meaning);
                     ui.aside(&format!("{}.", verdict.reason));
@@ -249,6 +275,6 @@ fn optional_features(ui: &mut Ui, verdicts: &[(&Badge, Verdict)]) {
             "OpenCL 3 requires little more than 1.2 did. These features of 2.x are each up to the device.",
         );
         ui.add_space(8.0);
-        badges(ui, verdicts);
+        badges(ui, verdicts, usize::MAX);
     });
 }

@@ -58,7 +58,7 @@ impl Inspect {
             return ui.empty_state("Looking for OpenCL devices…", advice, |_| {});
         };
         ui.page((selection, query.is_empty()), |ui| match (selection, workspace.selected_source()) {
-            (Selection::Folder(id), _) => self.fleet.show(ui, workspace, id, anonymous, requests),
+            (Selection::Folder(id), _) => self.fleet.show(ui, workspace, id, query, anonymous, requests),
             (_, None) => {}
             (Selection::Device(key), Some(source)) => {
                 let Some(at) = workspace.device(key) else { return };

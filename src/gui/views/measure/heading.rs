@@ -48,7 +48,7 @@ impl Heading<'_> {
             ui.set_min_size(vec2(0.0, 22.0));
             ui.spacing_mut().item_spacing.x = 6.0;
             let line = self.progress(ui).unwrap_or_else(|| self.byline(ui));
-            ui.add(Label::new(RichText::new(shortened(&line, 300)).weak()).truncate());
+            ui.add(Label::new(RichText::new(shortened(&line, 300)).weak()).wrap());
         });
         ui.add_space(2.0);
     }
@@ -103,7 +103,7 @@ impl Heading<'_> {
     fn byline(&self, ui: &mut Ui) -> String {
         let measured = &self.at.device.measured;
         if measured.is_empty() {
-            return overview::byline(self.at);
+            return overview::brief_byline(self.at);
         }
         if Metric::all().filter_map(|metric| measured.rate(metric)).any(|rate| rate.busy) {
             ui.add(Chip::caution("machine was busy")).on_hover_text(BUSY);
@@ -129,7 +129,7 @@ impl Heading<'_> {
                     .map_or_else(|| when(measured, &Zoned::now()), |it| format!("Measured by {it}")),
             ),
             measured.run.as_ref().filter(|run| run.full).map(|_| "full run".into()),
-            driver.map(|version| format!("driver {}", printable(version))),
+            driver.map(|version| format!("driver {}", overview::brief_driver(&printable(version)))),
             Some(ending.into()),
         ])
     }

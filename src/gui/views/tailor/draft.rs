@@ -64,10 +64,6 @@ impl Draft {
         self.rules.push(RuleDraft { key, enabled: rule.enabled, class, conditions, action, fields, extra });
     }
 
-    pub fn title(&self) -> &str {
-        if self.name.trim().is_empty() { "Untitled set" } else { &self.name }
-    }
-
     /// The last working rule with this match, or a new one.
     fn rule_matching(&mut self, selector: Selector, action: Action) -> &mut RuleDraft {
         let fits = |rule: &RuleDraft| {

@@ -1,11 +1,12 @@
 //! Draws the inputs of a rule. Each field gets the input that suits its kind of value, with any error under
 //! it.
 
-use egui::{Align, Frame, Label, Layout, Margin, Response, RichText, Ui, vec2};
+use egui::{Align, Button, Frame, Label, Layout, Margin, Response, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::draft::{Entry, FieldDraft};
 use super::lists;
+use crate::catalog::vendors::{VENDORS, vendor_id};
 use crate::catalog::{Kind, Prop, Unit};
 use crate::gui::theme::{CONTROL_HEIGHT, Palette, font};
 use crate::gui::widgets::{Widgets, choice, field, popup_menu};
@@ -33,7 +34,7 @@ pub fn form_row(
     Frame::NONE.inner_margin(Margin { left: 10, right: 0, top: 3, bottom: 3 }).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            cell(ui, LABEL_WIDTH, Box::new(|ui| drop(ui.add(Label::new(label).truncate()))));
+            cell(ui, label_width(ui), Box::new(|ui| drop(ui.add(Label::new(label).truncate()))));
             cell(ui, (ui.available_width() - BUTTON_WIDTH).max(0.0), Box::new(editor));
             ui.add_space(4.0);
             cleared = clear.is_some_and(|verb| ui.icon_button(Icon::X, &format!("{verb} {label}")).clicked());
@@ -44,12 +45,26 @@ pub fn form_row(
                 .font(font::CHIP)
                 .color(Palette::of(ui).bad.text);
             ui.horizontal(|ui| {
-                ui.add_space(LABEL_WIDTH);
+                ui.add_space(label_width(ui));
                 ui.add(Label::new(text).wrap());
             });
         }
     });
     cleared
+}
+
+/// A few small words under a row's editor.
+pub fn remark(ui: &mut Ui, text: &str) -> Response {
+    let margin = Margin { left: 10, right: 0, top: 0, bottom: 3 };
+    let line = |ui: &mut Ui| {
+        ui.add_space(label_width(ui));
+        ui.add(Label::new(RichText::new(text).font(font::SMALL).weak()).wrap())
+    };
+    Frame::NONE.inner_margin(margin).show(ui, |ui| ui.horizontal_top(line).inner).inner
+}
+
+fn label_width(ui: &Ui) -> f32 {
+    (ui.max_rect().width() * 0.32).min(LABEL_WIDTH)
 }
 
 pub fn text(
@@ -119,6 +134,7 @@ fn editor(
     let of_prop = |value| Override::Value(prop, value);
     match (draft.field, prop.kind) {
         (Field::Type, _) => one_of(ui, label, change, Class::all().map(Override::Type).collect()),
+        (Field::ID, _) => with_button(ui, Icon::ChevronDown, label, typing, vendors),
         (_, Kind::Bool) => one_of(ui, label, change, [true, false].map(Value::Bool).map(of_prop).into()),
         (_, Kind::Choice(names)) => {
             one_of(ui, label, change, names.0.iter().map(|it| of_prop(Value::Choice(it.value))).collect())
@@ -172,6 +188,21 @@ fn with_button(
     choosing(&ui.icon_button(icon, &format!("Choose {label}"))).or(typed)
 }
 
+fn vendors(button: &Response) -> Option<Entry> {
+    let mut chosen = None;
+    popup_menu(button).show(|ui| {
+        ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).show(ui, |ui| {
+            for (id, name) in VENDORS.iter().filter(|(id, name)| vendor_id(name) == Some(*id)) {
+                let number = RichText::new(format!("{id:#x}")).font(font::SMALL).weak();
+                if ui.add(Button::new(*name).right_text(number)).accessible_name(*name).clicked() {
+                    chosen = Some(Entry::Chosen(Override::Value(Field::ID.prop(), Value::Int(*id))));
+                }
+            }
+        });
+    });
+    chosen
+}
+
 /// The released versions, as this property spells them.
 fn versions(prop: Prop) -> impl Iterator<Item = String> {
     let spelling = match prop {
@@ -190,6 +221,7 @@ fn example(prop: Prop) -> &'static str {
         (Kind::Words(_) | Kind::WordPointers, _) => "+name adds, -name removes",
         (Kind::Versioned, _) => "name 1.0.0, other 2.1.0",
         (Kind::QueueFamilies, _) => r#"[{"name": "copy", "count": 1, "properties": []}]"#,
+        _ if prop == Field::ID.prop() => "A vendor, or a number such as 0x1002",
         (_, Unit::Hex) => "4098, 0x1002 or 1002h",
         (_, Unit::Bytes) => "65536, 64 KiB or 2 GiB",
         (_, Unit::Megahertz) => "1500 MHz or 1.5 GHz",

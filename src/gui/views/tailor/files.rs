@@ -14,7 +14,7 @@ use crate::gui::widgets::{Widgets, dialog};
 use crate::source::file_title;
 use crate::store;
 use crate::tailor::TailoringSet;
-use crate::text::{printable, shortened};
+use crate::text::shortened;
 
 enum Answer {
     Save,
@@ -116,7 +116,7 @@ impl Tailor {
         let editor = self.sets.current_mut();
         if editor.history.now().is_faulty() {
             editor.closed_rules.clear();
-            requests.fail("Not saved: mend or clear the fields marked in red first.");
+            requests.fail("Not saved: mend or clear the red fields first.");
             return None;
         }
         editor.close_once_saved = then_close;
@@ -152,7 +152,7 @@ impl Tailor {
             return;
         }
         let editor = self.sets.current();
-        let title = shortened(&printable(editor.history.now().title()), 80).into_owned();
+        let title = shortened(&editor.title(), 80).into_owned();
         let mut answer = None;
         let shown = dialog(ctx, "Save your changes?", 400.0, |ui| {
             ui.label(format!("“{title}” has changes that are not saved."));

@@ -1,6 +1,6 @@
 //! Draws the top of the Tailor view: a tab for each open set, and the current set's name and buttons.
 
-use egui::{Button, Frame, Id, RichText, TextEdit, Ui};
+use egui::{Button, Frame, Id, Label, RichText, TextEdit, Ui};
 use lucide_icons::Icon;
 
 use super::draft::Draft;
@@ -9,7 +9,7 @@ use super::sets::Sets;
 use crate::gui::commands::{Command, View};
 use crate::gui::requests::Requests;
 use crate::gui::theme::{Palette, font};
-use crate::gui::widgets::{Widgets, popup_menu};
+use crate::gui::widgets::{Widgets, in_drawing_order, popup_menu};
 use crate::text::{printable, shortened};
 
 /// Gives the set that was clicked.
@@ -23,7 +23,7 @@ pub fn set_tabs(ui: &mut Ui, sets: &Sets) -> Option<u64> {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.weak("Applied in order: ");
         for (number, editor) in (1..).zip(sets.iter()) {
-            let title = format!("Set {number}: {}", shortened(&printable(editor.history.now().title()), 30));
+            let title = format!("Set {number}: {}", shortened(&editor.title(), 30));
             let label = if editor.is_unsaved() { format!("{title} ●") } else { title.clone() };
             if ui.tab(editor.id == sets.current().id, &label).accessible_name(title).clicked() {
                 chosen = Some(editor.id);
@@ -36,6 +36,7 @@ pub fn set_tabs(ui: &mut Ui, sets: &Sets) -> Option<u64> {
 pub fn show(ui: &mut Ui, sets: &mut Sets, draft: &mut Draft, requests: &mut Requests) {
     let (editor, is_roomy) = (sets.current(), ui.available_width() > 720.0);
     let (id, is_unsaved) = (editor.id, editor.is_unsaved());
+    let (stand_in, path) = (editor.stand_in_title(), editor.path.clone());
     let steps = [
         (Command::Redo, Icon::Redo2, editor.history.can_redo()),
         (Command::Undo, Icon::Undo2, editor.history.can_undo()),
@@ -43,11 +44,11 @@ pub fn show(ui: &mut Ui, sets: &mut Sets, draft: &mut Draft, requests: &mut Requ
     let Draft { name, rules, .. } = draft;
     let title = |ui: &mut Ui| {
         let palette = Palette::of(ui);
-        let shown = if name.is_empty() { "Untitled set" } else { name.as_str() };
+        let shown = if name.is_empty() { stand_in.as_str() } else { name.as_str() };
         let width = ui.painter().layout_no_wrap(shown.into(), font::title(), palette.text).size().x + 8.0;
         let input = (TextEdit::singleline(name).id(Id::unique(("set name", id))).frame(Frame::NONE))
             .font(font::title())
-            .hint_text(RichText::new("Untitled set").font(font::title()))
+            .hint_text(RichText::new(&stand_in).font(font::title()))
             .desired_width(width.min(ui.available_width() - 90.0));
         let response = ui.add(input).accessible_name("Set name").on_hover_text("Click to name the set");
         history::claim_field(ui.ctx(), response.id);
@@ -75,7 +76,11 @@ pub fn show(ui: &mut Ui, sets: &mut Sets, draft: &mut Draft, requests: &mut Requ
                 requests.menu_item(ui, View::Tailor, Command::CloseSet);
             }
         });
-        requests.button(ui, Command::SaveSet, Ui::primary_button);
+        requests.button(
+            ui,
+            Command::SaveSet,
+            if is_unsaved { Ui::primary_button } else { Ui::action_button },
+        );
         requests.button(ui, Command::RunProgram, |ui, label| match is_roomy {
             true => ui.action_button(label),
             false => ui.icon_button(Icon::Play, label),
@@ -86,4 +91,9 @@ pub fn show(ui: &mut Ui, sets: &mut Sets, draft: &mut Draft, requests: &mut Requ
             });
         }
     });
+    if let Some(path) = path {
+        ui.add_space(-6.0);
+        let place = format!("Kept in {}", printable(&path.to_string_lossy()));
+        ui.add(Label::new(RichText::new(in_drawing_order(&place)).weak()).truncate());
+    }
 }

@@ -7,6 +7,7 @@ mod editors;
 mod files;
 mod heading;
 mod history;
+mod identity;
 mod lists;
 mod new_rule;
 mod preview;
@@ -42,7 +43,7 @@ use sets::{Editor, Sets};
 
 const ADVICE: &str = "\
     A tailoring set changes what devices report, from their ID and TYPE to any property, and other \
-    programs can be run under it. Add a rule, or open a set that you saved.";
+    programs can be run under it. Start with the selected device, or open a set that you saved.";
 /// In a narrower view the preview goes below the rules.
 const ROOM_FOR_TWO_COLUMNS: f32 = 820.0;
 
@@ -52,6 +53,7 @@ pub struct Tailor {
     question: Option<CloseReason>,
     /// The set about whose changed file the user is being asked.
     conflict: Option<u64>,
+    identity: Option<identity::IdentityChange>,
     recovery: RecoveryCopies,
     runner: Runner,
     slots: slots::Slots,
@@ -64,6 +66,7 @@ impl Tailor {
             sets: Sets::default(),
             question: None,
             conflict: None,
+            identity: None,
             recovery: RecoveryCopies::new(ctx, data_folder),
             runner: Runner::new(probe, prepare),
             slots: slots::Slots::default(),
@@ -131,6 +134,7 @@ impl Tailor {
         editor.focus = Some((rule.key, rule.offer(prop, Some(at))));
         editor.closed_rules.remove(&rule.key);
         editor.history.record(draft, None);
+        self.runner.make_way_for_the_sets();
     }
 
     /// `live` is this machine, for running a program, unless it is being probed.
@@ -175,7 +179,8 @@ impl Tailor {
             let editor = self.sets.get_mut(editing).expect("moving a set keeps it");
             if draft.rules.is_empty() && preview.is_none_or(|(_, preview)| preview.is_empty()) {
                 ui.empty_state("No rules yet", ADVICE, |ui| {
-                    new_rule::menu(&ui.primary_button("Add a rule"), &mut draft, workspace);
+                    requests.button(ui, Command::ChangeIdentity, Ui::primary_button);
+                    new_rule::menu(&ui.text_button("Add a rule"), &mut draft, workspace);
                     new_rule::look_alike(&ui.text_button("Make it look like…"), &mut draft, workspace);
                 });
             } else if ui.available_width() > ROOM_FOR_TWO_COLUMNS {

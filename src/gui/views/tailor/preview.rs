@@ -19,6 +19,8 @@ use crate::text::{counted, joined, printable, shortened};
 
 const ENFORCEMENT: &str =
     "A program that runs under the set is held to what is enforced. Of the rest it is only told.";
+const RECEIPT: &str =
+    "This list is the set's receipt. ACK means that a change was made, and NACK that it was refused.";
 const MOST_DEVICES: usize = 40;
 /// The old value is cut shorter than the new one.
 const OLD_CHARACTERS: usize = 26;
@@ -79,8 +81,14 @@ impl Preview {
         for (index, receipt) in receipts.iter().enumerate() {
             let set = if sets.len() > 1 { format!("Set {}: ", index + 1) } else { String::new() };
             for change in &receipt.changes {
-                let (key, heading) =
-                    ((index, change.position), format!("{set}{}", printable(&change.device)));
+                // A receipt has the driver's name for it, such as gfx1030.
+                let known = change
+                    .position
+                    .and_then(|position| base.device(position))
+                    .filter(|at| at.device.name() == change.device);
+                let name =
+                    known.map_or_else(|| printable(&change.device).into(), |at| at.device.display_name());
+                let (key, heading) = ((index, change.position), format!("{set}{name}"));
                 match devices.iter_mut().find(|device| device.key == key && device.heading == heading) {
                     Some(device) => device.lines.push(Line::new(change)),
                     None => devices.push(DeviceChanges { key, heading, lines: vec![Line::new(change)] }),
@@ -148,6 +156,9 @@ impl Preview {
             } else if devices.is_empty() {
                 inset(ui, |ui| ui.weak("Nothing changes here yet."));
             }
+            if !devices.is_empty() {
+                inset(ui, |ui| ui.aside(RECEIPT));
+            }
             for (device, findings) in &self.findings {
                 inset(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 4.0;
@@ -183,7 +194,7 @@ impl Preview {
         if ui.action_button("Save tailored profile…").clicked() {
             requests.push(Save::profile(&format!("{} tailored", source.title), result()));
         }
-        if ui.action_button("Copy receipt").clicked() {
+        if ui.action_button("Copy receipt").on_hover_text("Copies the list above as text").clicked() {
             requests.push(Request::Copy("the receipt", self.receipts.iter().map(text::receipt).collect()));
         }
     }

@@ -13,6 +13,17 @@ use crate::profile::{Located, Profile};
 use crate::tailor::{Action, Condition, Field, Selector};
 use crate::text::counted;
 
+/// Each with its label, and what it does.
+const ACTIONS: [(Action, &str, &str); 3] = [
+    (Action::Set, "Set", "Changes the fields below, and leaves the others."),
+    (
+        Action::Init,
+        "Init",
+        "Starts the device afresh with only the fields below. If there is none of this class, adds a planned one.",
+    ),
+    (Action::Hide, "Hide", "Removes the device from the list."),
+];
+
 pub enum Move {
     Up,
     Down,
@@ -36,8 +47,8 @@ impl RuleCard<'_> {
             format!("{number}. {}", selector.as_ref().map_or("Unfinished match".into(), Selector::describe));
         let matches = (selector.as_ref().zip(self.profile))
             .map(|(selector, profile)| profile.devices().filter(|at| selector.matches(*at)).count());
-        let verb = if rule.action == Action::Hide { "hides" } else { "matches" };
-        let summary = matches.map(|count| format!("{verb} {}", counted(count, "device"))).unwrap_or_default();
+        let verb = if rule.action == Action::Hide { "hides " } else { "" };
+        let summary = matches.map(|count| format!("{verb}{}", counted(count, "device"))).unwrap_or_default();
         let summary = if rule.enabled { summary } else { "off".into() };
         let open = !self.editor.closed_rules.contains(&key);
         let card = Card {
@@ -89,6 +100,7 @@ impl RuleCard<'_> {
             })
         });
         form_row(ui, "Action", None, None, |ui| action(ui, &mut rule.action));
+        editors::remark(ui, ACTIONS.iter().find(|it| it.0 == rule.action).map_or("", |it| it.2));
         if rule.action != Action::Hide {
             ui.add_space(4.0);
             ui.separator();
@@ -99,12 +111,6 @@ impl RuleCard<'_> {
             });
         }
         ui.add_space(4.0);
-        if rule.action == Action::Init {
-            ui.horizontal_wrapped(|ui| {
-                ui.add_space(10.0);
-                ui.aside("Init keeps only these fields. Where no device has the class, it plans one.")
-            });
-        }
         ui.horizontal(|ui| {
             if rule.action != Action::Hide {
                 self.add_field(ui, rule);
@@ -145,17 +151,8 @@ impl RuleCard<'_> {
 }
 
 fn action(ui: &mut Ui, chosen: &mut Action) {
-    let actions = [
-        (Action::Set, "Set", "Changes these fields and leaves the others."),
-        (
-            Action::Init,
-            "Init",
-            "Starts the device afresh with only these fields. Where no device has the class, plans one.",
-        ),
-        (Action::Hide, "Hide", "Removes the device from the list."),
-    ];
     ui.spacing_mut().item_spacing.x = 2.0;
-    for (action, label, help) in actions {
+    for (action, label, help) in ACTIONS {
         if ui.tab(*chosen == action, label).on_hover_text(help).clicked() {
             *chosen = action;
         }

@@ -2,11 +2,12 @@
 //! edited.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
 use super::history::History;
 use crate::tailor::{Field, TailoringSet};
+use crate::text::printable;
 
 /// Why the current set is being closed.
 pub enum CloseReason {
@@ -38,6 +39,17 @@ impl Editor {
         // A set without a file, such as a pasted one, counts as unsaved.
         let saved = if path.is_some() { draft.to_set() } else { TailoringSet::default() };
         Self { saved, history: History::starting_at(draft), path, ..Self::default() }
+    }
+
+    /// What it is called while it has no name.
+    pub fn stand_in_title(&self) -> String {
+        let stem = self.path.as_deref().and_then(Path::file_stem);
+        stem.map_or("Untitled set".into(), |stem| printable(&stem.to_string_lossy()).into())
+    }
+
+    pub fn title(&self) -> String {
+        let name = &self.history.now().name;
+        if name.trim().is_empty() { self.stand_in_title() } else { printable(name).into() }
     }
 
     pub fn is_unsaved(&self) -> bool {

@@ -6,6 +6,7 @@ use egui::{Align2, Frame, Id, Margin, Rect, Role, Sense, Stroke, StrokeKind, Ui,
 
 use super::draft::Draft;
 use crate::catalog::Prop;
+use crate::gui::glossary;
 use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
 use crate::gui::widgets::{Card, Widgets, field, focus_ring, line_of_text};
 use crate::profile::{Class, Device, Profile, Value};
@@ -70,14 +71,15 @@ impl Slots {
         let slots: Vec<Slot> =
             (b'A'..=b'Z').map(|letter| Slot::new(Class::Slot(letter), base, applied)).collect();
         let count = |holds: fn(&&Slot) -> bool| slots.iter().filter(holds).count();
-        let summary =
-            format!("{} in use · {} tailored", count(|slot| slot.held > 0), count(|slot| slot.tailored));
+        let summary = format!(
+            "IDs by class of device · {} in use · {} tailored",
+            count(|slot| slot.held > 0),
+            count(|slot| slot.tailored)
+        );
         let card = Card { title: "Slots APU to ZPU", summary: &summary, caveat: None, open: self.open };
         let body = |ui: &mut Ui| {
             Frame::NONE.inner_margin(Margin::symmetric(10, 2)).show(ui, |ui| {
-                ui.weak(
-                    "A device's class can be any of 26 processing-unit slots, of which CPU and GPU are two.",
-                );
+                ui.weak(glossary::meaning("Slots"));
                 ui.add_space(8.0);
                 self.tiles(ui, &slots);
                 ui.add_space(6.0);

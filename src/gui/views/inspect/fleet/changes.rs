@@ -3,7 +3,7 @@
 use egui::{Label, RichText, Ui};
 use lucide_icons::Icon;
 
-use super::rows::{MOST_CASES, MOST_REASONS, SHARES, panel_title, rest};
+use super::rows::{MOST_CASES, MOST_REASONS, panel_title, rest, widths};
 use crate::fleet::{Change, Changes, Fate};
 use crate::gui::cached::CachedTask;
 use crate::gui::commands::Command;
@@ -70,7 +70,7 @@ impl Since {
 }
 
 fn row(ui: &mut Ui, change: &Change) {
-    columns(ui, &SHARES, |ui, column| match column {
+    columns(ui, &widths(ui), |ui, column| match column {
         0 => drop(
             ui.add(Label::new(RichText::new(shortened(&change.hosts, 200)).font(font::heading())).truncate()),
         ),

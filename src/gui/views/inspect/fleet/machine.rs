@@ -1,9 +1,9 @@
 //! The panel of the machine that was chosen in the grid: why it is odd, and a way to each of its devices.
 
-use egui::{Button, Label, RichText, Ui};
+use egui::{Button, RichText, Ui};
 use lucide_icons::Icon;
 
-use super::rows::{concern_chip, panel_title};
+use super::rows::{CHIP_WIDTH, concern_chip, panel_title};
 use crate::catalog::{Metric, Prop};
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::Palette;
@@ -12,6 +12,7 @@ use crate::gui::workspace::{Folder, LoadedSource, Selection, Workspace};
 use crate::profile::Located;
 use crate::profile::display::amount;
 use crate::profile::naming::{compact_marked_name, opencl_version};
+use crate::report::overview::brief_driver;
 use crate::text::{joined, printable, shortened};
 
 const MOST_ROWS: usize = 64;
@@ -44,7 +45,7 @@ pub fn panel(
         for (line, reason) in machine.reasons.iter().enumerate().take(MOST_ROWS) {
             ui.push_id(("reason", line), |ui| {
                 striped_row(ui, 0, |ui| {
-                    columns(ui, &[20.0, 80.0], |ui, column| match column {
+                    columns(ui, &[CHIP_WIDTH, ui.available_width() - CHIP_WIDTH], |ui, column| match column {
                         0 => concern_chip(ui, reason.concern),
                         _ => drop(ui.label(&reason.text)),
                     })
@@ -68,7 +69,9 @@ pub fn devices(ui: &mut Ui, workspace: &Workspace, folder: &Folder, index: usize
     let (palette, reasons) = (Palette::of(ui), &folder.fleet.machines[index].reasons);
     for (row, at) in source.profile.devices().enumerate().take(MOST_ROWS) {
         striped_row(ui, row + 1, |ui| {
-            columns(ui, &[37.0, 17.0, 46.0], |ui, column| match column {
+            let chip = if reasons.iter().all(|reason| reason.devices.is_empty()) { 0.0 } else { CHIP_WIDTH };
+            let rest = ui.available_width() - chip;
+            columns(ui, &[rest * 0.36, chip, rest * 0.64], |ui, column| match column {
                 0 => {
                     let name = RichText::new(format!("{}   {}", at.position, compact_marked_name(at)));
                     if ui.add(Button::new(name.color(palette.link)).frame(false).truncate()).clicked() {
@@ -81,7 +84,7 @@ pub fn devices(ui: &mut Ui, workspace: &Workspace, folder: &Folder, index: usize
                 }
                 _ => {
                     let words = facts(at);
-                    ui.add(Label::new(RichText::new(shortened(&words, 200)).weak()).truncate());
+                    ui.weak(shortened(&words, 200));
                 }
             })
         });
@@ -99,6 +102,8 @@ fn facts(at: Located) -> String {
         at.device.pci_address().map(|address| address.to_string()),
         record.value(memory).and(record.get(memory)).map(|reading| reading.brief(memory)),
         opencl_version(at.device),
-        record.text(Prop::CL_DRIVER_VERSION).map(|version| format!("driver {}", printable(version))),
+        record
+            .text(Prop::CL_DRIVER_VERSION)
+            .map(|version| format!("driver {}", brief_driver(&printable(version)))),
     ])
 }

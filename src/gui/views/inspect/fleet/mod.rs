@@ -7,19 +7,19 @@ mod rows;
 
 use std::collections::HashSet;
 
-use egui::{Button, Label, Margin, RichText, TextWrapMode, Ui};
+use egui::{Button, Label, Margin, RichText, Sides, TextWrapMode, Ui};
 
 use crate::fleet::Fleet;
 use crate::gui::cached::Cached;
 use crate::gui::commands::{Command, View};
 use crate::gui::export::Subject;
 use crate::gui::requests::{Request, Requests};
-use crate::gui::theme::Palette;
+use crate::gui::theme::{CONTROL_HEIGHT, Palette};
 use crate::gui::widgets::{Card, Widgets, columns, export_menu, striped_row, surface};
 use crate::gui::workspace::{Folder, FolderId, Workspace};
 use crate::report::fleet::subtitle;
-use crate::text::{counted, hosts, joined, shortened};
-use rows::{MOST_CASES, MOST_REASONS, SHARES, concern_chip, host_button, panel_title, rest};
+use crate::text::{contains_ignoring_case, counted, hosts, joined, shortened};
+use rows::{MOST_CASES, MOST_REASONS, concern_chip, host_button, panel_title, rest, widths};
 
 const MOST_GROUPS: usize = 60;
 const MOST_PASSED_OVER: usize = 20;
@@ -32,6 +32,8 @@ pub struct FleetPage {
     chosen: Option<usize>,
     /// The chosen machine's panel is to be scrolled to.
     reveal: bool,
+    /// The search that last chose a machine.
+    query: String,
     open_groups: HashSet<usize>,
     since: changes::Since,
     /// What takes a pass over all the machines: the title, the line below it and the grid's plan.
@@ -44,6 +46,7 @@ impl FleetPage {
         ui: &mut Ui,
         workspace: &Workspace,
         id: FolderId,
+        query: &str,
         anonymous: &mut bool,
         requests: &mut Requests,
     ) {
@@ -52,6 +55,10 @@ impl FleetPage {
             *self = Self { folder: Some(id), ..Self::default() };
         }
         let fleet = &folder.fleet;
+        if self.query != query {
+            self.query = query.into();
+            (self.chosen, self.reveal) = (host_named(fleet, query.trim()), true);
+        }
         let (title, subtitle, plan) = self.outline.get(id, || {
             let hosts = fleet.title();
             let from = hosts.is_some().then(|| format!("from {}", folder.title));
@@ -80,7 +87,8 @@ impl FleetPage {
                 }
             },
         );
-        ui.title_bar(
+        Sides::new().height(CONTROL_HEIGHT).shrink_left().wrap().show(
+            ui,
             |ui| drop(ui.weak(subtitle)),
             |ui| {
                 self.since.menu(ui, workspace, id, requests);
@@ -117,7 +125,7 @@ impl FleetPage {
                 ui.spacing_mut().item_spacing.y = 4.0;
                 for (line, reason) in reasons.iter().enumerate().take(MOST_REASONS) {
                     ui.push_id(line, |ui| {
-                        columns(ui, &SHARES, |ui, column| match column {
+                        columns(ui, &widths(ui), |ui, column| match column {
                             0 if line == 0 && host_button(ui, &case.hosts).clicked() => {
                                 (self.chosen, self.reveal) = (Some(case.members[0]), true);
                             }
@@ -170,6 +178,13 @@ impl FleetPage {
         }
         rest(ui, groups.len(), MOST_GROUPS);
     }
+}
+
+/// The machine of that name, or else the first whose name has it.
+fn host_named(fleet: &Fleet, typed: &str) -> Option<usize> {
+    let hosts = || fleet.machines.iter().map(|machine| &machine.host).filter(|_| !typed.is_empty());
+    let exact = hosts().position(|host| host.eq_ignore_ascii_case(typed));
+    exact.or_else(|| hosts().position(|host| contains_ignoring_case(host, typed)))
 }
 
 fn passed_over(ui: &mut Ui, fleet: &Fleet) {

@@ -10,8 +10,14 @@ use crate::text::shortened;
 
 pub const MOST_CASES: usize = 50;
 pub const MOST_REASONS: usize = 4;
-/// Of the hosts, the chip and the words in a row.
-pub const SHARES: [f32; 3] = [19.0, 17.0, 64.0];
+/// Enough for the longest chip.
+pub const CHIP_WIDTH: f32 = 150.0;
+
+/// The widths of the hosts, the chip and the words in a row.
+pub fn widths(ui: &Ui) -> [f32; 3] {
+    let hosts = ui.available_width() * 0.18;
+    [hosts, CHIP_WIDTH, ui.available_width() - hosts - CHIP_WIDTH]
+}
 
 /// In line with the words of the striped rows below it.
 pub fn panel_title(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {

@@ -115,6 +115,11 @@ impl Runner {
         self.open && self.original.is_some()
     }
 
+    /// Closes the panel if it hides the open sets. A program that runs goes on.
+    pub fn make_way_for_the_sets(&mut self) {
+        self.open &= self.original.is_none();
+    }
+
     fn is_replaying(&self) -> bool {
         self.original.as_ref().is_some_and(|original| original.is_replayed)
     }
@@ -162,7 +167,7 @@ impl Runner {
             Some(original) if original.is_replayed => Ok(Disguise::Replay(original.machine.clone())),
             Some(original) => Ok(Disguise::Like(original.like.clone().into())),
             None if sets.iter().any(|editor| editor.history.now().is_faulty()) => {
-                Err("mend or clear the fields marked in red first")
+                Err("mend or clear the red fields first")
             }
             None => Ok(Disguise::Sets { sets: sets.in_order(), strict: self.is_strict }),
         };

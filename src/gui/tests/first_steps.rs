@@ -1,0 +1,228 @@
+//! What someone meets who has not read the manual.
+
+use std::fs;
+
+use egui::{Event, Key, Modifiers, Role, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
+use serde_json::{Value, json};
+
+use super::{Window, fixture, test_machine};
+use crate::gui::commands::{Command, View};
+use crate::gui::glossary;
+
+impl Window {
+    fn restarted(self) -> Self {
+        self.app().save_settings_at_exit();
+        Self::in_folder(self.folder, test_machine(), Vec::new())
+    }
+
+    fn paste(&mut self, text: &str) {
+        self.harness.event(Event::Paste(text.into()));
+        self.settle();
+    }
+}
+
+fn dump_of(name: &str) -> String {
+    format!("CL_DEVICE_NAME: {name}\nCL_DEVICE_TYPE: CL_DEVICE_TYPE_GPU\nCL_DEVICE_MAX_COMPUTE_UNITS: 8\n")
+}
+
+#[test]
+fn id_and_type_are_changed_and_saved_from_the_devices_page() {
+    let mut window = Window::new();
+    window.select("Heron 8-core");
+    window.click("Change ID or TYPE…");
+    assert!(window.says("Now 0x8086") && window.has("Now CPU."));
+    assert!(window.get("Save set…").accesskit_node().is_disabled());
+    window.click("Choose ID");
+    window.click("NVIDIA");
+    window.pick("TYPE", "GPU");
+    let path = window.will_choose("heron.json");
+    window.click("Save set…");
+    let saved: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    let rule = json!({ "match": { "name": "Heron 8-core" }, "set": { "ID": 0x10de, "TYPE": "GPU" } });
+    assert_eq!(saved["rules"], json!([rule]));
+    assert!(window.app().view() == View::Tailor && window.has("2 applied"));
+    assert!(window.has(&format!("Kept in {}", path.display())) && window.says("ACK means"));
+
+    // A second visit changes the same rule, and Enter saves.
+    window.press(Modifiers::COMMAND, Key::I);
+    assert!(window.says("added to the open set, heron.json"));
+    window.fill("ID", "amd");
+    window.press(Modifiers::NONE, Key::Enter);
+    let saved: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    assert_eq!(
+        (saved["rules"].as_array().unwrap().len(), &saved["rules"][0]["set"]["ID"]),
+        (1, &json!(4098))
+    );
+}
+
+#[test]
+fn a_faulty_or_cancelled_change_leaves_the_set_alone() {
+    let mut window = Window::new();
+    window.click("Change ID or TYPE…");
+    window.fill("ID", "Nobody");
+    assert!(window.says("neither a number nor a vendor"));
+    window.press(Modifiers::NONE, Key::Enter);
+    window.click("Cancel");
+    assert!(window.app().tailoring_sets()[0].rules.is_empty() && window.app().view() == View::Inspect);
+
+    window.click("Change ID or TYPE…");
+    window.fill("ID", "Intel");
+    window.click("Change more in Tailor");
+    assert!(window.has("● unsaved") && window.has("+ Override a property"));
+}
+
+#[test]
+fn what_was_saved_is_found_again_under_its_name() {
+    let mut window = super::tailor::tailoring();
+    window.will_choose("like-amd.json");
+    window.click("Save set");
+    window.click("Inspect");
+    window.will_choose("mine.json");
+    window.press(Modifiers::COMMAND, Key::S);
+
+    let mut window = window.restarted();
+    window.click("Recent files");
+    assert!(window.has("like-amd.json"));
+    window.click("mine.json");
+    assert!(window.has("read from mine.json"));
+    window.harness.state_mut().act(Command::AddSet);
+    window.settle();
+    assert!(window.has("Set 1: like-amd") && window.has("Set 2: Untitled set"));
+}
+
+#[test]
+fn each_paste_has_its_own_name_and_outlives_a_restart() {
+    let mut window = Window::new();
+    for text in [&dump_of("Osprey 7"), &dump_of("Osprey 7"), &dump_of("Wren 2"), "my password"] {
+        window.paste(text);
+    }
+    let mut kept: Vec<String> = (fs::read_dir(window.path(".data/pasted")).unwrap())
+        .map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap())
+        .collect();
+    kept.sort();
+    assert_eq!(kept, ["Osprey 7", "Osprey 7", "Wren 2"].map(dump_of), "only dumps are written");
+
+    let mut window = window.restarted();
+    assert!(window.says("Osprey 7, pasted 2") && window.says("Wren 2, pasted 2"));
+    window.press(Modifiers::COMMAND, Key::W);
+    assert!(!window.says("Wren 2, pasted 2"));
+    window.click("Recent files");
+    window.harness.get_by_label_contains("wren-2.txt").click();
+    window.settle();
+    assert!(window.says("Wren 2, pasted 2"));
+}
+
+#[test]
+fn a_paste_that_cannot_be_kept_is_shown_with_a_warning() {
+    let mut window = Window::new();
+    fs::create_dir_all(window.path(".data")).unwrap();
+    fs::write(window.path(".data/pasted"), "a file in the folder's place").unwrap();
+    window.paste(&dump_of("Wren 2"));
+    assert!(window.has("Wren 2") && window.says("will be gone when you quit"));
+}
+
+#[test]
+fn a_failure_goes_when_the_user_moves_on() {
+    let mut window = Window::new();
+    window.paste("no dump");
+    assert!(window.says("Cannot open"));
+    window.click("Compare");
+    assert!(!window.says("Cannot open"));
+    window.paste("no dump");
+    window.paste(&dump_of("Wren 2"));
+    assert!(!window.says("Cannot open"));
+}
+
+#[test]
+fn a_failure_is_not_cleared_by_the_files_opened_with_it() {
+    let inputs = ["no-such-file", "listings/john.txt"].map(|name| crate::source::Input::File(fixture(name)));
+    let window = Window::on(test_machine(), inputs.into());
+    assert!(window.says("Cannot open no-such-file") && window.has("read from john.txt"));
+}
+
+#[test]
+fn a_warning_goes_once_the_doctor_sees_the_fix() {
+    let mut broken = test_machine();
+    broken.warnings = vec!["a driver crashed".to_owned().into()];
+    let mut window = Window::on(broken, Vec::new());
+    window.click("Doctor");
+    assert!(window.says("1 warning from"));
+    window.machine.lock().unwrap().warnings.clear();
+    window.click("Examine again");
+    assert!(!window.says("1 warning from"));
+}
+
+#[test]
+fn help_explains_each_view_and_term() {
+    let mut window = Window::new();
+    window.press(Modifiers::NONE, Key::F1);
+    for view in View::ALL {
+        assert!(window.has(&glossary::meaning(Command::Show(view).label())), "{view:?}");
+    }
+    for term in ["Init", "ACK", "Receipt", "Slots", "Device4Xi"] {
+        window.fill("Look up a word", term);
+        assert!(window.has(&glossary::meaning(term)) && !window.has("First steps"), "{term}");
+    }
+    window.click("Keys");
+    assert!(window.has("Ctrl+K") && window.has("Ctrl+R"));
+    window.click("About");
+    assert!(window.has(env!("CARGO_PKG_VERSION")) && window.says(".data"));
+    window.click("Close");
+    assert!(!window.has("About"));
+}
+
+#[test]
+fn the_top_bar_offers_only_what_applies() {
+    let mut window = Window::new();
+    for (view, can_search, can_save) in [
+        ("Doctor", false, false),
+        ("Tailor", false, false),
+        ("Library", true, false),
+        ("Inspect", true, true),
+    ] {
+        window.click(view);
+        assert_eq!(
+            (window.has("Search properties"), window.has("Save profile")),
+            (can_search, can_save),
+            "{view}"
+        );
+    }
+    window.click("Doctor");
+    window.press(Modifiers::COMMAND, Key::F);
+    window.harness.event(Event::Text("cache".into()));
+    window.settle();
+    assert_eq!((window.app().view(), window.app().query()), (View::Inspect, "cache"));
+}
+
+#[test]
+fn a_narrow_window_keeps_every_tab_and_device_within_reach() {
+    let mut window = Window::new();
+    window.click("Compare Falcon 900");
+    window.harness.set_size(vec2(700.0, 760.0));
+    window.settle();
+    let tabs = View::ALL.map(|view| Command::Show(view).label());
+    let tools = ["Search properties", "Save profile", "Open…", "Recent files", "Help and glossary", "Menu"];
+    let mut right = 0.0;
+    for label in tabs.into_iter().chain(tools) {
+        let rect = window.harness.get_by_label(label).rect();
+        assert!(rect.left() >= right - 0.5 && rect.right() <= 700.0, "{label} is at {rect}");
+        right = rect.right();
+    }
+    assert!(!window.has("Compare Heron 8-core"));
+    window.click("List of devices");
+    window.click("Compare Heron 8-core");
+    assert_eq!(window.app().workspace().ticked.len(), 2);
+    window.select("Heron 8-core");
+    assert!(!window.has("Compare Heron 8-core"), "choosing a device closes the list");
+    assert!(window.harness.query_all_by_role_and_label(Role::Label, "Heron 8-core").count() > 0);
+}
+
+#[test]
+fn a_long_driver_version_is_brief_under_the_title() {
+    let mut window = Window::new();
+    let version =
+        "OpenCL 2.0 MAKER build: commit #0123456789 changeid #I0123456789 Date: 01/02/03 Compiler E1.2.3";
+    window.paste(&format!("{}CL_DRIVER_VERSION: {version}\n", dump_of("Wren 2")));
+    assert!(window.says("driver with compiler E1.2.3") && !window.says("changeid"));
+}
