@@ -23,6 +23,7 @@ mod workspace;
 use std::time::Duration;
 
 use egui::{Vec2, ViewportBuilder, vec2};
+use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 
 use crate::source::Input;
 use app::App;
@@ -60,6 +61,10 @@ pub fn run(inputs: Vec<Input>, timeout: Duration) -> Result<(), String> {
     startup::watch(host.data_folder.clone(), |opened| {
         let create = Box::new(|context: &eframe::CreationContext| {
             opened.set(true);
+            // winit hears of dropped files everywhere but under Wayland.
+            if context.display_handle().is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_))) {
+                widgets::never_offer_dropping(&context.egui_ctx);
+            }
             Ok(Box::new(App::new(&context.egui_ctx, host, settings, inputs)) as Box<dyn eframe::App>)
         });
         eframe::run_native("clscope", options, create)

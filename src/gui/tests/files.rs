@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{DroppedFile, Event, Key, Modifiers};
+use egui::{DroppedFile, Event, Key, Modifiers, PointerButton, pos2};
 
 use super::{Window, fixture, test_machine};
 use crate::gui::host::PathAnswer;
+use crate::gui::widgets::never_offer_dropping;
 use crate::profile::{Position, Profile};
 use crate::source::Input;
 
@@ -75,6 +76,105 @@ fn a_save_that_fails_or_is_cancelled_says_so() {
     *window.next_answer.lock().unwrap() = Some(PathAnswer::Cancelled);
     window.press(Modifiers::COMMAND, Key::S);
     assert!(window.has("Not saved: no file was chosen") && !window.says("cannot write"));
+}
+
+/// Asks to save. The system's dialog gives its answer only once `meanwhile` is over.
+fn while_the_system_is_asked(window: &mut Window, meanwhile: impl FnOnce(&mut Window)) {
+    let answer = window.next_answer.clone();
+    let held_back = answer.lock().unwrap();
+    window.harness.key_press_modifiers(Modifiers::COMMAND, Key::S);
+    window.harness.run_steps(2);
+    meanwhile(window);
+    drop(held_back);
+    window.settle();
+}
+
+/// The harness's clock goes by frames, at four to the second.
+fn let_ten_seconds_pass(window: &mut Window) {
+    window.harness.run_steps(40);
+}
+
+fn set_focus(window: &mut Window, is_focused: bool) {
+    window.harness.input_mut().focused = is_focused;
+    window.harness.event(Event::WindowFocused(is_focused));
+    window.harness.run_steps(2);
+}
+
+fn click_beside_any_dialog(window: &mut Window) {
+    for pressed in [true, false] {
+        let (pos, button, modifiers) = (pos2(20.0, 600.0), PointerButton::Primary, Modifiers::NONE);
+        window.harness.event(Event::PointerButton { pos, button, pressed, modifiers });
+    }
+    window.harness.run_steps(3);
+}
+
+#[test]
+fn nothing_is_said_behind_a_system_dialog_that_opened() {
+    let mut window = Window::new();
+    *window.next_answer.lock().unwrap() = Some(PathAnswer::Cancelled);
+    while_the_system_is_asked(&mut window, |window| {
+        assert!(!window.says("file dialog"));
+        set_focus(window, false);
+        let_ten_seconds_pass(window);
+        assert!(!window.says("file dialog") && !window.has("Choose here"));
+        set_focus(window, true);
+        let_ten_seconds_pass(window);
+        assert!(window.says("It may be behind another window"));
+    });
+    assert!(window.has("Not saved: no file was chosen") && !window.has("File name"));
+}
+
+#[test]
+fn a_late_system_dialog_takes_the_message_away_and_a_stray_click_does_not_cancel_it() {
+    let mut window = Window::new();
+    let path = window.will_choose("late.json");
+    while_the_system_is_asked(&mut window, |window| {
+        let_ten_seconds_pass(window);
+        assert!(window.has("Choose here"));
+        set_focus(window, false);
+        assert!(!window.has("Choose here"));
+        for _ in 0..2 {
+            click_beside_any_dialog(window);
+            assert!(window.has("Choose here"));
+        }
+    });
+    assert_eq!(read_profile(&path).devices().count(), 1);
+}
+
+#[test]
+fn there_are_ways_out_of_a_system_dialog_that_never_answers() {
+    let mut window = Window::new();
+    while_the_system_is_asked(&mut window, |window| {
+        window.harness.key_press(Key::Escape);
+        window.harness.run_steps(3);
+        assert!(window.has("Not saved: no file was chosen"));
+    });
+    while_the_system_is_asked(&mut window, |window| {
+        let_ten_seconds_pass(window);
+        window.get("Choose here").click();
+        window.harness.run_steps(3);
+        assert!(window.has("File name"));
+    });
+    window.fill("File name", "here.json");
+    window.click("Save");
+    assert_eq!(read_profile(&window.path("here.json")).devices().count(), 1);
+}
+
+#[test]
+fn the_chooser_takes_over_when_the_system_gives_up_without_showing_a_dialog() {
+    let mut window = Window::new();
+    *window.next_answer.lock().unwrap() = Some(PathAnswer::Cancelled);
+    while_the_system_is_asked(&mut window, let_ten_seconds_pass);
+    assert!(window.has("File name") && !window.says("Not saved"));
+}
+
+#[test]
+fn dropping_is_offered_only_where_it_works() {
+    let mut window = Window::on(test_machine().only(&[]), Vec::new());
+    assert!(window.says("open, drop or paste a dump"));
+    never_offer_dropping(&window.harness.ctx);
+    window.settle();
+    assert!(window.says("open or paste a dump") && !window.says("drop"));
 }
 
 #[test]

@@ -7,6 +7,15 @@ use egui::{
 
 use crate::gui::theme::{CONTROL_HEIGHT, RADIUS, font};
 
+fn modal(title: &str) -> Modal {
+    Modal::new(Id::unique(title)).backdrop_color(Color32::from_black_alpha(130))
+}
+
+/// Only the backdrop of the [`dialog`] with this title. Gives the backdrop's response.
+pub fn dimmed(ctx: &Context, title: &str) -> Response {
+    modal(title).frame(Frame::NONE).show(ctx, |_| {}).backdrop_response
+}
+
 pub fn dialog<R>(
     ctx: &Context,
     title: &str,
@@ -14,14 +23,11 @@ pub fn dialog<R>(
     body: impl FnOnce(&mut Ui) -> R,
 ) -> ModalResponse<R> {
     let frame = Frame::popup(&ctx.global_style()).inner_margin(20).corner_radius(RADIUS + 2);
-    Modal::new(Id::unique(title)).frame(frame).backdrop_color(Color32::from_black_alpha(130)).show(
-        ctx,
-        |ui| {
-            ui.set_width(width.min(ctx.content_rect().width() - 80.0));
-            ui.label(RichText::new(title).font(font::strong(16.0)));
-            body(ui)
-        },
-    )
+    modal(title).frame(frame).show(ctx, |ui| {
+        ui.set_width(width.min(ctx.content_rect().width() - 80.0));
+        ui.label(RichText::new(title).font(font::strong(16.0)));
+        body(ui)
+    })
 }
 
 /// A drop-down list, whose first entry is labelled `none` and clears the choice.

@@ -2,17 +2,19 @@
 //! up waiting for it, the window's own chooser takes over.
 
 mod chooser;
+mod waiting;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Context, Ui};
+use egui::Context;
 
 use crate::gui::host::{Dialog, PathAnswer, PathQuestion, Wanted};
 use crate::gui::requests::Requests;
 use crate::gui::task::Task;
-use crate::gui::widgets::{Widgets, dialog};
+use crate::gui::widgets::dialog;
 use chooser::Chooser;
+use waiting::Waiting;
 
 /// `Purpose` is what the caller wants the paths for. It is handed back with them.
 pub struct PathDialog<Purpose> {
@@ -26,8 +28,12 @@ struct OpenQuestion<Purpose> {
     question: PathQuestion,
     purpose: Purpose,
     system_answer: Task<PathAnswer>,
-    /// `None` while waiting for the system's dialog.
-    chooser: Option<Chooser>,
+    stage: Stage,
+}
+
+enum Stage {
+    Waiting(Waiting),
+    Choosing(Box<Chooser>),
 }
 
 impl<Purpose> PathDialog<Purpose> {
@@ -44,7 +50,8 @@ impl<Purpose> PathDialog<Purpose> {
         let question = PathQuestion { title, wanted, folder };
         let (system_dialog, asked) = (self.system_dialog.clone(), question.clone());
         let system_answer = Task::start(ctx, "The file dialog", move |_| Ok(system_dialog(&asked)));
-        self.open = Some(OpenQuestion { question, purpose, system_answer, chooser: None });
+        let stage = Stage::Waiting(Waiting::default());
+        self.open = Some(OpenQuestion { question, purpose, system_answer, stage });
     }
 
     /// Draws the open question, if there is one. Gives the paths once the user has chosen.
@@ -62,7 +69,7 @@ impl<Purpose> PathDialog<Purpose> {
                     requests.tell("Not saved: no file was chosen");
                 }
             }
-            PathAnswer::NoDialog => open.chooser = Some(Chooser::new(ctx, &open.question)),
+            PathAnswer::NoDialog => open.stage = Stage::Choosing(Box::new(Chooser::new(ctx, &open.question))),
         }
         None
     }
@@ -75,31 +82,22 @@ impl<Purpose> OpenQuestion<Purpose> {
             requests.fail(failure);
             PathAnswer::NoDialog
         });
-        (self.chooser.is_none() || matches!(answer, PathAnswer::Chosen(_))).then_some(answer)
+        match (&self.stage, answer) {
+            (_, chosen @ PathAnswer::Chosen(_)) => Some(chosen),
+            (Stage::Waiting(waiting), _) if waiting.no_dialog_came() => Some(PathAnswer::NoDialog),
+            (Stage::Waiting(_), answer) => Some(answer),
+            (Stage::Choosing(_), _) => None,
+        }
     }
 
     fn show(&mut self, ctx: &Context) -> Option<PathAnswer> {
-        let width = if self.chooser.is_some() { 600.0 } else { 420.0 };
-        let shown = dialog(ctx, self.question.title, width, |ui| match &mut self.chooser {
-            Some(chooser) => chooser.show(ui),
-            None => waiting_for_the_system(ui),
-        });
-        let closed = shown.should_close().then_some(PathAnswer::Cancelled);
-        shown.inner.or(closed)
+        match &mut self.stage {
+            Stage::Waiting(waiting) => waiting.show(ctx, self.question.title),
+            Stage::Choosing(chooser) => {
+                let shown = dialog(ctx, self.question.title, 600.0, |ui| chooser.show(ui));
+                let closed = shown.should_close().then_some(PathAnswer::Cancelled);
+                shown.inner.or(closed)
+            }
+        }
     }
-}
-
-/// A desktop's dialog service can hang for good, so the user is always offered the window's own chooser.
-fn waiting_for_the_system(ui: &mut Ui) -> Option<PathAnswer> {
-    let mut answer = None;
-    ui.weak("Waiting for the system's file dialog. If none appears, choose the path here.");
-    ui.button_row(|ui| {
-        if ui.action_button("Choose here").clicked() {
-            answer = Some(PathAnswer::NoDialog);
-        }
-        if ui.action_button("Cancel").clicked() {
-            answer = Some(PathAnswer::Cancelled);
-        }
-    });
-    answer
 }

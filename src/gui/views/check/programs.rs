@@ -13,7 +13,7 @@ use crate::gui::cached::CachedTask;
 use crate::gui::theme::{CONTROL_RADIUS, Palette, font};
 use crate::gui::widgets::{
     Chip, Grid, GridShape, Widgets, clipped, columns, device_header, dialog, focus_ring, line_of_text,
-    striped_row, two_lines,
+    striped_row, two_lines, ways_to_open,
 };
 use crate::gui::workspace::{DeviceKey, Devices, Workspace};
 use crate::profile::Support;
@@ -72,7 +72,10 @@ impl Matrix {
         if judged.columns.is_empty() {
             return ui.empty_state(
                 "No devices to check",
-                "Open, drop or paste a dump, or open a reference device from the File menu.",
+                &format!(
+                    "You can {} a dump, or open a reference device from the File menu.",
+                    ways_to_open(ui.ctx())
+                ),
                 |_| {},
             );
         }

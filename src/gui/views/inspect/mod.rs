@@ -16,7 +16,7 @@ use egui::Ui;
 use crate::gui::cached::Cached;
 use crate::gui::commands::Command;
 use crate::gui::requests::Requests;
-use crate::gui::widgets::Widgets;
+use crate::gui::widgets::{Widgets, ways_to_open};
 use crate::gui::workspace::{DeviceKey, Selection, Workspace};
 use page::Page;
 
@@ -48,7 +48,8 @@ impl Inspect {
         requests: &mut Requests,
     ) {
         let Some(selection) = workspace.selection() else {
-            let advice = "Meanwhile you can open, drop or paste a dump that someone sent you.";
+            let advice =
+                &format!("Meanwhile you can {} a dump that someone sent you.", ways_to_open(ui.ctx()));
             if !is_probing {
                 let advice = "This machine's devices could not be read. You can still open or paste a dump.";
                 return ui.empty_state("No devices", advice, |ui| {

@@ -8,7 +8,7 @@ use crate::gui::commands::Command;
 use crate::gui::export::Subject;
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::Palette;
-use crate::gui::widgets::{Widgets, command_to_copy, export_devices_menu, surface};
+use crate::gui::widgets::{Widgets, command_to_copy, export_devices_menu, surface, ways_to_open};
 use crate::gui::workspace::{LoadedSource, Place, Selection};
 use crate::profile::Platform;
 use crate::profile::naming::compact_marked_name;
@@ -36,7 +36,10 @@ pub fn overview(ui: &mut Ui, source: &LoadedSource, anonymous: &mut bool, reques
             if source.place != Place::Live {
                 return likely_causes(ui, source, requests);
             }
-            ui.weak("You can still open, drop or paste a dump from another machine, or look at a reference device.");
+            let ways = ways_to_open(ui.ctx());
+            ui.weak(format!(
+                "You can still {ways} a dump from another machine, or look at a reference device."
+            ));
             ui.horizontal(|ui| {
                 if ui.primary_button("Find out why").clicked() {
                     requests.push(Command::Examine);

@@ -28,7 +28,7 @@ use crate::check::query::{Limit, SHARES_CAVEAT};
 use crate::gui::cached::{Cached, CachedTask};
 use crate::gui::requests::{Request, Requests};
 use crate::gui::theme::{CONTROL_HEIGHT, PAGE_MARGIN};
-use crate::gui::widgets::{Widgets, field, surface};
+use crate::gui::widgets::{Widgets, field, surface, ways_to_open};
 use crate::gui::workspace::{Place, Selection, Workspace};
 use crate::profile::Profile;
 use crate::text::Search;
@@ -212,9 +212,10 @@ impl LibraryView {
         requests: &mut Requests,
     ) {
         if found.rows.is_empty() {
+            let elsewhere = format!("Look in more places, or {} a dump.", ways_to_open(ui.ctx()));
             let (heading, advice) = match (found.outcome.counts.total(), found.question.search.trim()) {
                 (1.., _) => ("No device meets it", "Loosen the condition that loses most."),
-                (0, "") => ("No device in view", "Look in more places, or open, drop or paste a dump."),
+                (0, "") => ("No device in view", elsewhere.as_str()),
                 (0, _) => ("No device matches", "The search looks at names, notes and sources."),
             };
             return ui.empty_state(heading, advice, |_| {});
