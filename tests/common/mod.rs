@@ -3,6 +3,8 @@
 
 pub mod loader;
 pub mod screen;
+#[cfg(target_os = "linux")]
+pub mod wayland;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -8,6 +8,7 @@ use super::{needs_program, run};
 
 /// Generous, so that a loaded machine does not fail the test.
 const PATIENCE: Duration = Duration::from_secs(180);
+const TIME_TO_REACT: Duration = Duration::from_secs(2);
 
 pub struct Running(pub Child);
 
@@ -55,4 +56,17 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(100));
     }
+}
+
+/// Does `act`, and again now and then until `check` gives something. A window that is not ready loses keys.
+pub fn repeat_until<T>(what: &str, mut act: impl FnMut(), mut check: impl FnMut() -> Option<T>) -> T {
+    let mut acted: Option<Instant> = None;
+    eventually(what, || {
+        let result = check();
+        if result.is_none() && acted.is_none_or(|acted| acted.elapsed() > TIME_TO_REACT) {
+            act();
+            acted = Some(Instant::now());
+        }
+        result
+    })
 }
