@@ -3,12 +3,15 @@
 //! They describe the files as clscope writes them, and a set's values also as people type them. The
 //! readers are more lenient.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use crate::catalog::names::{
     CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES, INTEL_QUEUE_CAPABILITIES, Names,
     QUEUE_PROPERTIES,
 };
+use crate::catalog::vendors::VENDORS;
 use crate::catalog::{Kind, Metric, Prop, Scope, SelfTest, Spelling, Width};
 use crate::check::needs;
 use crate::profile::badges::Badge;
@@ -232,6 +235,11 @@ pub fn profile() -> Value {
 fn override_value(prop: Prop) -> Value {
     let typed = match prop.kind {
         Kind::Text(Spelling::Plain) | Kind::QueueFamilies => return described(prop, value(prop.kind)),
+        _ if prop == Field::ID.prop() => {
+            let names: BTreeSet<&str> = VENDORS.iter().map(|(_, name)| *name).collect();
+            let names = Vec::from_iter(names).join("|");
+            vec![defined("quantity"), matching(&format!("^({})$", any_case(&names)))]
+        }
         Kind::Int(_) => vec![defined("quantity")],
         Kind::Bool => vec![matching(&format!("^({})$", any_case("true|false|yes|no")))],
         Kind::Words(_) | Kind::WordPointers => vec![text(), defined("edit")],

@@ -67,16 +67,7 @@ impl Field {
     fn parse_forgivingly(self, text: &str) -> Result<Override, String> {
         match self {
             Self::Type => text.parse().map(Override::Type),
-            Self::ID => {
-                let by_name = vendor_id(text).map(Value::Int);
-                match by_name.map_or_else(|| Value::parse(self.prop(), text), Ok) {
-                    Err(_) if text.trim_start().starts_with(char::is_alphabetic) => Err(format!(
-                        "“{}” is neither a number nor a vendor that clscope knows, such as AMD, NVIDIA or Intel",
-                        shortened(text.trim(), 40)
-                    )),
-                    parsed => parsed.map(|value| Override::Value(self.prop(), value)),
-                }
-            }
+            Self::ID => parse_id(text).map(|id| Override::Value(self.prop(), id)),
             Self::Property(prop) if is_word_list(prop) => {
                 Ok(Override::of_words(prop, spelling::words(prop, text)))
             }
@@ -113,6 +104,17 @@ impl Field {
             }
             _ => node.parsed(|text| self.parse_forgivingly(text)),
         }
+    }
+}
+
+/// A number, or a vendor's name.
+pub(super) fn parse_id(text: &str) -> Result<Value, String> {
+    match vendor_id(text).map_or_else(|| Value::parse(Field::ID.prop(), text), |id| Ok(Value::Int(id))) {
+        Err(_) if text.trim_start().starts_with(char::is_alphabetic) => Err(format!(
+            "“{}” is neither a number nor a vendor that clscope knows, such as AMD, NVIDIA or Intel",
+            shortened(text.trim(), 40)
+        )),
+        parsed => parsed,
     }
 }
 

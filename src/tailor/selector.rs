@@ -82,7 +82,7 @@ impl Selector {
             Condition::Name => self.name = Some(text.into()),
             Condition::Platform => self.platform = Some(text.into()),
             Condition::VendorId => {
-                if let Value::Int(id) = Value::parse(Prop::CL_DEVICE_VENDOR_ID, text)? {
+                if let Value::Int(id) = super::field::parse_id(text)? {
                     self.vendor_id = Some(id);
                 }
             }

@@ -231,3 +231,12 @@ fn a_tailored_floor_stays_marked_and_forgets_who_set_a_moved_limit() {
     );
     assert!(!limits("init").contains_key(&CL_DEVICE_GLOBAL_MEM_SIZE));
 }
+
+#[test]
+fn a_vendors_name_stands_for_its_id() {
+    let by_name = with_rules(json!([{ "match": { "vendor_id": "intel" }, "set": { "ID": " NVIDIA " } }]));
+    let by_number = with_rules(json!([{ "match": { "vendor_id": 0x8086 }, "set": { "ID": 0x10de } }]));
+    assert_eq!(by_name.unwrap(), by_number.unwrap());
+    assert_eq!(Field::ID.parse("AMD"), Field::ID.parse("1002h"), "not the ID of its processors");
+    assert!(Field::ID.parse("Nobody").unwrap_err().contains("neither a number nor a vendor"));
+}
