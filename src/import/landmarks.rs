@@ -1,9 +1,8 @@
 //! A few labels that nearly every dump has at the start of a line. They show where a dump stands in a text,
 //! and what was put around it, before its dialect is known.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::listings;
 use super::names::{first_word, is_word_part};
@@ -45,24 +44,47 @@ const OTHERS: [&str; 30] = [
     "CL_DRIVER_",
 ];
 
-static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let labels = OPENINGS.into_iter().chain(OTHERS).chain(listings::signs());
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(labels).expect("they are few")
+/// By their first byte, and longest first. An automaton would take as long to build as an ordinary dump to read.
+static LABELS: LazyLock<[Vec<&str>; 256]> = LazyLock::new(|| {
+    let mut labels = [const { Vec::new() }; 256];
+    for label in OPENINGS.into_iter().chain(OTHERS).chain(listings::signs()) {
+        labels[usize::from(label.as_bytes()[0])].push(label);
+    }
+    labels.iter_mut().for_each(|alike: &mut Vec<&str>| alike.sort_by_key(|label| Reverse(label.len())));
+    labels
 });
 
 /// The landmarks in `text`, each with its offset.
 pub fn all(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    SEARCH.find_iter(text).filter_map(|found| {
-        let (before, from) = text.split_at(found.start());
-        // An escaped newline ends in a letter too.
-        (!before.ends_with(is_word_part) || before.ends_with("\\n")).then_some(())?;
-        let label = match from.starts_with("CL_") {
-            true => Some(first_word(&from[..from.floor_char_boundary(100)]).0)
-                .filter(|name| Prop::named(name).is_some())?,
-            false => &from[..found.len()],
-        };
-        Some((found.start(), label))
+    let (labels, bytes, mut next) = (&*LABELS, text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        while next < bytes.len() {
+            let (at, alike) = (next, &labels[bytes[next] as usize]);
+            next += 1;
+            if !alike.is_empty()
+                && let Some(label) = label_at(text, at, alike)
+            {
+                next = at + label.len();
+                return Some((at, label));
+            }
+        }
+        None
     })
+}
+
+/// `labels` start with the byte at `at`, which is ASCII.
+fn label_at<'a>(text: &'a str, at: usize, labels: &[&str]) -> Option<&'a str> {
+    let (before, from) = text.split_at(at);
+    // An escaped newline ends in a letter too.
+    if before.ends_with(is_word_part) && !before.ends_with("\\n") {
+        return None;
+    }
+    let label = labels.iter().find(|label| from.starts_with(**label))?;
+    match label.starts_with("CL_") {
+        true => Some(first_word(&from[..from.floor_char_boundary(100)]).0)
+            .filter(|name| Prop::named(name).is_some()),
+        false => Some(&from[..label.len()]),
+    }
 }
 
 /// A line's first landmark, and what stands before it that is no part of a dump.

@@ -1,7 +1,5 @@
 //! Recognises clscope's own files, also where they were pasted into a message.
 
-use aho_corasick::AhoCorasick;
-
 use super::clean::clean;
 use super::{Error, Progress, loose};
 use crate::json::Document;
@@ -25,8 +23,14 @@ pub fn read(text: &str, progress: &Progress) -> Option<Result<Profile, Error>> {
 
 /// Where a `format` key names the profile format.
 fn format_key(text: &str) -> Option<usize> {
-    let names = AhoCorasick::builder().ascii_case_insensitive(true).build([profile::FORMAT]);
-    names.ok()?.find_iter(text).map(|found| found.start()).find(|start| {
+    let name = profile::FORMAT.as_bytes();
+    let is_name = |start: &usize| {
+        text.as_bytes()[*start..].get(..name.len()).is_some_and(|word| word.eq_ignore_ascii_case(name))
+    };
+    // Its hyphen has no case, and is rare.
+    let lead = profile::FORMAT.find('-')?;
+    let starts = memchr::memchr_iter(b'-', text.as_bytes()).filter_map(|hyphen| hyphen.checked_sub(lead));
+    starts.filter(is_name).find(|start| {
         let before = &text.as_bytes()[start.saturating_sub(40)..*start];
         String::from_utf8_lossy(before).to_ascii_lowercase().contains("format")
     })

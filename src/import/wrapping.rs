@@ -101,8 +101,8 @@ fn ends_in_a_number(line: &str) -> bool {
     line.rsplit(' ').next().is_some_and(|word| word.parse::<f64>().is_ok())
 }
 
-/// For another program's listing as it was pasted, whose longest lines end at a usual width and go on in the next. This needs no
-/// three rows, which a short listing does not have.
+/// For another program's listing as it was pasted, whose longest lines end at a usual width and go on in the next.
+/// This needs no three rows, which a short listing does not have.
 pub fn undo_usual(text: &str) -> Cow<'_, str> {
     let mut widths = text.lines().map(|line| line.chars().count());
     let width = widths.try_fold(0, |widest, width| (width <= *WIDTHS.end()).then(|| width.max(widest)));
@@ -169,7 +169,7 @@ fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn has_columns(line: &str) -> bool {
-    memchr::memmem::find(line.trim().as_bytes(), b"   ").is_some()
+    line.trim().contains("   ")
 }
 
 /// A dump's rows can be told from the prose around them, which has a width of its own.
@@ -208,7 +208,7 @@ fn has_no_room(used: usize, next: &str, width: usize) -> bool {
 fn spills(line: &str, next: &str, width: usize) -> bool {
     let column = if line.starts_with("  ") { VALUE_COLUMN } else { 0 };
     let used = length(line).max(column).max(line.chars().count().min(width));
-    !starts_afresh(next) && !has_columns(next) && has_no_room(used, next, width)
+    has_no_room(used, next, width) && !has_columns(next) && !starts_afresh(next)
 }
 
 /// The blanks at which a line was broken: those that it still has, or else one.
@@ -325,6 +325,8 @@ fn has_value(line: &str) -> bool {
 
 /// clinfo follows each name in these lists with a version, far to the right.
 fn has_lost_its_version(line: &str) -> bool {
-    let value = ["with Version   ", "all versions   "].iter().find_map(|label| line.split_once(label));
+    // `contains` is far quicker to say no.
+    let label = ["with Version   ", "all versions   "].into_iter().find(|label| line.contains(label));
+    let value = label.and_then(|label| line.split_once(label));
     value.is_some_and(|(_, value)| !value.trim().is_empty() && !value.contains([')', '<']))
 }
