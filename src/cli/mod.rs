@@ -9,6 +9,7 @@ mod collect;
 mod commands;
 mod comparing;
 mod doctor;
+mod environment;
 mod find;
 mod fleet;
 mod handover;
@@ -90,8 +91,8 @@ fn execute(arguments: Arguments) -> Result<bool, Error> {
         Some(Command::Collect(collect)) => (collect.answer(timeout)?, Destination::default()),
         Some(Command::Properties { output }) => (commands::properties(output.format), output.to),
         Some(Command::Tailor(tailor)) => (tailoring::tailor(&tailor, timeout)?, tailor.output.to),
-        Some(Command::Run(run)) => (run::run(&run, timeout)?, Destination { output: run.output }),
-        Some(Command::Replay(replay)) => (replay.answer(timeout)?, Destination { output: replay.output }),
+        Some(Command::Run(run)) => (run::run(&run, timeout)?, run.lines.destination()),
+        Some(Command::Replay(replay)) => (replay.answer(timeout)?, replay.lines.destination()),
         Some(Command::Compare(compare)) => (comparing::compare(&compare, timeout)?, compare.output.to),
         Some(Command::Merge { sources, union, output }) => {
             (comparing::merge(&sources, union, timeout, &output)?, output.to)

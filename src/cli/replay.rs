@@ -1,15 +1,15 @@
 //! The `replay` command.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 
+use super::environment::EnvironmentLines;
 use super::handover::hand_over;
 use super::loading::load;
 use super::{Answer, Error, tell};
-use crate::launch::{Shell, Surroundings, replay};
+use crate::launch::{Surroundings, replay};
 use crate::probe::Options;
 use crate::source::Source;
 
@@ -17,15 +17,8 @@ use crate::source::Source;
 pub struct Arguments {
     /// A profile or dump, `ref:WORDS`, `live`, or `-`
     source: Source,
-    /// Start nothing, but print the environment lines for a script
-    #[arg(long, conflicts_with = "program")]
-    env: bool,
-    /// The language of the lines that --env prints
-    #[arg(long, value_enum, default_value_t = Shell::NATIVE, ignore_case = true, conflicts_with = "program")]
-    shell: Shell,
-    /// Write the lines to this file in place of standard output
-    #[arg(short, long, value_name = "FILE", conflicts_with = "program")]
-    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub lines: EnvironmentLines,
     /// Leave out the notes on unknown, rounded and partial values
     #[arg(short, long)]
     quiet: bool,
@@ -45,7 +38,7 @@ impl Arguments {
             replay.notes().iter().for_each(|note| tell(&note.to_string()));
         }
         let Some((program, rest)) = self.program.split_first() else {
-            return Ok(Answer { text: replay.environment_lines(self.shell), positive: true });
+            return Ok(Answer { text: replay.environment_lines(self.lines.shell), positive: true });
         };
         let cause = hand_over(replay.command_in(&Surroundings::default(), program, rest));
         Err(Error::Usage(format!("cannot start {}: {cause}", program.display())))

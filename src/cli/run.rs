@@ -8,11 +8,12 @@ use std::time::Duration;
 use clap::Args;
 
 use super::commands::{device_at, has_devices};
+use super::environment::EnvironmentLines;
 use super::handover::{end_like, hand_over, wait_for};
 use super::loading::load;
 use super::tailoring::{device_to_copy, load_sets};
 use super::{Answer, Error, tell};
-use crate::launch::{self, Like, Note, Preview, Recording, Shell};
+use crate::launch::{self, Like, Note, Preview, Recording};
 use crate::probe::Options;
 use crate::profile::{Position, Receipt};
 use crate::report::text;
@@ -43,15 +44,8 @@ pub struct Run {
     /// Start nothing, but print each override, and whether the run would enforce or only report it
     #[arg(long, conflicts_with_all = ["program", "env", "shell"])]
     preview: bool,
-    /// Start nothing, but print the environment lines for a script
-    #[arg(long, conflicts_with = "program")]
-    env: bool,
-    /// The language of the lines that --env prints
-    #[arg(long, value_enum, default_value_t = Shell::NATIVE, ignore_case = true, conflicts_with = "program")]
-    shell: Shell,
-    /// Write the lines to this file in place of standard output
-    #[arg(short, long, value_name = "FILE", conflicts_with = "program")]
-    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub lines: EnvironmentLines,
     /// Leave out the notes on cautions, NACKs, planned devices and rules that match nothing
     #[arg(short, long)]
     quiet: bool,
@@ -86,7 +80,7 @@ pub fn run(arguments: &Run, timeout: Duration) -> Result<Answer, Error> {
     let launch = launch::prepare(&sets, &live, &options, timeout)?;
     show(launch.notes());
     match arguments.program.split_first() {
-        None => Ok(Answer { text: launch.environment_lines(arguments.shell), positive: true }),
+        None => Ok(Answer { text: launch.environment_lines(arguments.lines.shell), positive: true }),
         Some((program, rest)) => {
             let (command, name) = (launch.command(program, rest), Path::new(program));
             let cause = match &arguments.record {
