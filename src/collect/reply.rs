@@ -115,8 +115,8 @@ fn read(dump: &[u8], ending: &str) -> Result<Profile, String> {
                 }
                 _ => format!("The output of {program} cannot be read: {error}"),
             })?;
-            match import::missing_part(&profile) {
-                Some(warning) => Err(format!("The output of {program} is not whole: {warning}.")),
+            match import::Flaw::of(&profile).filter(import::Flaw::hides_devices) {
+                Some(flaw) => Err(format!("The output of {program} is not whole: {}.", flaw.words)),
                 None => Ok(profile),
             }
         }
@@ -139,6 +139,8 @@ mod tests {
 
     const CUT: &str =
         "Number of platforms  1\n  Platform Name   Acme\nNumber of devices   2\n  Device Name   Tern\n";
+
+    const FIRST_OF_TWO: &str = "Number of platforms  2\n  Platform Name   Acme\nNumber of devices   0\n";
 
     fn printed(dump: &str, ending: &str) -> Vec<u8> {
         let body = format!("{dump}{MARK} {ending} {MARK}").replace('\n', "\x1e");
@@ -174,6 +176,7 @@ mod tests {
             ("", "clscope 0", "clscope printed no dump."),
             (&FROZEN_V1[..400], "clscope 0", "The output of clscope cannot be read: "),
             (CUT, "clinfo 0", "The output of clinfo is not whole: Acme announces 2 devices"),
+            (FIRST_OF_TWO, "clinfo 0", "The output of clinfo is not whole: the dump announces 2 platforms"),
             ("", NO_PROGRAM, "It has neither clscope nor clinfo"),
             ("", NO_FOLDER, "It has no temporary folder"),
         ] {

@@ -10,6 +10,7 @@ use super::variants::is_noise;
 use super::{gathered, why_unknown};
 use crate::catalog::Prop;
 use crate::compare::{self, DeviceChange, Difference};
+use crate::import::Flaw;
 use crate::profile::Profile;
 use crate::profile::naming::compact_marked_name;
 use crate::text::{counted, hosts, joined, printable};
@@ -159,7 +160,7 @@ fn lines(old: &Member, new: &Member) -> Vec<String> {
 }
 
 fn of_device(change: &DeviceChange, old: &Member, new: &Member) -> Vec<String> {
-    let is_cut = |member: &Member| member.flaw.as_ref().is_some_and(|flaw| flaw.hides_devices);
+    let is_cut = |member: &Member| member.flaw.as_ref().is_some_and(Flaw::hides_devices);
     let slot = |member: &Member| {
         let address = member.profile.device(change.device.position).and_then(|at| at.device.pci_address());
         address.map(|address| format!(" at {address}")).unwrap_or_default()

@@ -22,6 +22,8 @@ pub struct Kind {
     pub slots: HashMap<Model, Vec<PciAddress>>,
     /// Whether a machine with no device can be supposed to be of this kind, and not of some other.
     pub is_typical: bool,
+    /// For each series in which it passed for a smaller design, what the larger one has.
+    pub fuller_namesakes: HashMap<String, Counts>,
     /// Indexes into the roster, rising. The odd ones are among them.
     pub members: Vec<usize>,
 }
@@ -82,6 +84,7 @@ pub fn sort(members: &[Member], inventories: &[Inventory], models: &Models) -> V
     let are_peers = series.is_empty();
     let pools = series.into_iter().map(|it| (it, true)).chain([(alone.concat(), are_peers)]);
     let mut kinds: Vec<Lot> = Vec::new();
+    let mut fuller: HashMap<Counts, HashMap<String, Counts>> = HashMap::new();
     for (machines, are_peers) in pools {
         let lots = lots_of(machines);
         let slots: Vec<Slots> = lots.iter().map(|lot| Slots::of(lot, members)).collect();
@@ -89,7 +92,15 @@ pub fn sort(members: &[Member], inventories: &[Inventory], models: &Models) -> V
             (0..lots.len()).map(|own| within_series(own, &lots, &slots, odd, are_peers, models)).collect()
         };
         // The second pass lets no lot set the rule that the first found odd.
-        kinds.extend(joined(&lots, usual(&usual(&vec![None; lots.len()]))));
+        let designs = joined(&lots, usual(&usual(&vec![None; lots.len()])));
+        for lot in designs.iter().filter(|_| are_peers) {
+            let is_fuller = |full: &&Lot| lot.is_within(full) && full.members.len() * 2 > lot.members.len();
+            if let Some(full) = designs.iter().take(MOST_TRIED).find(is_fuller) {
+                let series = lot.members.iter().map(|it| (members[*it].series.clone(), full.counts.clone()));
+                fuller.entry(lot.counts.clone()).or_default().extend(series);
+            }
+        }
+        kinds.extend(designs);
     }
     let mut kinds: Vec<Lot> =
         gathered(kinds, |lot| lot.counts.clone()).into_iter().map(Lot::merged).collect();
@@ -107,7 +118,8 @@ pub fn sort(members: &[Member], inventories: &[Inventory], models: &Models) -> V
             Some((*model, commonest[0].clone().filter(|_| commonest.len() * 2 > layouts.len())?))
         });
         let is_typical = is_only_kind || own.iter().filter(|it| !inventories[**it].0.is_empty()).count() > 1;
-        Kind { slots: slots.collect(), counts, is_typical, members: own }
+        let fuller_namesakes = fuller.remove(&counts).unwrap_or_default();
+        Kind { slots: slots.collect(), counts, is_typical, fuller_namesakes, members: own }
     };
     kinds.into_iter().map(kind).collect()
 }

@@ -10,6 +10,7 @@ mod inventory;
 mod kinds;
 mod naming;
 mod reason;
+mod remarks;
 mod roster;
 #[cfg(test)]
 pub mod tests;
@@ -25,11 +26,12 @@ pub use changes::{Change, Changes, Fate};
 pub use reason::{Concern, Reason, Standing};
 pub use roster::Roster;
 
+use crate::import::FlawKind;
 use crate::profile::HostFailureKind;
 use crate::text::{counted, hosts, joined, printable};
 use inventory::{Inventory, Models};
 use kinds::Kind;
-use roster::{Flaw, Member};
+use roster::Member;
 
 /// All its text is already printable.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -68,7 +70,7 @@ pub struct Group {
     pub members: Vec<usize>,
     /// As a host list.
     pub hosts: String,
-    /// `4 × Falcon 900 · driver 71.4`.
+    /// `4 × Falcon 900 · driver 71.4`, and then any [`remarks`].
     pub description: String,
 }
 
@@ -110,26 +112,34 @@ impl Fleet {
         };
         let mut machines: Vec<Machine> = members.iter().zip(&inventories).map(machine).collect();
         let mut groups = Vec::new();
-        for kind in kinds::sort(members, &inventories, &models) {
-            let verdicts = variants::judge(&kind, members, &inventories, &models);
-            let cut = kind.members.iter().filter(|it| members[**it].flaw.is_some()).count();
+        let newest = machines.iter().filter_map(|machine| machine.time).max();
+        for kind in &kinds::sort(members, &inventories, &models) {
+            let verdicts = variants::judge(kind, members, &inventories, &models);
+            // A driver may leave the last queries out on every machine, and that looks like a cut.
+            let ends_early = |index: usize| {
+                members[index].flaw.as_ref().is_some_and(|it| it.kind == FlawKind::DeviceEndsEarly)
+            };
+            let most_end_early =
+                kind.members.iter().filter(|it| ends_early(**it)).count() * 2 > kind.members.len();
             for (index, reason) in verdicts.reasons {
                 machines[index].reasons.push(reason);
             }
             for &index in &kind.members {
-                let is_usual = cut * 2 > kind.members.len()
-                    && members[index].flaw.as_ref().is_some_and(Flaw::may_be_the_drivers_way);
+                let is_usual = most_end_early && ends_early(index);
                 let own = &mut machines[index].reasons;
                 own.extend(against_kind(
                     &members[index],
                     &inventories[index],
-                    &kind,
+                    kind,
                     &models,
                     !is_usual && own.is_empty(),
                 ));
             }
             for (mut sound, description) in verdicts.groups {
                 sound.retain(|index| !machines[*index].is_odd());
+                let fewer = remarks::fewer_devices(&sound, kind, members, &models);
+                let description =
+                    joined([Some(description), fewer, remarks::old_dumps(&sound, &machines, newest)]);
                 groups.extend((!sound.is_empty()).then_some((sound, description)));
             }
         }
@@ -222,8 +232,12 @@ fn against_kind(
 ) -> Vec<Reason> {
     let reasons = models.differences(member, own, kind);
     match &member.flaw {
-        Some(flaw) if flaw.hides_devices && !reasons.is_empty() || flaw_counts && reasons.is_empty() => {
-            vec![Reason::new(Concern::Unreadable, &reason::capitalised(&flaw.words))]
+        Some(flaw) if flaw.hides_devices() && !reasons.is_empty() || flaw_counts && reasons.is_empty() => {
+            let words = match flaw.kind {
+                FlawKind::ShortOfItsCount => format!("The dump is cut short: {}", flaw.words),
+                _ => reason::capitalised(&flaw.words),
+            };
+            vec![Reason::new(Concern::Unreadable, &words)]
         }
         _ => reasons,
     }

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use super::gathered;
 use super::naming::{self, Neighbours};
 use crate::catalog::Prop::CL_DEVICE_UUID;
-use crate::import::{ENDED_BADLY, missing_part};
+use crate::import::Flaw;
 use crate::profile::anonymous::Anonymiser;
 use crate::profile::{HostFailureKind, Profile, Value};
 use crate::text::{counted, hosts};
@@ -31,36 +31,6 @@ pub(super) struct Member<'a> {
     /// For a machine that failed, when an earlier dump of it was taken.
     pub last_answer: Option<Timestamp>,
     pub flaw: Option<Flaw>,
-}
-
-/// Why a dump is not all that the machine had to say.
-pub(super) struct Flaw {
-    pub words: String,
-    /// Devices may be missing from it that the machine has.
-    pub hides_devices: bool,
-}
-
-impl Flaw {
-    /// A driver may leave the last queries out on every machine, and that looks like a cut.
-    pub fn may_be_the_drivers_way(&self) -> bool {
-        self.words.contains(" is incomplete;")
-    }
-
-    fn of(profile: &Profile) -> Option<Self> {
-        let unsaid = profile.platforms.iter().find(|it| it.devices_unknown);
-        let cut = missing_part(profile)
-            .map(|warning| {
-                if warning.contains(" announces ") {
-                    format!("the dump is cut short: {warning}")
-                } else {
-                    warning.clone()
-                }
-            })
-            .or_else(|| Some(format!("the dump does not say which devices {} has", unsaid?.name())));
-        let hides_devices = cut.is_some();
-        let ending = || profile.warnings.iter().find(|it| it.starts_with(ENDED_BADLY)).cloned();
-        Some(Self { words: cut.or_else(ending)?, hides_devices })
-    }
 }
 
 impl<'a> Member<'a> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::dialects::{amd, capsviewer, clinfo, clinfo_json, clinfo_list, clinfo_raw, device4xi, key_value};
-use super::{Error, Progress, Stage, listings, loose, other_tools, own_file};
+use super::{Error, Progress, Stage, flaw, listings, loose, other_tools, own_file};
 use crate::profile::{Dialect, Profile, Provenance};
 
 /// What one dialect read.
@@ -56,7 +56,12 @@ pub fn read(text: &str, progress: &Progress) -> Result<Profile, Error> {
     let mut words: Vec<String> =
         dumps.iter().map(|dump| Provenance::Dump(dump.source).word().into()).collect();
     words.dedup();
-    let mut joined = join(dumps).map_err(|error| why_refused(text).or(listed.refusal).unwrap_or(error))?;
+    let unread = listed.unread_devices.first().map(|&(program, line)| Error::UnreadDevice { program, line });
+    let mut joined =
+        join(dumps).map_err(|error| why_refused(text).or(unread).or(listed.refusal).unwrap_or(error))?;
+    joined
+        .warnings
+        .extend(listed.unread_devices.iter().map(|(program, line)| flaw::unread_device(program, *line)));
     if has_listing && words.len() > 1 {
         let words = words.join(", ");
         joined.warn(format!(
@@ -93,7 +98,7 @@ fn json_dumps(text: &str, progress: &Progress) -> Result<Vec<Dump>, Error> {
                 .map(|profile| Dump { source: Dialect::CapsViewer, profile })
         });
         if let Some(dump) = dump.as_mut().filter(|_| root.cut) {
-            dump.profile.warn("the JSON is cut short; what it lacks is unknown");
+            dump.profile.warn(flaw::cut_short("the JSON"));
         }
         dumps.extend(dump);
     }

@@ -15,6 +15,7 @@ mod clean;
 pub mod clinfo_names;
 mod detect;
 mod dialects;
+mod flaw;
 mod labels;
 mod landmarks;
 mod listings;
@@ -34,8 +35,8 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use archive::Member;
+pub use flaw::{Flaw, FlawKind};
 pub use parts::{Held, Part};
-pub use shells::ENDED_BADLY;
 
 use crate::profile::Profile;
 use crate::progress::{Cancelled, Progress};
@@ -103,8 +104,17 @@ pub enum Error {
         all_of(.0.as_deref()),
         listings::program_names()
     )]
-    /// With the text, if it is so short that it may be a command's error.
+    /// With the text, if it is empty or reads like a command's error.
     Unrecognised(Option<String>),
+}
+
+/// Any other short file beside the dumps may hold a secret, and reports name the files that they pass over.
+fn may_be_quoted(text: &str) -> bool {
+    const SIGNS: [&str; 9] =
+        ["clinfo", "clscope", "opencl", "ssh: ", "error", " fault", "not found", " denied", "killed"];
+    let words = text.trim();
+    let is_error = || SIGNS.iter().any(|sign| words.to_lowercase().contains(sign));
+    words.is_empty() || words.len() <= 120 && !words.contains('\n') && is_error()
 }
 
 fn all_of(short_text: Option<&str>) -> String {
@@ -178,13 +188,6 @@ pub fn open(bytes: &[u8], progress: &Progress) -> Result<Held, Error> {
     Held::of(parts)
 }
 
-/// The warning, if there is one, that the dump lacks a part which may have held a device.
-pub fn missing_part(profile: &Profile) -> Option<&String> {
-    const SIGNS: [&str; 4] =
-        [" and the dump describes ", " is cut short;", " is incomplete;", " does not say which devices "];
-    profile.warnings.iter().find(|warning| SIGNS.iter().any(|sign| warning.contains(sign)))
-}
-
 /// One part for each sender, or one without a name.
 fn read_file(bytes: &[u8], progress: &Progress) -> Result<Vec<Part>, Error> {
     if bytes.len() as u64 > SIZE_LIMIT {
@@ -217,7 +220,7 @@ fn read_text(text: &str, progress: &Progress) -> Result<Vec<Part>, Error> {
         let own = is_own.then(|| own_file::read(text, progress)).flatten();
         own.unwrap_or_else(|| detect::read(&clean::clean(text, progress), progress)).map_err(|error| {
             match error {
-                Error::Unrecognised(_) if text.len() <= 120 && !text.trim().contains('\n') => {
+                Error::Unrecognised(_) if may_be_quoted(text) => {
                     Error::Unrecognised(Some(text.trim().into()))
                 }
                 error => error,

@@ -98,6 +98,36 @@ fn however_many_lost_a_card_they_are_odd_if_the_empty_slots_differ() {
 }
 
 #[test]
+fn a_smaller_design_within_a_series_says_what_the_others_have() {
+    let of = |parts: [Nodes; 2]| groups(&judge(&parts.concat())).join("\n");
+    assert_eq!(
+        of([falcons("n[1-12]", 4), falcons("n[13-15]", 2)]),
+        "n[1-12]: 4 × Falcon 900 · driver 71.4\n\
+         n[13-15]: 2 × Falcon 900 · driver 71.4 · others named like them have 4 × Falcon 900"
+    );
+    assert!(of([falcons("n[1-8]", 0), falcons("n[9-20]", 4)].map(with_processor)).contains("others"));
+    assert!(!of([falcons("big[1-12]", 4), falcons("small[1-3]", 2)]).contains("others"));
+    assert!(!of([falcons("n[1-2]", 8), falcons("n[3-20]", 4)]).contains("others"));
+}
+
+#[test]
+fn a_dump_from_an_earlier_collection_is_pointed_out() {
+    let on_days = |days: [u8; 3]| {
+        let all = falcons("n[1-3]", 1).into_iter().zip(days);
+        let dated = |((file, profile), day): ((String, _), _)| {
+            let profile = at_time(profile, file.trim_end_matches(".json"), day);
+            (file, profile)
+        };
+        groups(&judge(&all.map(dated).collect()))
+    };
+    assert_eq!(on_days([9, 10, 10]), ["n[1-3]: 1 × Falcon 900 · driver 71.4"]);
+    assert_eq!(
+        on_days([2, 3, 10]),
+        ["n[1-3]: 1 × Falcon 900 · driver 71.4 · n[1-2] not read since 2031-03-03"]
+    );
+}
+
+#[test]
 fn machines_that_fail_alike_are_one_case() {
     let dead = |host: &str| {
         let words = format!("ssh: connect to host {host} port 22: No route to host");

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use super::{Assembled, Assembler, Draft, UNREAD_LIMIT, is_complete, missing_lines, repeats};
 use crate::catalog::Prop;
-use crate::import::values;
+use crate::import::{flaw, values};
 use crate::profile::{Certainty, Reading, Record};
-use crate::text::counted;
 
 impl Assembler<'_> {
     pub(super) fn finish(mut self) -> Assembled {
@@ -30,16 +29,12 @@ impl Assembler<'_> {
             platform.devices.retain(|device| !device.properties.is_empty());
             let found = platform.devices.len();
             if let Some(announced) = announced.filter(|announced| *announced > found) {
-                let (name, announced) = (platform.name(), counted(announced, "device"));
-                profile.warnings.push(format!("{name} announces {announced} and the dump describes {found}"));
+                profile.warnings.push(flaw::fewer_devices(platform.name(), announced, found));
             }
             for device in &mut platform.devices {
                 missing_lines::doubt_bare_queue_families(&mut device.properties);
                 if announced.is_some() && !is_complete(&device.properties) {
-                    let name = device.name();
-                    profile
-                        .warnings
-                        .push(format!("the dump of {name} is incomplete; what it lacks is unknown"));
+                    profile.warnings.push(flaw::incomplete(device.name()));
                 }
                 if device.unread_lines.len() > UNREAD_LIMIT {
                     device.unread_lines.truncate(UNREAD_LIMIT);

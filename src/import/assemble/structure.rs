@@ -2,8 +2,8 @@
 
 use super::{Assembler, CHATTER_LIMIT, Draft, Layout, OpenDevice, Run, is_complete};
 use crate::catalog::Prop;
+use crate::import::flaw;
 use crate::profile::{Device, Record};
-use crate::text::counted;
 
 impl Assembler<'_> {
     pub(super) fn open_platform(&mut self) -> usize {
@@ -49,11 +49,7 @@ impl Assembler<'_> {
         self.return_to_named_platform();
         let found = self.drafts.len() - self.run.first_platform;
         if let Some(announced) = self.run.announced.filter(|announced| *announced > found) {
-            let announced = counted(announced, "platform");
-            self.result
-                .profile
-                .warnings
-                .push(format!("the dump announces {announced} and describes {found}"));
+            self.result.profile.warnings.push(flaw::fewer_platforms(announced, found));
         }
         // Warn of a platform whose devices the dump never reached, so that it does not look like an empty
         // one.
@@ -65,8 +61,7 @@ impl Assembler<'_> {
             platform.devices_unknown =
                 *announced != Some(0) && platform.devices.is_empty() && !self.run.found_no_device;
             if platform.devices_unknown && index < due && !self.run.aborted {
-                let warning = format!("the dump does not say which devices {} has", platform.name());
-                self.result.profile.warnings.push(warning);
+                self.result.profile.warnings.push(flaw::unsaid_devices(platform.name()));
             }
         }
         self.doubt_values_after_gaps();

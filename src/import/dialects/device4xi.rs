@@ -6,6 +6,7 @@ use super::amd::byte_order;
 use crate::catalog::Prop::*;
 use crate::catalog::names::*;
 use crate::import::assemble::unread_line;
+use crate::import::flaw;
 use crate::import::labels::Meaning::{self, *};
 use crate::import::loose::{self, Node};
 use crate::import::scan::LineCounter;
@@ -99,7 +100,7 @@ pub fn read(text: &str) -> Result<Option<Profile>, Error> {
     let mut profile =
         Profile { platforms: vec![Platform { devices, ..Platform::default() }], ..Profile::default() };
     if dictionary.cut {
-        profile.warn("the dictionary of devices is cut short; what it lacks is unknown");
+        profile.warn(flaw::cut_short("the dictionary of devices"));
     }
     Ok(Some(profile))
 }

@@ -91,14 +91,17 @@ pub struct Listed<'a> {
     pub profiles: Vec<(Dialect, Profile)>,
     /// The text with their lines blanked, so that no other dialect takes those for its own.
     pub rest: Cow<'a, str>,
-    /// Why a listing gave nothing.
+    /// For each listing that gave nothing though it seems to have a device, the program and the line.
+    pub unread_devices: Vec<(&'static str, u64)>,
+    /// Why a listing gave nothing otherwise.
     pub refusal: Option<Error>,
 }
 
 pub fn read<'a>(text: &'a str, progress: &Progress) -> Listed<'a> {
     static PATTERNS: [OnceLock<Vec<(Role, Pattern)>>; LISTINGS.len()] =
         [const { OnceLock::new() }; LISTINGS.len()];
-    let mut listed = Listed { profiles: Vec::new(), rest: text.into(), refusal: None };
+    let mut listed =
+        Listed { profiles: Vec::new(), rest: text.into(), unread_devices: Vec::new(), refusal: None };
     let found: std::collections::HashSet<&str> = super::landmarks::all(text).map(|(_, sign)| sign).collect();
     for (listing, patterns) in LISTINGS.iter().zip(&PATTERNS) {
         if !listing.signs.iter().any(|sign| found.contains(sign)) || progress.check().is_err() {
@@ -110,7 +113,7 @@ pub fn read<'a>(text: &'a str, progress: &Progress) -> Listed<'a> {
             listed.rest = without_lines(&listed.rest, read.lines).into();
             listed.profiles.push((listing.dialect, read.profile));
         } else if let Some(line) = read.unread_device {
-            listed.refusal = Some(Error::UnreadDevice { program: listing.program, line });
+            listed.unread_devices.push((listing.program, line));
         } else if let Some(api) = read.other_api {
             listed.refusal = Some(Error::OtherApi { program: listing.program, api });
         }

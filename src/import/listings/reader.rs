@@ -6,7 +6,7 @@ use super::pattern::{Filling, Hole, Pattern};
 use super::{Listing, Role};
 use crate::catalog::{Better, Metric, Prop, Scope};
 use crate::import::assemble::{gap_warning, unread_line};
-use crate::import::{landmarks, scan, values};
+use crate::import::{flaw, landmarks, scan, values};
 use crate::profile::measured::{Figure, Rate, Run};
 use crate::profile::{Certainty, Device, Platform, Profile, Reading, Record, UnreadLine, Value};
 use crate::text::shortened;
@@ -253,9 +253,7 @@ impl<'a> Reader<'a> {
         profile
             .warnings
             .extend(self.remarks.iter().map(|remark| format!("{program} says: {}", shortened(remark, 200))));
-        let unread =
-            |line: &u64| format!("line {line} looks like a device of {program}'s, but could not be read");
-        profile.warnings.extend(self.unread_devices.iter().map(unread));
+        profile.warnings.extend(self.unread_devices.iter().map(|line| flaw::unread_device(program, *line)));
         let (found_no_platform, unread_device) =
             (self.found_no_platform, self.unread_devices.first().copied());
         Read { profile, lines, other_api, found_no_platform, unread_device }

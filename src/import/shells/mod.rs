@@ -15,13 +15,11 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::{Error, Held, Part, Progress, Stage, clean, read_text};
+use super::{Error, Held, Part, Progress, Stage, clean, flaw, read_text};
 use crate::profile::{HostFailure, HostFailureKind, Profile};
 use crate::text::shortened;
 use transcript::{Transcript, Voice};
 
-/// Opens the warning of a dump whose command failed all the same.
-pub const ENDED_BADLY: &str = "the command failed: ";
 const LONGEST_MESSAGE: usize = 300;
 
 /// One part for each host, or `None` for any other text.
@@ -74,7 +72,7 @@ fn with_ending(voice: &Voice, dump: Result<Profile, Option<String>>) -> Profile 
     let ending = voice.ending.as_ref();
     let refusal = match dump {
         Ok(mut profile) => {
-            ending.iter().for_each(|it| profile.warn(format!("{ENDED_BADLY}{}", it.message)));
+            ending.iter().for_each(|it| profile.warn(flaw::command_failed(&it.message)));
             return profile;
         }
         Err(refusal) => refusal,

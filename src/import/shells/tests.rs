@@ -178,6 +178,7 @@ fn a_file_with_only_a_commands_error_is_quoted() {
     let why = |text| open(text).err().unwrap().to_string();
     assert!(why("sh: clinfo: not found\n").contains(". It says only \"sh: clinfo: not found\". "));
     assert!(why("\n").contains(", since it is empty. "));
+    assert!(!why("token: s3cret\n").contains("s3cret"));
 }
 
 #[test]

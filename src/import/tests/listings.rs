@@ -277,3 +277,14 @@ fn a_program_that_found_no_platform_says_so() {
         assert!(profile.platforms.is_empty() && profile.warnings[0].ends_with(log.trim_end()));
     }
 }
+
+#[test]
+fn a_listing_that_cannot_be_read_is_mentioned_beside_another_dump() {
+    let clipped = " * OPENCL GPU   #0 2b:00.0 Rocket (TM) 9000 (rkt9) 1850 MHz cu:48 mem:20\n";
+    assert!(matches!(try_import(clipped), Err(Error::UnreadDevice { program: "xmrig", line: 1 })));
+    let warnings = import(&format!("{clipped}\n{CLINFO}")).warnings;
+    assert!(
+        warnings.iter().any(|it| it.starts_with("line 1 looks like a device of xmrig's")),
+        "{warnings:?}"
+    );
+}
