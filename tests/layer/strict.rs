@@ -157,6 +157,39 @@ fn limits_hold_only_when_strict_and_memory_comes_back() {
 }
 
 #[test]
+fn pipes_il_and_uneven_work_groups_can_go() {
+    let Some(bench) = with_pyopencl(Bench::new(json!([]))) else { return };
+    let Some(generous) = bench.machine.compile("generous_layer.c", &["-shared", "-fPIC"]) else { return };
+    let with = |fields: Value, flags: &[&str], outcomes: &[&str]| {
+        bench.write_set("set.json", json!([{ "set": fields }]));
+        let mut command = bench.run();
+        command.args(flags).env("OPENCL_LAYERS", &generous);
+        assert_outcomes(command, outcomes).stderr
+    };
+    let none = json!({"PIPE_SUPPORT": false, "IL_VERSION": "", "NON_UNIFORM_WORK_GROUP_SUPPORT": false});
+    with(none.clone(), &[], &["small_pipe: True", "older_il: True", "uneven_groups: 5"]);
+    let refused = [
+        "small_pipe: INVALID_OPERATION",
+        "older_il: INVALID_OPERATION",
+        "uneven_groups: INVALID_WORK_GROUP_SIZE",
+        "even_groups: 5",
+    ];
+    let said = with(none, &["--strict"], &refused);
+    for explanation in ["the device has no pipes", "a program in IL", "a work-group of 4 in a range of 7"] {
+        assert_eq!(said.matches(explanation).count(), 1, "{explanation}\n{said}");
+    }
+    let less = json!({"PIPE_MAX_PACKET_SIZE": 64, "IL_VERSION": "SPIR-V_1.0"});
+    let outcomes = [
+        "small_pipe: True",
+        "large_pipe: INVALID_PIPE_SIZE",
+        "older_il: True",
+        "newer_il: INVALID_VALUE",
+        "uneven_groups: 5",
+    ];
+    with(less, &["--strict"], &outcomes);
+}
+
+#[test]
 fn other_compilers_follow_too() {
     let gone = ["cl_khr_fp64", "cl_khr_fp16", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"];
     let rules =
