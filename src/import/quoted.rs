@@ -19,7 +19,7 @@ struct Literal<'a> {
 pub fn unquote(text: &str) -> Cow<'_, str> {
     let mut keys = HashSet::new();
     let mut has_escaped_lines = false;
-    if !text.contains(['"', '\\']) {
+    if memchr::memchr2(b'"', b'\\', text.as_bytes()).is_none() {
         return text.into();
     }
     for_each_line(text, |line, literals| {
@@ -60,7 +60,7 @@ fn holds_dump(Literal { key, text, .. }: &Literal) -> bool {
             let has_value =
                 line.split_once(label).is_some_and(|(_, rest)| rest.contains(char::is_alphanumeric));
             has_value
-                && (lead.is_empty()
+                && (!lead.contains(char::is_alphanumeric)
                     || text.trim_end().contains('\n')
                     || line.starts_with('{')
                     || is_logged(lead))

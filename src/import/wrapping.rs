@@ -57,8 +57,12 @@ pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) ->
     let width = rows().map(|(line, _)| line.chars().count()).max().unwrap_or(0);
     let is_rest = |line: &str, next: &str| {
         let may_go_on = next.starts_with(' ') || has_no_room(line.chars().count(), next, width);
-        let is_new = content(next).is_some() || next.trim().is_empty() || landmarks::starts(next);
-        !is_new && (may_go_on || !has_value(content(line).unwrap_or(line)))
+        // Not even the label may have had room after the prefix.
+        let is_moved_label =
+            content(line).is_some_and(|own| own.trim().is_empty()) && landmarks::starts(next);
+        let is_new =
+            content(next).is_some() || next.trim().is_empty() || landmarks::starts(next) && !is_moved_label;
+        !is_new && (may_go_on || is_moved_label || !has_value(content(line).unwrap_or(line)))
     };
     let (mut broken, mut whole, mut amid_words, mut early, mut is_in_row) = (0, 0, 0, 0, false);
     for (line, next) in pairs(text) {
@@ -74,6 +78,10 @@ pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) ->
     let full = rows().filter(|(line, _)| line.chars().count() == width).map(|(_, content)| content);
     let full: HashSet<&str> = full.filter(|content| !ends_in_a_number(content)).collect();
     let room = full.iter().map(|content| content.chars().count()).max().unwrap_or(width);
+    // Rows for like devices are as long as each other, and end in the same letters.
+    let letters =
+        |content: &&str| content.rsplit(' ').next().map(|it| it.replace(|c: char| !c.is_alphabetic(), ""));
+    let endings: HashSet<String> = full.iter().filter_map(letters).collect();
     if !WIDTHS.contains(&width) {
         text.into()
     } else if broken >= CONVINCING.max(2 * whole) && (amid_words > 0 || !full.is_empty()) {
@@ -86,11 +94,21 @@ pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) ->
             true => LineEnd::Marked("$"),
         };
         rejoin(text, end).into()
-    } else if full.len() >= 2 * CONVINCING && room <= *WIDTHS.start() {
+    } else if (endings.len() >= CONVINCING || full.len() >= 2 * CONVINCING) && room <= *WIDTHS.start() {
         // What is left without the prefix is too narrow for `undo` to believe.
         let is_cut =
             |line: &str| line.chars().count() + LOST_BLANKS >= width || !content(line).is_none_or(has_value);
         rejoin(text, |line, _, _| if is_cut(line) { LineEnd::Marked("$") } else { LineEnd::Whole }).into()
+    } else if broken > 0 && whole == 0 {
+        // Too few rows look broken to join them.
+        let is_broken = |line: &str, next: &str| {
+            content(line).is_some() && is_rest(line, next) && has_no_room(line.chars().count(), next, width)
+        };
+        rejoin(
+            text,
+            |line, next, _| if is_broken(line, next) { LineEnd::Marked("$") } else { LineEnd::Whole },
+        )
+        .into()
     } else {
         text.into()
     }
@@ -185,7 +203,9 @@ fn is_framed(line: &str) -> bool {
 fn starts_afresh(line: &str) -> bool {
     let is_rule = line.len() > 2 && !line.contains(char::is_alphanumeric);
     let is_mark = line.trim().is_empty() || is_rule || scan::is_gap(line.trim());
-    is_mark || line.starts_with("  ") || line.starts_with(['|', '│']) || landmarks::starts(line)
+    // A set of flags may be broken before one of its bars.
+    let is_table = line.starts_with(['|', '│']) && (is_framed(line) || !line.starts_with("| CL_"));
+    is_mark || line.starts_with("  ") || is_table || landmarks::starts(line)
 }
 
 /// Rows of clinfo's versioned lists are all one length by design.

@@ -23,6 +23,9 @@ const DEVICE_ROWS: [(Prop, bool); 11] = [
     (CL_DEVICE_EXTENSIONS, false),
 ];
 
+/// Only a filter takes away so many of those.
+const MANY_ROWS: usize = 3;
+
 const PLATFORM_ROWS: [Prop; 4] =
     [CL_PLATFORM_NAME, CL_PLATFORM_VENDOR, CL_PLATFORM_PROFILE, CL_PLATFORM_EXTENSIONS];
 
@@ -39,11 +42,6 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    /// For a line that says whose it is.
-    pub fn resume(&mut self) {
-        (self.is_fresh, self.interrupted) = (false, None);
-    }
-
     pub fn has_any(&self) -> bool {
         self.count > 0
     }
@@ -63,16 +61,43 @@ impl Assembler<'_> {
         self.run.gaps.interrupted = self.open_place();
     }
 
+    /// For a raw line, whose tag says whose it is unless platforms share the suffix, as Mesa's and Intel's do.
+    pub(super) fn resume_after_gap(&mut self, suffix: &str) {
+        const MOST_PLATFORMS: usize = 64;
+        let drafts = self.drafts[self.run.first_platform..].iter().take(MOST_PLATFORMS);
+        let may_have_it = |draft: &&Draft| {
+            draft.platform.properties.text(CL_PLATFORM_ICD_SUFFIX_KHR).is_none_or(|own| own == suffix)
+        };
+        if self.run.gaps.has_any() && drafts.filter(may_have_it).count() < 2 {
+            (self.run.gaps.is_fresh, self.run.gaps.interrupted) = (false, None);
+        }
+    }
+
     /// Whether lines were left out of the open device or platform.
     pub(super) fn is_interrupted(&self) -> bool {
         self.run.gaps.interrupted.is_some_and(|place| self.open_place() == Some(place))
     }
 
     /// A value came again after a gap, which so held the start of this device.
-    pub(super) fn open_device_midway(&mut self, first: Option<Prop>) {
+    pub(super) fn open_device_midway(&mut self, first: Option<Prop>, starts_midway: bool) {
         self.open_device();
-        self.device = Some(super::OpenDevice { first, ..Default::default() });
+        self.device = Some(super::OpenDevice { first, starts_midway, ..Default::default() });
         self.run.gaps.interrupted = self.open_place();
+    }
+
+    /// After a gap, the rows of one platform and of the next stay out of step.
+    pub(super) fn open_platform_midway(&mut self) -> usize {
+        let was_interrupted = self.is_interrupted();
+        let index = self.open_platform();
+        if was_interrupted {
+            self.run.gaps.interrupted = self.open_place();
+        }
+        index
+    }
+
+    /// Whether all that has come since a gap is text without a label, which may be another program's.
+    pub(super) fn is_astray_after_gap(&self) -> bool {
+        self.run.gaps.is_fresh && !self.pending.is_empty()
     }
 
     pub(super) fn note_after_gap(&mut self, prop: Prop) {
@@ -81,6 +106,7 @@ impl Assembler<'_> {
             || matches!(self.layout, super::Layout::Fixed { first, .. } if first == prop);
         if std::mem::take(&mut self.run.gaps.is_fresh) && !is_a_start {
             self.run.gaps.interrupted = self.open_place();
+            self.device.iter_mut().for_each(|device| device.starts_midway |= device.first.is_none());
         }
         if let Some((platform, device)) = self.open_place().filter(|_| self.is_interrupted()) {
             self.run.gaps.values.push((platform, device, prop));
@@ -132,7 +158,6 @@ impl Assembler<'_> {
         let mut warned = None;
         for (platform, device, prop) in std::mem::take(&mut self.run.gaps.values) {
             let Some(Draft { platform: owner, .. }) = self.drafts.get_mut(platform) else { continue };
-
             if warned.replace((platform, device)) != Some((platform, device)) {
                 let warning = match device.and_then(|index| owner.devices.get(index)) {
                     Some(device) => super::gap_warning(device.name(), "device"),
@@ -232,6 +257,7 @@ pub fn doubt_filtered_lists(drafts: &mut [Draft]) {
                 reached.filter(|_| devices_left == 0 && has(CL_DEVICE_TYPE)).unwrap_or(DEVICE_ROWS.len());
             let missing = || DEVICE_ROWS[..due].iter().filter(|(prop, _)| !has(*prop));
             let is_filtered = missing().any(|(_, is_basic)| *is_basic)
+                || missing().count() >= MANY_ROWS
                 || lacks_items(
                     record,
                     CL_DEVICE_EXTENSIONS,

@@ -119,6 +119,8 @@ struct OpenDevice {
     first: Option<Prop>,
     last: Option<Prop>,
     has_extension_lines: bool,
+    /// Its first value came after a gap, and so says nothing of where a device starts.
+    starts_midway: bool,
 }
 
 /// The last value, where following lines may add to it.
@@ -284,7 +286,7 @@ impl<'a> Assembler<'a> {
     fn tag(&mut self, field: Field<'a>) {
         let tag = field.label.trim_matches(['[', ']']).rsplit_once('/').unwrap_or_default();
         if tag.1 != "*" {
-            self.run.gaps.resume();
+            self.resume_after_gap(tag.0);
         }
         let previous = self.run.tag.replace(tag);
         if previous != Some(tag) {

@@ -90,6 +90,8 @@ impl Assembler<'_> {
         let (first, last) = self.device.as_ref().map_or((None, None), |device| (device.first, device.last));
         let is_free_form = self.layout == Layout::FreeForm;
         let is_interrupted = self.is_interrupted();
+        // Without a fixed first row, each later device is then parted at the wrong place too.
+        let is_out_of_step = is_free_form && self.device.as_ref().is_some_and(|device| device.starts_midway);
         let reading = match (self.open_record().and_then(|record| record.get(prop)), reading) {
             (None, reading) => reading,
             // Some printers give each flag a line of its own.
@@ -109,8 +111,8 @@ impl Assembler<'_> {
                 }
                 if leads || !is_free_form || is_interrupted {
                     self.close_device();
-                    if is_interrupted && !leads {
-                        self.open_device_midway(first);
+                    if is_interrupted && (!leads || is_out_of_step && prop != Prop::CL_DEVICE_NAME) {
+                        self.open_device_midway(first, is_out_of_step);
                     }
                 } else {
                     self.unreadable(field);
@@ -144,7 +146,9 @@ impl Assembler<'_> {
         let index = match self.current {
             Some(index) if takes_it(&self.drafts[index]) => index,
             Some(_) if cut => return false,
-            _ => self.open_platform(),
+            // One of these starts a platform in each dialect.
+            _ if matches!(prop, Prop::CL_PLATFORM_NAME | Prop::CL_PLATFORM_PROFILE) => self.open_platform(),
+            _ => self.open_platform_midway(),
         };
         self.drafts[index].platform.properties.insert(prop, reading);
         self.note_after_gap(prop);

@@ -13,6 +13,8 @@ use crate::profile::Profile;
 #[derive(Default)]
 pub struct Names<'a> {
     seen: HashMap<(Prop, &'a str), (usize, usize)>,
+    /// The same for the very first name.
+    first: Option<(usize, usize)>,
     has_columns: bool,
 }
 
@@ -25,6 +27,12 @@ impl<'a> Names<'a> {
         };
         let width = field.whole.len().saturating_sub(field.value.len());
         self.has_columns |= width > field.label.len() + LEVEL;
+        // The line that it repeats may have been left out.
+        if *self.first.get_or_insert((field.indent, width))
+            == (field.indent.wrapping_sub(LEVEL), width + LEVEL)
+        {
+            return true;
+        }
         let (first_indent, first_width) =
             *self.seen.entry((prop, field.value)).or_insert((field.indent, width));
         // A paste often loses the indent of its first line.

@@ -100,7 +100,9 @@ impl Assembler<'_> {
     }
 
     pub(super) fn is_amid_device(&mut self) -> bool {
-        self.pending.len() <= CHATTER_LIMIT && self.open_record().is_some_and(|record| !is_complete(record))
+        self.pending.len() <= CHATTER_LIMIT
+            && !self.is_astray_after_gap()
+            && self.open_record().is_some_and(|record| !is_complete(record))
     }
 
     /// Ends the open device, and drops the unlabelled lines after it. It keeps a few if the device is

@@ -36,11 +36,9 @@ impl Assembler<'_> {
         let extended = gap <= CHATTER_LIMIT
             && self.list_reading(|prop, value, certainty| {
                 // The lines in between may have held members too.
-                let stays_partial = gap > 0 && *certainty == Certainty::PARTIAL;
+                let doubt = Some(*certainty).filter(|it| gap > 0 && *it != Certainty::Exact);
                 let extended = values::extend(prop, value, certainty, field.whole, field.cut);
-                if stays_partial {
-                    *certainty = Certainty::PARTIAL;
-                }
+                *certainty = doubt.unwrap_or(*certainty);
                 if !extended && gap == 0 {
                     values::doubt_extensions(prop, value, certainty, field.whole);
                 }
@@ -57,7 +55,11 @@ impl Assembler<'_> {
         }
         // It stands among the list's items, and so was one.
         let has_rows = self.list.is_some_and(|list| matches!(list.prop.kind, Kind::QueueFamilies));
-        if gap == 0 && (field.indent >= ITEM_INDENT || field.whole.contains(" 0x") || has_rows) {
+        let is_lone_name = field.whole.contains('_') && !field.whole.contains(' ');
+        if gap == 0
+            && (field.indent >= ITEM_INDENT || field.whole.contains(" 0x") || is_lone_name || has_rows)
+        {
+            self.list.iter_mut().for_each(|list| list.open_ended |= has_rows);
             self.doubt_open_list();
         }
         // `fmt` gives the rest of a line that line's indent. A row would have columns or a colon.
@@ -67,8 +69,9 @@ impl Assembler<'_> {
             && (self.layout.is_plain_clinfo() || !field.whole.contains(':'));
         if gap == 0 && (is_rest || field.indent == 0) {
             self.list_reading(|_, value, certainty| {
-                let is_blank_text = matches!(value, Value::Text(text) if text.is_empty());
-                if (is_rest || is_blank_text) && *certainty == Certainty::Exact {
+                let is_open = |text: &str| text.is_empty() || text.rfind('(') > text.rfind(')');
+                let is_unfinished = matches!(value, Value::Text(text) if is_open(text));
+                if (is_rest || is_unfinished) && *certainty == Certainty::Exact {
                     *certainty = super::missing_lines::doubtful(value);
                 }
                 true

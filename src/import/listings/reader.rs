@@ -64,7 +64,8 @@ pub fn read(listing: &Listing, rows: &[(Role, Pattern)], text: &str) -> Read {
     while let Some((number, line)) = lines.next() {
         let (cut, line) = (!line.ends_with('\n'), line.trim_matches([' ', '|', '\n']));
         if scan::is_gap(line) {
-            (reader.heading, reader.list, reader.follows_gap) = (None, None, true);
+            // The next platform may have begun among the lines that were left out.
+            (reader.heading, reader.list, reader.platform, reader.follows_gap) = (None, None, None, true);
             continue;
         }
         if !line.contains(char::is_alphanumeric)

@@ -73,7 +73,7 @@ fn prefix(template: &str, sender: usize, line: usize) -> String {
     template.replace('@', &sender.to_string()).replace('%', &format!("{:02}", (line / 40).min(59)))
 }
 
-fn fold(mut line: &str, width: usize, at_blanks: bool) -> Vec<&str> {
+pub fn fold(mut line: &str, width: usize, at_blanks: bool) -> Vec<&str> {
     let mut pieces = Vec::new();
     while let Some((end, _)) = line.char_indices().nth(width) {
         let end = line[..end].rfind(' ').filter(|_| at_blanks).map_or(end, |blank| blank + 1);

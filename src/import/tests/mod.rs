@@ -1,6 +1,7 @@
 mod damage;
 mod dialects;
 mod everyday;
+mod found;
 mod listings;
 mod oddities;
 mod refusals;

@@ -1,0 +1,138 @@
+//! Misreadings that the search in [`everyday`](super::everyday) found, each at its smallest.
+
+use super::*;
+
+const FAMILIES: Prop = Prop::CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL;
+const PREFIX: &str = "03-03 10:04:00.123  4111  4120 I opencl  :";
+
+fn logged(rows: &[&str]) -> String {
+    let start = ["Devices", "CL_DEVICE_TYPE: GPU", "CL_DRIVER_VERSION: 1.1"];
+    start.iter().chain(rows).map(|row| format!("{PREFIX} {row}\n")).collect()
+}
+
+fn is_exact(record: &crate::profile::Record, prop: Prop) -> bool {
+    record.certainty(prop) == Some(Certainty::Exact)
+}
+
+#[test]
+fn a_quoted_dump_in_a_logs_records_is_taken_out_of_them() {
+    let record = |line: &str| format!("{}\n", json!({ "pid": 7, "message": format!("> {line}") }));
+    let log: String =
+        ["  Platform Name:  Acme", "  Board name:  Rocket", "  Name:  rkt9"].map(record).concat();
+    assert_eq!(outline(&import(&log)), [("Acme", vec!["rkt9"])]);
+}
+
+#[test]
+fn flags_that_were_folded_before_a_bar_are_rejoined() {
+    let lines = RAW.lines().flat_map(|line| everyday::fold(line, 106, true));
+    let folded: String = lines.flat_map(|line| [line, "\n"]).collect();
+    assert!(folded.contains("\n| CL_QUEUE"));
+    let families = |text: &str| first_device(text).properties.get(FAMILIES).cloned();
+    assert_eq!(families(&folded), families(RAW));
+}
+
+#[test]
+fn a_list_stays_in_doubt_though_items_follow_a_line_that_was_not_understood() {
+    let broken = RAW.replacen(" | CL_QUEUE_PROFILING_ENABLE:", "\nand: ", 1).replacen(" bcs:", "\nbcs:", 1);
+    assert!(!is_exact(&first_device(&broken).properties, FAMILIES));
+}
+
+#[test]
+fn a_narrow_log_that_was_clipped_in_three_places_is_doubted() {
+    let logged =
+        |line: &str| format!("{:.92}\n", format!("2031-03-03T10:04:00.1234567Z gpu-job devices | {line}"));
+    let log: String = AMD.replace('\t', "    ").lines().map(logged).collect();
+    assert!(!is_exact(&import(&log).platforms[0].properties, Prop::CL_PLATFORM_NAME));
+}
+
+#[test]
+fn a_listed_device_after_a_gap_may_be_another_platforms() {
+    let device = |name: &str| format!("  Device: {name}\n    Compute units   : 48\n");
+    let profile = import(&format!("Platform: Acme\n{}...\n{}", device("Rocket"), device("Anvil")));
+    assert_eq!(profile.platforms[0].devices.len(), 1);
+    assert!(profile.platforms[1].properties.is_empty());
+}
+
+#[test]
+fn platforms_whose_rows_a_gap_put_out_of_step_are_doubted() {
+    let profile = import(
+        "Number of platforms: 2\n...\n  Platform Extensions: cl_khr_icd\n  Platform Profile: FULL_PROFILE\n  \
+         Platform Name: Second\n  Platform Extensions: cl_khr_icd cl_khr_fp64\n\n  Platform Name: First\n\
+         Number of devices: 1\n  Device Type: CL_DEVICE_TYPE_CPU\n  Max compute units: 2\n  Name: Anvil\n",
+    );
+    assert!(!profile.platforms.iter().any(|it| is_exact(&it.properties, Prop::CL_PLATFORM_EXTENSIONS)));
+}
+
+#[test]
+fn another_programs_rows_after_a_gap_are_not_the_devices() {
+    let start = &AMD[..AMD.find("  Platform ID:").unwrap()];
+    let device = first_device(&format!("{start}...\nHSA Agents\nAgent 1\n  Name:  Finch\n"));
+    assert_has(&device, json!({ "NAME": null }));
+}
+
+#[test]
+fn a_repeated_name_is_no_device_though_its_first_line_was_left_out() {
+    let name = |indent: &str, name: &str| format!("{:50}{name}\n", format!("{indent}Device Name"));
+    let dump = [name("  ", "Rocket"), "...\n".into(), name("    ", "Anvil"), name("    ", "Anvil")].concat();
+    assert_eq!(import(&dump).devices().count(), 1);
+}
+
+#[test]
+fn a_list_that_lost_rows_is_partial() {
+    let row = |label: &str, value: &str| format!("  {label:48}{value}\n");
+    let feature = |label: &str, name: &str| row(label, &format!("{name:65}0xc00000 (3.0.0)"));
+    let dump = |amid: &str, rows: &[(&str, &str)]| {
+        let first = [("Device Name", "Rocket"), ("Device Vendor", "Acme"), ("Device Vendor ID", "0x1")];
+        let rest = [("Device Version", "OpenCL 3.0"), ("Device Type", "GPU"), ("Max compute units", "2")];
+        let last = [("Global memory size", "1024"), ("Device Extensions", "cl_khr_icd")];
+        let lines = |rows: &[(&str, &str)]| rows.iter().map(|(label, value)| row(label, value)).collect();
+        let features = [
+            feature("Device OpenCL C features", "__opencl_c_fp64"),
+            feature("", "__opencl_c_device_enqueue"),
+            amid.into(),
+        ];
+        let all: [String; 5] = [lines(&first), features.concat(), lines(&rest), lines(rows), lines(&last)];
+        is_exact(&first_device(&all.concat()).properties, Prop::CL_DEVICE_OPENCL_C_FEATURES)
+    };
+    let others = [("Address bits", "64, Little-Endian"), ("Image support", "No")];
+    assert!(dump("", &others));
+    assert!(!dump("", &[]), "filtered by grep");
+    assert!(!dump("\n__opencl_c_images\n0xc00000 (3.0.0)\n", &others), "folded");
+}
+
+#[test]
+fn a_text_that_stops_within_brackets_and_goes_on_is_possibly_cut() {
+    let device = first_device("CL_DEVICE_NAME: Rocket (Oct 31\n18:30:00)\nCL_DEVICE_MAX_COMPUTE_UNITS: 2\n");
+    assert_has(&device, json!({ "NAME": { "possibly cut": "Rocket (Oct 31" } }));
+}
+
+#[test]
+fn a_tag_that_two_platforms_share_does_not_say_whose_line_follows_a_gap() {
+    let from = RAW.find("[ACME/0]    CL_DEVICE_MAX_COMPUTE_UNITS").unwrap();
+    let to = RAW.rfind("[ACME/0]    CL_DEVICE_MAX_COMPUTE_UNITS").unwrap();
+    let device = first_device(&format!("{}...\n{}", &RAW[..from], &RAW[to..]));
+    assert_has(&device, json!({ "NAME": "Rocket 9000", "MAX_COMPUTE_UNITS": { "possibly cut": 2 } }));
+}
+
+#[test]
+fn devices_stay_in_doubt_after_a_start_in_the_middle_of_one() {
+    let device =
+        |name: &str, units: u32| format!("CL_DEVICE_NAME: {name}\nCL_DEVICE_MAX_COMPUTE_UNITS: {units}\n");
+    let rest = [device("Two", 2), device("Three", 3), device("Four", 4)].concat();
+    let profile = import(&format!("...\nCL_DEVICE_MAX_COMPUTE_UNITS: 1\n{rest}"));
+    assert!(!profile.devices().any(|at| is_exact(&at.device.properties, Prop::CL_DEVICE_MAX_COMPUTE_UNITS)));
+}
+
+#[test]
+fn a_label_that_had_no_room_after_its_prefix_is_rejoined() {
+    let moved = ["CL_DEVICE_MAX_COMPUTE_UNITS: 2", "CL_DEVICE_ADDRESS_BITS: 64", "CL_DEVICE_MAX_SAMPLERS: 9"];
+    let moved = moved.map(|row| format!("{PREFIX}\n{row}\n")).concat();
+    let log = logged(&["CL_DEVICE_NAME: Rocket 9000 Pro", "CL_DEVICE_VENDOR:\n    Acme"]) + &moved;
+    assert_has(&first_device(&log), json!({ "VENDOR": "Acme", "MAX_COMPUTE_UNITS": 2 }));
+}
+
+#[test]
+fn a_logs_only_broken_row_is_possibly_cut() {
+    let device = first_device(&logged(&["CL_DEVICE_NAME: Rocket 9000 Pro\nMax", "CL_DEVICE_VENDOR: Acme"]));
+    assert_has(&device, json!({ "NAME": { "possibly cut": "Rocket 9000 Pro" }, "VENDOR": "Acme" }));
+}
