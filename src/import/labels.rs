@@ -148,7 +148,12 @@ impl Vocabulary {
                 Meaning::Heading(prop) | Meaning::Group(prop) => Some(prop),
                 _ => label.under,
             };
-            Some(Found { section, ..Found::new(label.meaning, matched_length(label.text, text)?) })
+            let length = matched_length(label.text, text)?;
+            // A heading that was marked as clipped must not pass for a shorter one.
+            let is_marked = matches!(label.meaning, Meaning::Heading(_)) && text[length..].starts_with('$');
+            let is_at_end = text.as_bytes().get(length).is_none_or(u8::is_ascii_whitespace);
+            (is_at_end || is_marked || label.text.ends_with(':'))
+                .then_some(Found { section, ..Found::new(label.meaning, length) })
         })
     }
 }
@@ -166,5 +171,5 @@ fn matched_length(label: &str, text: &str) -> Option<usize> {
             _ => return None,
         }
     }
-    (at == text.len() || is_blank(at) || label.ends_with(':')).then_some(at)
+    Some(at)
 }

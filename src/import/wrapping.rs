@@ -304,7 +304,7 @@ impl Wrapping {
         } else if is_limited {
             Damage::BrokenAnywhere
         } else {
-            row_resumes.then_some(Damage::PerhapsBroken)?
+            (row_resumes || broken >= 2 * CONVINCING).then_some(Damage::PerhapsBroken)?
         };
         Some(Self { width, damage })
     }

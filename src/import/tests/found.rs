@@ -136,3 +136,25 @@ fn a_logs_only_broken_row_is_possibly_cut() {
     let device = first_device(&logged(&["CL_DEVICE_NAME: Rocket 9000 Pro\nMax", "CL_DEVICE_VENDOR: Acme"]));
     assert_has(&device, json!({ "NAME": { "possibly cut": "Rocket 9000 Pro" }, "VENDOR": "Acme" }));
 }
+
+#[test]
+fn a_heading_that_is_marked_as_clipped_is_no_shorter_one() {
+    let rows = "    Out-of-order execution     No\n    Profiling     No\n";
+    let device = first_device(&format!(
+        "  Device Name     Rocket\n  Device Type     GPU\n  Queue properties (on device)$\n{rows}"
+    ));
+    assert_has(&device, json!({ "QUEUE_ON_HOST_PROPERTIES": null, "QUEUE_ON_DEVICE_PROPERTIES": [] }));
+}
+
+#[test]
+fn many_rows_that_go_on_in_the_next_line_are_doubted_however_they_end() {
+    let row = |label: &str, value: &str| format!("{:>70}{value}\n", format!("CL_DEVICE_{label}:"));
+    let moved =
+        ["MAX_COMPUTE_UNITS", "MAX_SAMPLERS", "ADDRESS_BITS", "IMAGE2D_MAX_WIDTH", "IMAGE2D_MAX_HEIGHT"];
+    let dump = [
+        row("NAME", " Tern"),
+        moved.map(|label| row(label, "\n16384")).concat(),
+        row("GLOBAL_MEM_SIZE", " 8192\nMB"),
+    ];
+    assert!(!is_exact(&first_device(&dump.concat()).properties, Prop::CL_DEVICE_GLOBAL_MEM_SIZE));
+}
