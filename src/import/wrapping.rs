@@ -57,8 +57,12 @@ pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) ->
     let width = rows().map(|(line, _)| line.chars().count()).max().unwrap_or(0);
     let is_rest = |line: &str, next: &str| {
         let may_go_on = next.starts_with(' ') || has_no_room(line.chars().count(), next, width);
-        let is_new = content(next).is_some() || next.trim().is_empty() || landmarks::starts(next);
-        !is_new && (may_go_on || !has_value(content(line).unwrap_or(line)))
+        // Not even the label may have had room after the prefix.
+        let is_moved_label =
+            content(line).is_some_and(|own| own.trim().is_empty()) && landmarks::starts(next);
+        let is_new =
+            content(next).is_some() || next.trim().is_empty() || landmarks::starts(next) && !is_moved_label;
+        !is_new && (may_go_on || is_moved_label || !has_value(content(line).unwrap_or(line)))
     };
     let (mut broken, mut whole, mut amid_words, mut early, mut is_in_row) = (0, 0, 0, 0, false);
     for (line, next) in pairs(text) {
@@ -74,6 +78,10 @@ pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) ->
     let full = rows().filter(|(line, _)| line.chars().count() == width).map(|(_, content)| content);
     let full: HashSet<&str> = full.filter(|content| !ends_in_a_number(content)).collect();
     let room = full.iter().map(|content| content.chars().count()).max().unwrap_or(width);
+    // Rows for like devices are as long as each other, and end in the same letters.
+    let letters =
+        |content: &&str| content.rsplit(' ').next().map(|it| it.replace(|c: char| !c.is_alphabetic(), ""));
+    let endings: HashSet<String> = full.iter().filter_map(letters).collect();
     if !WIDTHS.contains(&width) {
         text.into()
     } else if broken >= CONVINCING.max(2 * whole) && (amid_words > 0 || !full.is_empty()) {
@@ -86,11 +94,21 @@ pub fn undo_around<'a>(text: &'a str, content: impl Fn(&str) -> Option<&str>) ->
             true => LineEnd::Marked("$"),
         };
         rejoin(text, end).into()
-    } else if full.len() >= 2 * CONVINCING && room <= *WIDTHS.start() {
+    } else if (endings.len() >= CONVINCING || full.len() >= 2 * CONVINCING) && room <= *WIDTHS.start() {
         // What is left without the prefix is too narrow for `undo` to believe.
         let is_cut =
             |line: &str| line.chars().count() + LOST_BLANKS >= width || !content(line).is_none_or(has_value);
         rejoin(text, |line, _, _| if is_cut(line) { LineEnd::Marked("$") } else { LineEnd::Whole }).into()
+    } else if broken > 0 && whole == 0 {
+        // Too few rows look broken to join them.
+        let is_broken = |line: &str, next: &str| {
+            content(line).is_some() && is_rest(line, next) && has_no_room(line.chars().count(), next, width)
+        };
+        rejoin(
+            text,
+            |line, next, _| if is_broken(line, next) { LineEnd::Marked("$") } else { LineEnd::Whole },
+        )
+        .into()
     } else {
         text.into()
     }
@@ -101,8 +119,8 @@ fn ends_in_a_number(line: &str) -> bool {
     line.rsplit(' ').next().is_some_and(|word| word.parse::<f64>().is_ok())
 }
 
-/// For another program's listing as it was pasted, whose longest lines end at a usual width and go on in the next. This needs no
-/// three rows, which a short listing does not have.
+/// For another program's listing as it was pasted, whose longest lines end at a usual width and go on in the next.
+/// This needs no three rows, which a short listing does not have.
 pub fn undo_usual(text: &str) -> Cow<'_, str> {
     let mut widths = text.lines().map(|line| line.chars().count());
     let width = widths.try_fold(0, |widest, width| (width <= *WIDTHS.end()).then(|| width.max(widest)));
@@ -169,7 +187,7 @@ fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn has_columns(line: &str) -> bool {
-    memchr::memmem::find(line.trim().as_bytes(), b"   ").is_some()
+    line.trim().contains("   ")
 }
 
 /// A dump's rows can be told from the prose around them, which has a width of its own.
@@ -185,7 +203,9 @@ fn is_framed(line: &str) -> bool {
 fn starts_afresh(line: &str) -> bool {
     let is_rule = line.len() > 2 && !line.contains(char::is_alphanumeric);
     let is_mark = line.trim().is_empty() || is_rule || scan::is_gap(line.trim());
-    is_mark || line.starts_with("  ") || line.starts_with(['|', '│']) || landmarks::starts(line)
+    // A set of flags may be broken before one of its bars.
+    let is_table = line.starts_with(['|', '│']) && (is_framed(line) || !line.starts_with("| CL_"));
+    is_mark || line.starts_with("  ") || is_table || landmarks::starts(line)
 }
 
 /// Rows of clinfo's versioned lists are all one length by design.
@@ -208,7 +228,7 @@ fn has_no_room(used: usize, next: &str, width: usize) -> bool {
 fn spills(line: &str, next: &str, width: usize) -> bool {
     let column = if line.starts_with("  ") { VALUE_COLUMN } else { 0 };
     let used = length(line).max(column).max(line.chars().count().min(width));
-    !starts_afresh(next) && !has_columns(next) && has_no_room(used, next, width)
+    has_no_room(used, next, width) && !has_columns(next) && !starts_afresh(next)
 }
 
 /// The blanks at which a line was broken: those that it still has, or else one.
@@ -284,7 +304,7 @@ impl Wrapping {
         } else if is_limited {
             Damage::BrokenAnywhere
         } else {
-            row_resumes.then_some(Damage::PerhapsBroken)?
+            (row_resumes || broken >= 2 * CONVINCING).then_some(Damage::PerhapsBroken)?
         };
         Some(Self { width, damage })
     }
@@ -325,6 +345,8 @@ fn has_value(line: &str) -> bool {
 
 /// clinfo follows each name in these lists with a version, far to the right.
 fn has_lost_its_version(line: &str) -> bool {
-    let value = ["with Version   ", "all versions   "].iter().find_map(|label| line.split_once(label));
+    // `contains` is far quicker to say no.
+    let label = ["with Version   ", "all versions   "].into_iter().find(|label| line.contains(label));
+    let value = label.and_then(|label| line.split_once(label));
     value.is_some_and(|(_, value)| !value.trim().is_empty() && !value.contains([')', '<']))
 }

@@ -6,7 +6,7 @@ use super::pattern::{Filling, Hole, Pattern};
 use super::{Listing, Role};
 use crate::catalog::{Better, Metric, Prop, Scope};
 use crate::import::assemble::{gap_warning, unread_line};
-use crate::import::{landmarks, scan, values};
+use crate::import::{flaw, landmarks, scan, values};
 use crate::profile::measured::{Figure, Rate, Run};
 use crate::profile::{Certainty, Device, Platform, Profile, Reading, Record, UnreadLine, Value};
 use crate::text::shortened;
@@ -64,7 +64,8 @@ pub fn read(listing: &Listing, rows: &[(Role, Pattern)], text: &str) -> Read {
     while let Some((number, line)) = lines.next() {
         let (cut, line) = (!line.ends_with('\n'), line.trim_matches([' ', '|', '\n']));
         if scan::is_gap(line) {
-            (reader.heading, reader.list, reader.follows_gap) = (None, None, true);
+            // The next platform may have begun among the lines that were left out.
+            (reader.heading, reader.list, reader.platform, reader.follows_gap) = (None, None, None, true);
             continue;
         }
         if !line.contains(char::is_alphanumeric)
@@ -253,9 +254,7 @@ impl<'a> Reader<'a> {
         profile
             .warnings
             .extend(self.remarks.iter().map(|remark| format!("{program} says: {}", shortened(remark, 200))));
-        let unread =
-            |line: &u64| format!("line {line} looks like a device of {program}'s, but could not be read");
-        profile.warnings.extend(self.unread_devices.iter().map(unread));
+        profile.warnings.extend(self.unread_devices.iter().map(|line| flaw::unread_device(program, *line)));
         let (found_no_platform, unread_device) =
             (self.found_no_platform, self.unread_devices.first().copied());
         Read { profile, lines, other_api, found_no_platform, unread_device }
