@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::loader::{NOWHERE, only_driver, only_folder, only_layer};
 
 pub const SYSTEM_FOLDER: &str = "/etc/OpenCL/vendors";
+/// Holds the libraries of [`Load::Except`], as a JSON list.
+pub(super) const LEFT_OUT_VARIABLE: &str = "CLSCOPE_LEFT_OUT";
 
 /// What tells the loader of one driver or layer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +48,8 @@ impl std::fmt::Display for Place {
 pub enum Load {
     /// Those that any other program would get.
     Installed,
+    /// The same but for these libraries, announcing each of the others. Only on Windows.
+    Except(Vec<String>),
     WithoutLayers(Box<Load>),
     /// No driver and no layer.
     Nothing,
@@ -68,6 +72,9 @@ impl Load {
     pub fn instruct(&self, worker: &mut Command) {
         match self {
             Self::Installed | Self::WithoutLoader(_) => {}
+            Self::Except(libraries) => {
+                _ = worker.env(LEFT_OUT_VARIABLE, serde_json::json!(libraries).to_string())
+            }
             Self::WithoutLayers(load) => load.instruct(worker.envs(only_layer(None))),
             Self::Nothing => _ = worker.envs(only_driver(NOWHERE)).envs(only_layer(None)),
             Self::Alone(library) => {

@@ -14,6 +14,8 @@ pub struct Findings {
     /// The library that was loaded alone.
     pub driver: Option<String>,
     pub loader: Option<Loader>,
+    /// The library that the loader opened last, if the worker announces those.
+    pub loading: Option<String>,
     pub platform_count: Option<usize>,
     pub platforms: BTreeMap<usize, Platform>,
     pub warnings: Vec<String>,
@@ -49,6 +51,7 @@ impl Findings {
                 self.opening = Some(opening);
             }
             Message::Loader(loader) => self.loader = Some(loader),
+            Message::Loading(library) => self.loading = Some(library),
             Message::Platforms(count) => self.platform_count = Some(count),
             Message::Library(library) => {
                 if let Some(platform) = self.platform(step.subject) {

@@ -2,7 +2,7 @@
 //!
 //! A first worker, the scout, tells its loader to load nothing, and so learns which loader it is. If that
 //! loader can load one driver alone, each driver gets a worker. Otherwise each platform gets one, which loads
-//! all drivers.
+//! all drivers. On Windows, those that break the loading are then left out one by one.
 
 use std::cmp::Reverse;
 
@@ -10,9 +10,11 @@ use jiff::Timestamp;
 
 use super::drivers::{Entry, Load};
 use super::findings::Findings;
-use super::loader::Rules;
+use super::loader::{Kind, Rules};
 use super::protocol::Survey;
+use super::rescue::{Rescue, rescue};
 use super::supervisor::{Job, Supervisor};
+use super::trial::Incident;
 use super::{Address, Options, Probed, now};
 use crate::catalog::Prop;
 use crate::catalog::names::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
@@ -24,6 +26,13 @@ pub fn probe(options: Options, mut on_update: impl FnMut(Profile)) -> Probed {
     let mut supervisor = Supervisor::new(options, &[]);
     plan.start(&mut supervisor);
     supervisor.run(|jobs| on_update(plan.probed(jobs).profile));
+    if plan.rules.kind == Kind::Windows
+        && let Some(fault) = supervisor.jobs.first().and_then(Job::loading_fault)
+        && let Some(rescue) = rescue(options, &[])
+    {
+        plan.tell_of(&rescue, fault);
+        supervisor.jobs = rescue.jobs;
+    }
     if !plan.layers.is_empty() {
         plan.look_into_layers(&mut supervisor.jobs, options);
     }
@@ -76,6 +85,21 @@ impl Plan {
         } else if self.alone.len() > 1 && !self.layers.is_empty() {
             // A layer may change the order of platforms, which shows only when they are loaded together.
             supervisor.add(Load::Installed, Survey { skip_devices: true, ..Survey::default() });
+        }
+    }
+
+    fn tell_of(&mut self, rescue: &Rescue, fault: &Incident) {
+        for (library, incident) in &rescue.left_out {
+            let is_layer = self.layers.iter().any(|layer| layer.library.as_ref() == Ok(library));
+            let kind = if is_layer { "layer" } else { "driver" };
+            let outcome = "The devices were read without it, and other programs may not get them";
+            let said =
+                incident.last_words.as_ref().map(|line| format!(" It said: {line}")).unwrap_or_default();
+            self.warnings.push(format!("The {kind} {library} {}. {outcome}.{said}", incident.account));
+        }
+        // The fault did not come back.
+        if rescue.left_out.is_empty() {
+            self.warnings.push(format!("A driver {}.", fault.account));
         }
     }
 

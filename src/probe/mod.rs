@@ -7,6 +7,8 @@ mod decode;
 pub mod drivers;
 mod encode;
 mod findings;
+#[cfg(windows)]
+mod gate;
 mod layer_trial;
 pub mod loader;
 mod machine;
@@ -16,6 +18,7 @@ mod process;
 mod protocol;
 mod question;
 mod replay_trial;
+mod rescue;
 mod supervisor;
 pub mod trial;
 mod worker;
@@ -29,6 +32,7 @@ pub use os::describe_end;
 pub use process::{Outbox, Process, WorkerTask};
 pub use protocol::{Heard, Task};
 pub use replay_trial::{Listed, ReplayTrial, try_replay};
+pub use rescue::rescue;
 pub use supervisor::try_out;
 
 /// An environment variable for workers, and its value.

@@ -154,22 +154,25 @@ pub struct OpenCl(pub &'static OpenClRuntime);
 
 impl OpenCl {
     pub fn load() -> Result<Self, String> {
-        cl3::load_library()
-            .as_ref()
-            .map(Self)
-            .map_err(|error| load_error(SYSTEM_LIBRARY).unwrap_or(error.to_string()))
+        let loaded = cl3::load_library().as_ref();
+        let runtime = loaded.map_err(|error| load_error(SYSTEM_LIBRARY).unwrap_or(error.to_string()))?;
+        #[cfg(windows)]
+        super::gate::install(|| Self(runtime).library());
+        Ok(Self(runtime))
+    }
+
+    fn library(self) -> Option<Library> {
+        let mut paths = chosen_libraries().into_iter().chain([SYSTEM_LIBRARY.into()]);
+        // SAFETY: this opens again the library that opencl3 holds open.
+        paths.find_map(|path| unsafe { Library::new(path) }.ok())
     }
 
     pub fn describe_loader(self) -> Loader {
         type FindFunction = unsafe extern "system" fn(*const c_char) -> Option<LoaderInfo>;
         type LoaderInfo = unsafe extern "system" fn(u32, usize, Handle, *mut usize) -> cl_int;
-        let mut paths = chosen_libraries().into_iter().chain([SYSTEM_LIBRARY.into()]);
-        // SAFETY: this opens again the library that opencl3 holds open, and both signatures are the
-        // registry's. opencl3's own binding of this function drops its result.
+        let Some(library) = self.library() else { return Loader::default() };
+        // SAFETY: both signatures are the registry's. opencl3's own binding of this function drops its result.
         unsafe {
-            let Some(library) = paths.find_map(|path| Library::new(path).ok()) else {
-                return Loader::default();
-            };
             let find = library.get::<FindFunction>(b"clGetExtensionFunctionAddress").ok();
             let info = find.and_then(|find| find(c"clGetICDLoaderInfoOCLICD".as_ptr()));
             let [opencl_version, version, name, vendor] = [1, 2, 3, 4].map(|code| {

@@ -110,6 +110,8 @@ pub enum Message {
     Loader(Loader),
     /// What came of opening the driver directly, as the loader gave no platform for it.
     Opened(Opening),
+    /// The loader is about to open this library. Said only under `Load::Except`.
+    Loading(String),
     Platforms(usize),
     Library(String),
     Devices(usize),

@@ -9,7 +9,7 @@ use super::drivers::Load;
 use super::findings::Findings;
 use super::process::Process;
 use super::protocol::{Call, Heard, Message, Step, Subject, Survey, Task};
-use super::trial::{Conduct, Trial};
+use super::trial::{Conduct, Incident, Stage, Trial};
 use super::{Options, Variable, os};
 use crate::catalog::Scope;
 
@@ -75,6 +75,11 @@ impl Job {
     /// Whether it ran, and neither crashed nor hung.
     pub fn is_sound(&self) -> bool {
         self.start_error.is_none() && self.findings.fatal().is_none()
+    }
+
+    /// The crash or hang that ended it before any platform was listed.
+    pub fn loading_fault(&self) -> Option<&Incident> {
+        self.findings.fatal().filter(|incident| incident.stage == Stage::Loading)
     }
 
     fn deadline(&self, timeout: Duration) -> Option<Instant> {

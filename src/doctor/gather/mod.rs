@@ -19,7 +19,7 @@ use super::facts::{Conda, Driver, Facts, Pair};
 use super::family::DEVICE_FILTERS;
 use super::linker::Complaint;
 use crate::probe::drivers::{Entry, Load, Place};
-use crate::probe::loader::{Rules, Setting};
+use crate::probe::loader::{Kind, Rules, Setting};
 use crate::probe::trial::{Opening, Stage};
 use crate::profile::Loader;
 use crate::store::scratch::Scratch;
@@ -82,8 +82,24 @@ fn try_drivers(facts: &mut Facts, entries: &[Entry], runner: &TrialRunner) {
         let sound = facts.drivers.iter().all(|driver| driver.alone.fatal().is_none());
         facts.together = runner.try_one(Load::Installed, if sound { Depth::Work } else { Depth::Listing });
     }
+    if facts.rules.kind == Kind::Windows
+        && facts.together.fatal().is_some_and(|it| it.stage == Stage::Loading)
+    {
+        name_breakers(&mut facts.drivers, runner);
+    }
     libraries::follow_links(facts);
     kernels::run_kernels(facts, runner);
+}
+
+/// On Windows a lone trial only opens the library, and so misses a crash when the loader asks for platforms.
+fn name_breakers(drivers: &mut [Driver], runner: &TrialRunner) {
+    for (library, incident) in runner.find_breakers() {
+        for driver in drivers.iter_mut().filter(|driver| driver.alone.fatal().is_none()) {
+            if driver.library().is_some_and(|own| own.eq_ignore_ascii_case(&library)) {
+                driver.alone.incidents.push(incident.clone());
+            }
+        }
+    }
 }
 
 fn try_alone(entries: &[Entry], isolates: bool, runner: &TrialRunner) -> Vec<Driver> {

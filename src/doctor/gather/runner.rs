@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::os;
 use crate::probe::drivers::Load;
 use crate::probe::loader::only_layer;
-use crate::probe::trial::Trial;
-use crate::probe::{Options, Variable, try_out};
+use crate::probe::trial::{Incident, Trial};
+use crate::probe::{Options, Variable, rescue, try_out};
 use crate::store::scratch::Scratch;
 
 /// This also makes each trial run the compiler, which is where many drivers fail.
@@ -71,6 +71,12 @@ impl TrialRunner {
         try_out([load], Options { timeout: self.timeout, contexts: false }, &variables)
             .pop()
             .unwrap_or_default()
+    }
+
+    /// The libraries without which Windows' loader gets through its drivers, and what each did.
+    pub fn find_breakers(&self) -> Vec<(String, Incident)> {
+        let options = Options { timeout: self.timeout, contexts: false };
+        rescue(options, &self.variables()).map(|rescue| rescue.left_out).unwrap_or_default()
     }
 
     pub fn try_one(&self, load: Load, depth: Depth) -> Trial {
