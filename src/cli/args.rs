@@ -44,7 +44,7 @@ Exit status: 0 fine; 1 a negative answer, such as no device or a difference; 2 a
 pub enum Command {
     /// Print one line per device
     List {
-        /// `live`, a file, or `-`
+        /// `live`, a file, `ref:WORDS` for a reference device, or `-`
         #[arg(default_value = "live")]
         source: Source,
         #[command(flatten)]
@@ -71,7 +71,7 @@ pub enum Command {
     Compare(Compare),
     /// Print what all the devices offer, as one made-up device; as JSON, its profile
     Merge {
-        /// `live`, a file, a folder, or `-`
+        /// `live`, a file, a folder, `ref:WORDS` for reference devices, or `-`
         #[arg(default_value = "live", value_name = "SOURCE")]
         sources: Vec<Source>,
         /// What at least one of them offers
@@ -110,7 +110,7 @@ pub enum FileKind {
 
 #[derive(Args)]
 pub struct Compare {
-    /// `live`, a file, a folder, or `-`
+    /// `live`, a file, a folder, `ref:WORDS` for reference devices, or `-`
     #[arg(default_value = "live", value_name = "SOURCE")]
     pub sources: Vec<Source>,
     /// Hide the rows in which no two devices are known to differ
@@ -134,13 +134,13 @@ pub struct Compare {
 
 #[derive(Args)]
 pub struct Show {
-    /// `live`, a file, or `-`
+    /// `live`, a file, `ref:WORDS` for a reference device, or `-`
     #[arg(default_value = "live")]
     pub source: Source,
     /// Only this device, by the position that `list` prints; may be repeated
     #[arg(short, long = "device", value_name = "P:D")]
     pub devices: Vec<Position>,
-    /// Only this property, or all whose names contain NAME; may be repeated
+    /// Only this property; if NAME is no property's, all whose names contain it; may be repeated
     #[arg(long = "prop", value_name = "NAME", value_parser = properties_named)]
     pub props: Vec<Vec<Prop>>,
     #[command(flatten)]

@@ -17,7 +17,7 @@ use crate::source::{Input, Source};
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Arguments {
-    /// `live`, a file, or `-`
+    /// `live`, a file, `ref:WORDS` for a reference device, or `-`
     #[arg(default_value = "live")]
     source: Source,
     /// Ask whether this program will start: a bundled name, `all`, a needs file, or `-`; may be repeated

@@ -21,7 +21,7 @@ use crate::text::counted;
 
 #[derive(Args)]
 pub struct Tailor {
-    /// `live`, a file, or `-`
+    /// `live`, a file, `ref:WORDS` for a reference device, or `-`
     source: Source,
     /// Tailoring set files, or `-`
     #[arg(required_unless_present = "like", value_name = "SET")]
@@ -85,13 +85,16 @@ pub fn tailor(arguments: &Tailor, timeout: Duration) -> Result<Answer, Error> {
 
 /// A long report would bury what a receipt has to warn of.
 fn point_to(receipt: &Receipt) {
-    let (refused, cautions, unmatched) =
-        (receipt.refusals(), receipt.cautions(), receipt.unmatched_rules.len());
-    if refused + cautions + unmatched > 0 {
-        let (set, cautions) = (&receipt.set, counted(cautions, "caution"));
-        tell(&format!(
-            "{set}: {cautions}, {refused} NACK, and {unmatched} of its rules matched nothing; see the receipts"
-        ));
+    let counts = [
+        (receipt.cautions(), "caution", ""),
+        (receipt.refusals(), "override", " refused (NACK)"),
+        (receipt.unmatched_rules.len(), "rule", " that matched nothing"),
+    ];
+    let parts: Vec<String> = (counts.into_iter().filter(|(count, ..)| *count > 0))
+        .map(|(count, noun, rest)| counted(count, noun) + rest)
+        .collect();
+    if !parts.is_empty() {
+        tell(&format!("{}: {}; see the receipts", receipt.set, parts.join(", ")));
     }
 }
 

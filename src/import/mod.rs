@@ -68,6 +68,8 @@ pub enum Error {
     ZipMethod,
     #[error("it is a link to another file; unpack the tar file first")]
     Link,
+    #[error("it is a folder; name one file in it, or give the folder to `compare`, `find` or `fleet`")]
+    Folder,
     #[error("it is an archive with no file in it")]
     EmptyArchive,
     #[error("{name}: {cause}")]

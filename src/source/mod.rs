@@ -200,6 +200,7 @@ impl Input {
     fn bytes(&self, progress: &Progress) -> Result<Vec<u8>, import::Error> {
         match self {
             Self::Stdin => import::read_stream(io::stdin().lock(), None, progress),
+            Self::File(path) if path.is_dir() => Err(import::Error::Folder),
             Self::File(path) => store::read(path, progress),
             Self::Pasted(text) => Ok(text.as_bytes().into()),
             Self::References(words) => {
