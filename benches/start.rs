@@ -25,7 +25,7 @@ mod linux {
     use std::fs::{self, File};
     use std::io::{BufRead, BufReader};
     use std::os::unix::fs::FileExt;
-    use std::process::{Command, Stdio};
+    use std::process::{Child, Command, Stdio};
     use std::thread::sleep;
     use std::time::{Duration, Instant};
 
@@ -60,21 +60,43 @@ mod linux {
         println!("{what:52} {ours:7.1} {unit} against {theirs:7.1} {unit}   ratio {:.2}", ours / theirs);
     }
 
-    fn milliseconds(command: &mut Command) -> f64 {
+    /// Runs the commands side by side.
+    fn milliseconds(commands: impl IntoIterator<Item = Command>) -> f64 {
         let started = Instant::now();
-        assert!(command.stderr(Stdio::null()).output().unwrap().status.success());
+        let start =
+            |mut command: Command| command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let children: Vec<Child> = commands.into_iter().map(start).collect();
+        children.into_iter().for_each(|mut child| assert!(child.wait().unwrap().success()));
         started.elapsed().as_secs_f64() * 1000.0
     }
 
+    fn with_arguments(mut command: Command, arguments: &[&str]) -> Command {
+        command.args(arguments);
+        command
+    }
+
+    /// Beside `show` it times the floor: a bare C program for each driver, all at once.
     fn against_clinfo(what: &str, drivers: &[Driver]) {
         let machine = Machine::with(drivers).expect("the drivers are installed");
-        let pair = |_| {
-            let ours = milliseconds(machine.clscope().args(["show", "--format", "json"]));
-            [ours, milliseconds(machine.clinfo().expect("clinfo is installed").arg("--json"))]
+        let alone: Vec<Machine> = drivers.iter().filter_map(|driver| Machine::with(&[*driver])).collect();
+        let bare = machine.compile("bare_probe.c", &["-O2", "-l:libOpenCL.so.1"]).expect("a C compiler");
+        let floor = |arguments| {
+            milliseconds(alone.iter().map(|it| with_arguments(it.prepare(Command::new(&bare)), arguments)))
         };
-        // The first turn fills the file cache and PoCL's own kernel cache, for both sides.
-        let pairs: Vec<[f64; 2]> = (0..=RUNS).map(pair).collect();
-        report(what, "ms", pairs.into_iter().skip(1));
+        let turn = |_| {
+            [
+                milliseconds([with_arguments(machine.clinfo().expect("clinfo is installed"), &["--json"])]),
+                milliseconds([with_arguments(machine.clscope(), &["show", "--format", "json"])]),
+                floor(&["kernel"]),
+                floor(&[]),
+            ]
+        };
+        // The first turn fills the file cache and PoCL's own kernel cache, for all sides.
+        let turns: Vec<[f64; 4]> = (0..=RUNS).map(turn).skip(1).collect();
+        println!("Against clinfo, with {what}");
+        for (side, name) in [(1, "  show"), (2, "  loading and building a kernel"), (3, "  loading alone")] {
+            report(name, "ms", turns.iter().map(|turn| [turn[side], turn[0]]));
+        }
     }
 
     /// An X server that keeps its pixels in a file, in xwd's layout.
@@ -166,8 +188,8 @@ mod linux {
 
     pub fn measure() {
         let all = [Driver::Pocl, Driver::Rusticl, Driver::Clover, Driver::Oclgrind];
-        against_clinfo("show and clinfo: PoCL, Rusticl, Clover, Oclgrind", &all);
-        against_clinfo("show and clinfo: PoCL", &[Driver::Pocl]);
+        against_clinfo("PoCL, Rusticl, Clover, Oclgrind", &all);
+        against_clinfo("PoCL", &[Driver::Pocl]);
         against_a_bare_window();
     }
 }
