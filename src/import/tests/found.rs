@@ -151,8 +151,10 @@ fn many_rows_that_go_on_in_the_next_line_are_doubted_however_they_end() {
     let row = |label: &str, value: &str| format!("{:>70}{value}\n", format!("CL_DEVICE_{label}:"));
     let moved =
         ["MAX_COMPUTE_UNITS", "MAX_SAMPLERS", "ADDRESS_BITS", "IMAGE2D_MAX_WIDTH", "IMAGE2D_MAX_HEIGHT"];
+    let whole = ["CHAR", "SHORT", "INT", "LONG", "HALF", "FLOAT", "DOUBLE"];
     let dump = [
         row("NAME", " Tern"),
+        whole.map(|kind| row(&format!("NATIVE_VECTOR_WIDTH_{kind}"), " 4")).concat(),
         moved.map(|label| row(label, "\n16384")).concat(),
         row("GLOBAL_MEM_SIZE", " 8192\nMB"),
     ];
