@@ -36,6 +36,9 @@ pub struct Lead {
     pub ratio: f64,
     pub own: String,
     pub other: String,
+    /// Whether `own` is the larger figure, which the better latency is not.
+    #[serde(skip)]
+    is_larger: bool,
     #[serde(skip)]
     weight: Weight,
     #[serde(skip)]
@@ -78,9 +81,9 @@ pub struct Gap {
     pub label: String,
     pub first: String,
     pub second: String,
-    /// How many times as good the first is.
+    /// The second figure over the first, as in the table.
     pub ratio: String,
-    pub first_leads: bool,
+    pub second_leads: bool,
 }
 
 impl Lead {
@@ -95,10 +98,12 @@ impl Lead {
             _ => return None,
         };
         let ratio = ahead.value.as_f64() / behind.value.as_f64();
+        let is_larger = own.value.as_f64() > other.value.as_f64();
         let [own, other] = [own, other].map(Number::marked_text);
         (ratio.is_finite() && ratio >= LEAST_RATIO).then(|| Self {
             label: row.label.clone(),
             ratio,
+            is_larger,
             own,
             other,
             weight: Weight::of(row),
@@ -134,14 +139,20 @@ impl Summary {
         leads.sort_by(|(_, a), (_, b)| a.order(b));
         let gap = |(first_leads, lead): (bool, &Lead)| {
             let (own, other) = (lead.own.clone(), lead.other.clone());
-            let (first, second, ratio) =
-                if first_leads { (own, other, lead.ratio) } else { (other, own, lead.ratio.recip()) };
+            let (first, second) = if first_leads { (own, other) } else { (other, own) };
+            let ratio = if first_leads == lead.is_larger { lead.ratio.recip() } else { lead.ratio };
             let label = if lead.weight == Weight::Fp32 && lead.is_rough {
                 Metric::Fp32.label
             } else {
                 lead.label.trim_end_matches(" (measured)")
             };
-            Gap { label: label.into(), first, second, ratio: ratio_text(ratio, lead.is_rough), first_leads }
+            Gap {
+                label: label.into(),
+                first,
+                second,
+                ratio: ratio_text(ratio, lead.is_rough),
+                second_leads: !first_leads,
+            }
         };
         leads.into_iter().map(gap).collect()
     }

@@ -33,9 +33,7 @@ fn bars_are_sorted_and_a_click_picks_the_rival() {
     assert!(order.map(|label| window.get(label).rect().top()).is_sorted());
     assert!(window.says("Dashed bars are estimated") && window.has("Heron against Tern"));
     window.click(order[0]);
-    assert!(
-        window.has("Heron against Falcon") && window.has("FP32: 70.0 GFLOPS to ≈ 8.00 TFLOPS, ≈ 0.0087×")
-    );
+    assert!(window.has("Heron against Falcon") && window.has("FP32: 70.0 GFLOPS to ≈ 8.00 TFLOPS, ≈ 114×"));
 }
 
 #[test]

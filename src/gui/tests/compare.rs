@@ -35,7 +35,7 @@ fn ticked_devices_stand_side_by_side() {
         assert!(window.has(label), "{label}");
     }
     assert!(window.has("Only Heron 8-core") && window.has("FP16: yes"));
-    assert!(window.has("Global memory: 8 GiB to ≈ 32 GiB, 0.25×"));
+    assert!(window.has("Global memory: 8 GiB to ≈ 32 GiB, 4×"));
     window.click("Compute");
     assert!(!window.says("Compute units: "));
     window.fill("Search properties", "compute_units");
@@ -189,7 +189,7 @@ fn measured_and_estimated_figures_are_in_the_table_the_summary_and_the_chart() {
     }
     assert!(window.has("FP32 (measured): 7.00 TFLOPS [busy], best | 70.0 GFLOPS, 0.01×"));
     assert!(window.has("FP32 (estimated peak): ≈ 8.00 TFLOPS | unknown"));
-    assert!(window.has("FP32: 7.00 TFLOPS [busy] to 70.0 GFLOPS, 100×"));
+    assert!(window.has("FP32: 7.00 TFLOPS [busy] to 70.0 GFLOPS, 0.01×"));
     window.click("Chart");
     assert!(window.has("FP32 (measured)") && window.has("Falcon: 7.00 TFLOPS [busy]"));
 }

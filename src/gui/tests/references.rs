@@ -84,7 +84,7 @@ fn the_summary_says_why_neither_device_is_the_faster() {
     for (rival, words) in [
         ("adreno", "Speed is not compared: FP32 is not known for Adreno 650 [reference]."),
         ("a580", "No winner in FP32: ≈ 13.4 TFLOPS to ≈ 14.7 TFLOPS."),
-        ("3090", "FP32: ≈ 13.4 TFLOPS to ≈ 35.6 TFLOPS, ≈ 0.38×"),
+        ("3090", "FP32: ≈ 13.4 TFLOPS to ≈ 35.6 TFLOPS, ≈ 2.6×"),
     ] {
         let mut window = Window::new();
         window.show_view(View::Compare);

@@ -92,7 +92,7 @@ impl Duel {
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let palette = Palette::of(ui);
-        for Gap { label, first, second, ratio, first_leads } in &self.gaps {
+        for Gap { label, first, second, ratio, second_leads } in &self.gaps {
             let (row, response) =
                 ui.allocate_exact_size(vec2(ui.available_width(), LINE_HEIGHT), Sense::hover());
             let values = format!("{first} to {second}");
@@ -100,7 +100,7 @@ impl Duel {
             response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &words));
             let put =
                 |room: Rect, align, text, colour| line_of_text(ui, room, align, text, font::BAR, colour);
-            let tint = if *first_leads { palette.good.text } else { palette.weak };
+            let tint = if *second_leads { palette.good.text } else { palette.weak };
             let end = put(row, Align2::RIGHT_CENTER, ratio, tint).left() - GAP;
             let (left, right) = row.split_left_right_at_fraction(0.4);
             put(left.with_max_x(left.right() - GAP), Align2::LEFT_CENTER, label, palette.text);
@@ -131,7 +131,7 @@ impl Side {
                     }
                 });
             } else if shown.is_empty() {
-                ui.weak("Nothing that is known");
+                ui.weak("No feature, as far as is known");
             }
         });
         ui.add_space(2.0);

@@ -27,7 +27,9 @@ pub fn corner(ui: &mut Ui, grid: &Grid, differences: usize, options: &mut Option
     corner.check(&mut options.differences_only, "Differences only");
     corner.horizontal(|ui| {
         ui.add_space(30.0);
-        ui.aside(&counted(differences, "difference"));
+        let count = ui.aside(&counted(differences, "difference"));
+        // The key to the dots beside the rows.
+        ui.painter().circle_filled(count.rect.left_center() - vec2(15.0, 0.0), 2.5, Palette::of(ui).link);
     });
 }
 
