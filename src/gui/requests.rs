@@ -22,6 +22,8 @@ pub enum Request {
     Tell(String),
     /// Shows a failure until the user dismisses it or moves on.
     Fail(String),
+    /// Shows a failure that goes on, until the user dismisses it.
+    FailForGood(String),
     /// Copies the text. The first field says what it is, for the status bar.
     Copy(&'static str, String),
     Select(Selection),

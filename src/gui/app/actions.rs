@@ -26,6 +26,7 @@ impl App {
             Request::Run(command) => self.run(command, further),
             Request::Tell(message) => self.notices.tell(message),
             Request::Fail(message) => self.notices.fail(message),
+            Request::FailForGood(message) => self.notices.fail_for_good(message),
             Request::Copy(what, text) => {
                 self.ctx.copy_text(text);
                 self.notices.tell(format!("Copied {what}"));

@@ -106,6 +106,11 @@ impl App {
                 self.settings.stop_restoring();
                 self.workspace.ticked.clear();
             }
+            Command::ChangeIdentity
+                if self.workspace.selected_source().is_some_and(|it| it.is_tailored_copy()) =>
+            {
+                self.notices.fail("This is a tailored copy. Select the device that it was made from.");
+            }
             Command::ChangeIdentity => {
                 if let Some((key, at)) =
                     self.require_device().and_then(|key| Some((key, self.workspace.device(key)?)))

@@ -21,7 +21,10 @@ const FIRST_STEPS: [(&str, &str); 4] = [
         "Change its ID or TYPE",
         "Click “Change ID or TYPE…” on its page, choose the new values, and save them as a tailoring set.",
     ),
-    ("Find it again", "What you saved, opened or pasted is under “Recent files”, beside “Open…”."),
+    (
+        "Find it again",
+        "What you saved, opened or pasted is under “Recent files”, the clock at the top right.",
+    ),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -24,6 +24,8 @@ struct Failure {
     /// Whether the user has clicked or typed since it appeared. Until then nothing else can clear it, so
     /// one bad file among several good ones is not missed.
     is_passed: bool,
+    /// It still holds wherever the user goes, and so is never passed.
+    lasts: bool,
 }
 
 impl Notices {
@@ -48,10 +50,18 @@ impl Notices {
     }
 
     pub fn fail(&mut self, message: impl AsRef<str>) {
-        let message = shortened(&printable(message.as_ref()), 600).into_owned();
+        self.add_failure(message.as_ref(), false);
+    }
+
+    pub fn fail_for_good(&mut self, message: impl AsRef<str>) {
+        self.add_failure(message.as_ref(), true);
+    }
+
+    fn add_failure(&mut self, message: &str, lasts: bool) {
+        let message = shortened(&printable(message), 600).into_owned();
         self.latest = None;
         self.failures.retain(|earlier| earlier.message != message && !earlier.is_passed);
-        self.failures.push(Failure { message, is_passed: false });
+        self.failures.push(Failure { message, is_passed: false, lasts });
     }
 
     /// Call it first in every frame, before shortcuts and pastes are taken out of the input.
@@ -66,7 +76,7 @@ impl Notices {
             )
         };
         if events.iter().any(is_action) {
-            self.failures.iter_mut().for_each(|failure| failure.is_passed = true);
+            self.failures.iter_mut().for_each(|failure| failure.is_passed = !failure.lasts);
         }
     }
 

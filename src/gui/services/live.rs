@@ -54,7 +54,7 @@ impl LiveDevices {
                 Update::Partial(_) => {}
                 Update::Done(profile) => {
                     if !self.is_first {
-                        requests.tell("Read this machine's devices again");
+                        requests.tell("This machine's devices were read again");
                     } else if !has_devices(&profile) {
                         requests.push(Request::TourReferences);
                     }

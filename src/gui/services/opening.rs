@@ -10,6 +10,7 @@ use egui::{Context, Event, Id};
 use crate::gui::requests::Requests;
 use crate::gui::task::{Task, Update};
 use crate::gui::workspace::Survey;
+use crate::profile::Class;
 use crate::progress::Progress;
 use crate::source::{Content, Input};
 use crate::store::pastes::Pastes;
@@ -162,11 +163,13 @@ fn read(input: &Input, reason: OpenReason, progress: &Progress) -> Result<Opened
     Ok(Opened { title: input.title(), path, content, survey, reason })
 }
 
-/// Makes a file of a paste that has turned out to be of use. Whatever else was on the clipboard is never written.
+/// Makes a file of a whole paste, once it has turned out to be of use. A paste that is no dump is never written.
 fn keep(opened: &mut Opened, text: &str, pastes: &Pastes, progress: &Progress) -> Result<(), String> {
     let subject = match &opened.content {
         Content::Devices(profile) => {
-            profile.devices().next().map_or("no device".into(), |at| at.device.display_name())
+            // People know a machine by its GPU.
+            let first = profile.devices().min_by_key(|at| at.device.class() != Some(Class::GPU));
+            first.map_or("no device".into(), |at| at.device.display_name())
         }
         Content::Folder(dumps) => counted(dumps.read.len(), "machine"),
         Content::Needs(needs) => needs.title().into(),

@@ -1,6 +1,7 @@
 //! What someone meets who has not read the manual.
 
 use std::fs;
+use std::path::Path;
 
 use egui::{Event, Key, Modifiers, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -9,18 +10,6 @@ use serde_json::{Value, json};
 use super::{Window, fixture, test_machine};
 use crate::gui::commands::{Command, View};
 use crate::gui::glossary;
-
-impl Window {
-    fn restarted(self) -> Self {
-        self.app().save_settings_at_exit();
-        Self::in_folder(self.folder, test_machine(), Vec::new())
-    }
-
-    fn paste(&mut self, text: &str) {
-        self.harness.event(Event::Paste(text.into()));
-        self.settle();
-    }
-}
 
 fn dump_of(name: &str) -> String {
     format!("CL_DEVICE_NAME: {name}\nCL_DEVICE_TYPE: CL_DEVICE_TYPE_GPU\nCL_DEVICE_MAX_COMPUTE_UNITS: 8\n")
@@ -38,22 +27,89 @@ fn id_and_type_are_changed_and_saved_from_the_devices_page() {
     window.pick("TYPE", "GPU");
     let path = window.will_choose("heron.json");
     window.click("Save set…");
-    let saved: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
     let rule = json!({ "match": { "name": "Heron 8-core" }, "set": { "ID": 0x10de, "TYPE": "GPU" } });
-    assert_eq!(saved["rules"], json!([rule]));
+    assert_eq!(rules_in(&path), json!([rule]));
     assert!(window.app().view() == View::Tailor && window.has("2 applied"));
     assert!(window.has(&format!("Kept in {}", path.display())) && window.says("ACK means"));
 
     // A second visit changes the same rule, and Enter saves.
     window.press(Modifiers::COMMAND, Key::I);
-    assert!(window.says("added to the open set, heron.json"));
-    window.fill("ID", "amd");
+    assert!(window.says("That set’s file is updated"));
+    window.harness.event(Event::Text("amd".into()));
+    window.settle();
     window.press(Modifiers::NONE, Key::Enter);
-    let saved: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-    assert_eq!(
-        (saved["rules"].as_array().unwrap().len(), &saved["rules"][0]["set"]["ID"]),
-        (1, &json!(4098))
-    );
+    let rule = json!({ "match": { "name": "Heron 8-core" }, "set": { "ID": 4098, "TYPE": "GPU" } });
+    assert_eq!(rules_in(&path), json!([rule]));
+}
+
+fn rules_in(path: &Path) -> Value {
+    serde_json::from_slice::<Value>(&fs::read(path).unwrap()).unwrap()["rules"].take()
+}
+
+/// A window with Heron selected, and with these rules open from `open.json`.
+fn with_open_rules(rules: Value) -> Window {
+    let mut window = Window::new();
+    let set = json!({ "format": "clscope-tailoring", "version": 1, "rules": rules });
+    fs::write(window.will_choose("open.json"), set.to_string()).unwrap();
+    window.press(Modifiers::COMMAND, Key::O);
+    window.click("Inspect");
+    window.select("Heron 8-core");
+    window
+}
+
+#[test]
+fn a_set_about_other_devices_is_not_written_to_unasked() {
+    let rules = json!([{ "match": { "name": "Falcon" }, "set": { "ID": 1 } }]);
+    let mut window = with_open_rules(rules.clone());
+    window.click("Change ID or TYPE…");
+    window.pick("TYPE", "GPU");
+    let path = window.will_choose("new.json");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(rules_in(&path), json!([{ "match": { "name": "Heron 8-core" }, "set": { "TYPE": "GPU" } }]));
+    assert_eq!(rules_in(&window.path("open.json")), rules);
+}
+
+#[test]
+fn a_new_id_is_not_overruled_by_a_later_rule() {
+    let mut window = with_open_rules(json!([
+        { "match": { "name": "Heron 8-core" }, "set": { "ID": 1 } },
+        { "match": { "name": "Heron" }, "set": { "ID": 2 } },
+    ]));
+    window.click("Change ID or TYPE…");
+    window.fill("ID", "3");
+    window.click("Put it in the open set, “open”");
+    window.click("Save set");
+    assert_eq!(rules_in(&window.path("open.json"))[2]["set"], json!({ "ID": 3 }));
+}
+
+#[test]
+fn an_id_can_be_taken_back_but_not_changed_on_a_tailored_copy() {
+    let mut window = with_open_rules(json!([{ "match": { "name": "Heron 8-core" }, "set": { "ID": 1 } }]));
+    window.click("Tailor");
+    window.click("Inspect the result");
+    assert!(!window.has("Change ID or TYPE…"));
+    window.press(Modifiers::COMMAND, Key::I);
+    assert!(window.says("This is a tailored copy"));
+    window.press(Modifiers::COMMAND, Key::W);
+
+    window.select("Heron 8-core");
+    window.click("Change ID or TYPE…");
+    window.click("Reset ID");
+    window.click("Save set");
+    assert_eq!(rules_in(&window.path("open.json"))[0]["set"]["ID"], Value::Null);
+}
+
+#[test]
+fn settings_that_cannot_be_kept_are_told_of_until_that_is_dismissed() {
+    let window = Window::new();
+    fs::create_dir_all(window.path(".data")).unwrap();
+    fs::write(window.path(".data/settings.json"), "{ damaged").unwrap();
+    let mut window = window.another();
+    window.paste(&dump_of("Wren 2"));
+    window.click("Compare");
+    assert!(window.says("Settings are not kept"));
+    window.click("Dismiss");
+    assert!(!window.says("Settings are not kept"));
 }
 
 #[test]
@@ -81,7 +137,7 @@ fn what_was_saved_is_found_again_under_its_name() {
     window.will_choose("mine.json");
     window.press(Modifiers::COMMAND, Key::S);
 
-    let mut window = window.restarted();
+    let mut window = window.restart();
     window.click("Recent files");
     assert!(window.has("like-amd.json"));
     window.click("mine.json");
@@ -101,9 +157,14 @@ fn each_paste_has_its_own_name_and_outlives_a_restart() {
         .map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap())
         .collect();
     kept.sort();
-    assert_eq!(kept, ["Osprey 7", "Osprey 7", "Wren 2"].map(dump_of), "only dumps are written");
+    assert_eq!(kept, ["Osprey 7", "Wren 2"].map(dump_of), "only dumps are written, and each once");
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&fs::metadata(window.path(".data/pasted")).unwrap()) & 0o77,
+        0
+    );
 
-    let mut window = window.restarted();
+    let mut window = window.restart();
     assert!(window.says("Osprey 7, pasted 2") && window.says("Wren 2, pasted 2"));
     window.press(Modifiers::COMMAND, Key::W);
     assert!(!window.says("Wren 2, pasted 2"));

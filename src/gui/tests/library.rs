@@ -48,7 +48,7 @@ fn a_device_is_kept_renamed_found_deleted_and_restored() {
         assert_eq!(window.says("Falcon 900 · Render node · rack 4: 3.0"), found, "{query}");
     }
     window.click("Delete Render node");
-    assert!(window.has("The library is empty") && window.has("No device matches"));
+    assert!(window.has("You have kept no profile yet") && window.has("No device matches"));
     window.click("Undo");
     window.row("Falcon 900 · Render node").click();
     window.settle();

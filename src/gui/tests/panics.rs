@@ -24,7 +24,7 @@ fn the_library_is_scanned_again_after_a_panic() {
     window.will_panic_in("Reading the library");
     window.click("Add this machine");
     assert!(window.reports_a_panic_in("Reading the library"));
-    assert!(window.has("The library is empty"), "this is hidden while a scan is pending");
+    assert!(window.has("You have kept no profile yet"), "this is hidden while a scan is pending");
     window.press(Modifiers::NONE, Key::F5);
     assert!(window.has("1 profile"));
 }
@@ -85,7 +85,7 @@ fn probing_and_opening_work_again_after_a_panic() {
     window.click("Refresh devices");
     assert!(window.reports_a_panic_in("Asking the drivers") && !window.has("Asking the drivers…"));
     window.click("Refresh devices");
-    assert!(window.has("Read this machine's devices again"));
+    assert!(window.has("This machine's devices were read again"));
 
     std::fs::write(window.will_choose("machine.json"), test_machine().to_json()).unwrap();
     window.will_panic_in("Opening");

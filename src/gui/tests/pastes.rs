@@ -6,9 +6,11 @@ use egui::{Event, Key, Modifiers};
 
 use super::{Window, fixture};
 
-fn paste(window: &mut Window, text: &str) {
-    window.harness.event(Event::Paste(text.into()));
-    window.settle();
+impl Window {
+    pub(super) fn paste(&mut self, text: &str) {
+        self.harness.event(Event::Paste(text.into()));
+        self.settle();
+    }
 }
 
 fn log_of(hosts: [(&str, u32); 3]) -> String {
@@ -22,12 +24,12 @@ fn log_of(hosts: [(&str, u32); 3]) -> String {
 #[test]
 fn a_pasted_log_of_several_machines_opens_like_a_folder() {
     let mut window = Window::new();
-    paste(&mut window, &log_of([("n1", 80), ("n2", 80), ("n3", 78)]));
+    window.paste(&log_of([("n1", 80), ("n2", 80), ("n3", 78)]));
     assert!(
         window.says("3 machines · 2 alike · 1 odd · none measured · from pasted 2")
             && window.says("Osprey 7, n3")
     );
-    paste(&mut window, &log_of([("n1", 4), ("n2", 4), ("n3", 4)]));
+    window.paste(&log_of([("n1", 4), ("n2", 4), ("n3", 4)]));
     assert!(window.says("3 machines · 3 alike · 0 odd · none measured · from pasted 2"));
     assert_eq!(window.app().workspace().folders().count(), 2, "the first paste stays");
 }
@@ -52,7 +54,7 @@ fn an_archive_opens_like_a_folder() {
 #[test]
 fn another_programs_rates_bear_its_name() {
     let mut window = Window::new();
-    paste(&mut window, &fs::read_to_string(fixture("listings/clpeak.txt")).unwrap());
+    window.paste(&fs::read_to_string(fixture("listings/clpeak.txt")).unwrap());
     assert!(window.has("Rocket 9000") && window.has("by clpeak"));
     window.click("Measure");
     assert!(window.says("Measured by clpeak") && !window.says("every result was checked"));
@@ -61,6 +63,6 @@ fn another_programs_rates_bear_its_name() {
 #[test]
 fn another_tools_output_is_named_with_what_to_ask_for() {
     let mut window = Window::new();
-    paste(&mut window, "| NVIDIA-SMI 1.2.3    Driver Version: 1.2.3 |\n");
+    window.paste("| NVIDIA-SMI 1.2.3    Driver Version: 1.2.3 |\n");
     assert!(window.says("it is the output of nvidia-smi") && window.says("Ask the sender to run"));
 }

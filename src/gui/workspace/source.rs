@@ -53,6 +53,11 @@ impl LoadedSource {
         if self.place == Place::Reference { "" } else { &self.title }
     }
 
+    /// Whether it is a snapshot of what sets did to another source. Changing those sets would not change it.
+    pub fn is_tailored_copy(&self) -> bool {
+        self.place == Place::Made && !self.profile.receipts.is_empty()
+    }
+
     pub fn key(&self, position: Position) -> DeviceKey {
         DeviceKey { source: self.id, position }
     }

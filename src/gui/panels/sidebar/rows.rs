@@ -114,7 +114,9 @@ impl Rows<'_> {
             if source.place != Place::Live && ui.button("Compare with mine").clicked() {
                 self.requests.push(Request::CompareWithMine(key));
             }
-            self.requests.button(ui, Command::ChangeIdentity, |ui, label| ui.button(label));
+            if !source.is_tailored_copy() {
+                self.requests.button(ui, Command::ChangeIdentity, |ui, label| ui.button(label));
+            }
             if source.place != Place::Live {
                 self.requests.button(ui, Command::RunAs, |ui, label| ui.button(label));
             }

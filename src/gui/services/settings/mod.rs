@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use egui::Context;
 
-use crate::gui::requests::Requests;
+use crate::gui::requests::{Request, Requests};
 use crate::gui::task::{Failure, Task};
 use crate::gui::workspace::{DeviceKey, Place, Selection, Workspace};
 use crate::store::{self, WriteError};
@@ -142,7 +142,11 @@ impl SettingsStore {
     /// Writes the settings soon after each change, so that a crash or a power cut loses little.
     pub fn save(&mut self, ctx: &Context, mut settings: Settings, requests: &mut Requests) {
         if let Some(message) = self.load_error.take() {
-            requests.fail(message);
+            requests.push(if self.file.is_none() {
+                Request::FailForGood(message)
+            } else {
+                Request::Fail(message)
+            });
         }
         if let Some(Err(failure)) = self.writing.outcome() {
             // A disk that refused once would bring the same message back with every change.

@@ -157,7 +157,9 @@ impl DeviceView<'_> {
         if is_roomy {
             self.rival_button(ui, Ui::action_button);
         }
-        self.requests.button(ui, Command::ChangeIdentity, Ui::primary_button);
+        if !source.is_tailored_copy() {
+            self.requests.button(ui, Command::ChangeIdentity, Ui::primary_button);
+        }
     }
 
     fn rival_button(&mut self, ui: &mut Ui, draw: impl FnOnce(&mut Ui, &str) -> Response) {

@@ -109,7 +109,7 @@ pub fn footer(
         if profiles > 0 {
             ui.label(small(counted(profiles, "profile")));
         } else if !folder.is_scanning() {
-            ui.label(small("The library is empty".into()));
+            ui.label(small("You have kept no profile yet".into()));
         }
         if let Some(path) = folder.path() {
             let place = format!("Plain JSON files in {}", printable(&path.to_string_lossy()));

@@ -61,8 +61,8 @@ fn tally(ui: &mut Ui, found: &Found) {
         ui.label(
             RichText::new(format!("{} in view", counted(counts.total(), "device"))).font(font::heading()),
         );
-        small(ui, "Ask with badges, extensions and comparisons, joined by and, or and not.");
-        small(ui, SHARES_CAVEAT);
+        small(ui, "Ask for badges, extensions and limits.");
+        small(ui, "Combine them with “and”, “or” and “not”.");
         return;
     }
     let (room, response) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::hover());

@@ -131,6 +131,7 @@ impl Heading<'_> {
             measured.run.as_ref().filter(|run| run.full).map(|_| "full run".into()),
             driver.map(|version| format!("driver {}", overview::brief_driver(&printable(version)))),
             Some(ending.into()),
+            self.is_live.then(|| "save the profile to keep it".into()),
         ])
     }
 }

@@ -14,6 +14,8 @@ use crate::text::{counted, joined};
 
 const HEIGHT: f32 = 86.0;
 const NARROWEST: f32 = 140.0;
+/// More would clip their labels in a wide window, which has height to spare.
+const MOST_ACROSS: usize = 5;
 
 #[derive(Default)]
 struct Tile {
@@ -40,7 +42,7 @@ enum Look {
 pub fn show(ui: &mut Ui, device: &Device, measured: &Measured, job: Option<&Job>) {
     let mut metrics = Metric::all();
     let (width, mut left) = (ui.available_width(), Metric::all().count());
-    let most_across = (((width + GAP) / (NARROWEST + GAP)) as usize).max(1);
+    let most_across = (((width + GAP) / (NARROWEST + GAP)) as usize).clamp(1, MOST_ACROSS);
     // The rows are as even as can be, and each fills the width.
     for rows_left in (1..=left.div_ceil(most_across)).rev() {
         let across = left.div_ceil(rows_left);

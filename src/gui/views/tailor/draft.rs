@@ -64,26 +64,36 @@ impl Draft {
         self.rules.push(RuleDraft { key, enabled: rule.enabled, class, conditions, action, fields, extra });
     }
 
-    /// The last working rule with this match, or a new one.
-    fn rule_matching(&mut self, selector: Selector, action: Action) -> &mut RuleDraft {
-        let fits = |rule: &RuleDraft| {
-            rule.enabled && rule.action != Action::Hide && rule.selector().as_ref() == Some(&selector)
-        };
-        let index = self.rules.iter().rposition(fits).unwrap_or(self.rules.len());
-        if index == self.rules.len() {
+    /// The last working rule with this match, or a new one. A later rule that `overrules` it calls for a new one too.
+    fn rule_matching(
+        &mut self,
+        selector: Selector,
+        action: Action,
+        overrules: impl Fn(&Selector) -> bool,
+    ) -> &mut RuleDraft {
+        let working =
+            |rule: &RuleDraft| rule.selector().filter(|_| rule.enabled && rule.action != Action::Hide);
+        let last = self
+            .rules
+            .iter()
+            .rposition(|rule| working(rule).is_some_and(|it| it == selector || overrules(&it)));
+        let own = last.filter(|index| self.rules[*index].selector().as_ref() == Some(&selector));
+        let index = own.unwrap_or(self.rules.len());
+        if own.is_none() {
             self.add(Rule { selector, action, ..Rule::default() });
         }
         &mut self.rules[index]
     }
 
+    /// The rule that has the last word on this device, and on no other model.
     pub fn rule_for(&mut self, at: Located) -> &mut RuleDraft {
-        self.rule_matching(Selector::for_device(at), Action::Set)
+        self.rule_matching(Selector::for_device(at), Action::Set, |other| other.matches(at))
     }
 
     /// Sets the ID in the rule for this class. If there is no such rule, adds one with `action`.
     pub fn give_id(&mut self, class: Class, id: u64, action: Action) {
         let is_new = |rule: &RuleDraft| rule.fields.iter().all(|field| field.entry == Entry::Unchanged);
-        let rule = self.rule_matching(Selector::for_class(class), action);
+        let rule = self.rule_matching(Selector::for_class(class), action, |_| false);
         let plans = rule.action == Action::Init && is_new(rule);
         for field in &mut rule.fields {
             match field.field {

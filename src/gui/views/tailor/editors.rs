@@ -1,7 +1,8 @@
 //! Draws the inputs of a rule. Each field gets the input that suits its kind of value, with any error under
 //! it.
 
-use egui::{Align, Button, Frame, Label, Layout, Margin, Response, RichText, ScrollArea, Ui, vec2};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align, Button, Frame, Label, Layout, Margin, Response, RichText, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::draft::{Entry, FieldDraft};
@@ -123,11 +124,18 @@ fn editor(
     let typing = |ui: &mut Ui| {
         let (mut typed, aside) = (
             draft.text(),
-            value.and_then(|value| value.exact(prop)).filter(|_| ui.available_width() > 240.0),
+            value
+                .and_then(|value| value.exact(prop))
+                .filter(|_| ui.available_width() > if draft.field == Field::ID { 170.0 } else { 240.0 }),
         );
         let response = text(ui, label, &mut typed, faulty, example(prop), aside);
         if focus {
             response.request_focus();
+            // So that typing replaces the old value.
+            let mut state = TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(typed.chars().count()));
+            state.cursor.set_char_range(Some(all));
+            state.store(ui.ctx(), response.id);
         }
         response.changed().then_some(if typed.is_empty() { Entry::Unchanged } else { Entry::Typed(typed) })
     };

@@ -1,112 +1,136 @@
 //! The dialog that changes one device's ID and TYPE, and saves the set. It writes the rule itself.
 
-use egui::{Context, Key, Ui};
+use egui::{Context, Key, Popup, Ui};
 
-use super::Tailor;
-use super::draft::{Draft, Entry};
+use super::draft::{Entry, FieldDraft};
 use super::editors;
-use crate::gui::commands::{Command, View};
+use super::sets::{Editor, Sets};
 use crate::gui::glossary;
-use crate::gui::requests::Requests;
 use crate::gui::widgets::{Widgets, dialog};
-use crate::gui::workspace::{DeviceKey, Workspace};
+use crate::gui::workspace::{DeviceKey, Place, Workspace};
 use crate::profile::naming::short_name;
 use crate::profile::{Class, Located};
-use crate::source::file_title;
 use crate::tailor::{Field, Override};
-use crate::text::{joined, printable};
+use crate::text::{joined, shortened};
 
 pub struct IdentityChange {
     device: DeviceKey,
-    /// The ID of the set that is being changed, and a copy of it which Cancel throws away.
+    /// The ID of the set that was current when the dialog opened.
     set: u64,
-    draft: Draft,
-    rule: u64,
+    /// The ID and TYPE that this set gives the device, and the same as they are being edited.
+    before: Vec<FieldDraft>,
+    fields: Vec<FieldDraft>,
+    /// Whether they go into that set. Otherwise they start a new one.
+    is_added: bool,
     is_new: bool,
 }
 
-enum Answer {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Answer {
     Save,
     GoOn,
     Cancel,
 }
 
-impl Tailor {
-    pub fn ask_for_identity(&mut self, device: DeviceKey, at: Located) {
-        let editor = self.sets.current();
+impl IdentityChange {
+    pub fn new(device: DeviceKey, at: Located, sets: &Sets) -> Self {
+        let editor = sets.current();
         let mut draft = editor.history.now().clone();
-        let rule = draft.rule_for(at).key;
-        self.identity = Some(IdentityChange { device, set: editor.id, draft, rule, is_new: true });
+        let mut fields = draft.rule_for(at).fields.clone();
+        fields.retain(FieldDraft::is_always_offered);
+        // A set about other devices is not written to unasked, nor one that a later set could overrule.
+        let has_the_rule = draft.rules.len() == editor.history.now().rules.len();
+        let is_added = editor.is_blank() || has_the_rule && sets.neighbour(1).is_none();
+        Self { device, set: editor.id, before: fields.clone(), fields, is_added, is_new: true }
     }
 
-    pub fn show_identity_dialog(&mut self, ctx: &Context, workspace: &Workspace, requests: &mut Requests) {
-        let Some(mut change) = self.identity.take().filter(|it| it.set == self.sets.current().id) else {
-            return;
+    /// Gives an answer once the dialog is over. Unless that is Cancel, the current set then has the change.
+    pub fn show(&mut self, ctx: &Context, workspace: &Workspace, sets: &mut Sets) -> Option<Answer> {
+        let Some(at) = workspace.device(self.device).filter(|_| self.set == sets.current().id) else {
+            return Some(Answer::Cancel);
         };
-        let Some(at) = workspace.device(change.device) else { return };
-        let editor = self.sets.current_mut();
-        let destination = match &editor.path {
-            Some(path) => format!("This is added to the open set, {}.", printable(&file_title(path))),
-            None if editor.history.now().rules.is_empty() => "This is saved as a small JSON file.".into(),
-            None => "This is added to the set that is open in Tailor.".into(),
-        };
-        let save = if editor.path.is_some() { "Save set" } else { "Save set…" };
-        let shown = dialog(ctx, "Change ID or TYPE", 500.0, |ui| change.form(ui, at, &destination, save));
-        match shown.inner.as_ref().or(shown.should_close().then_some(&Answer::Cancel)) {
-            None => self.identity = Some(change),
-            Some(Answer::Cancel) => {}
-            Some(answer) => {
-                if change.draft.name.is_empty() && change.draft.rules.len() == 1 && editor.path.is_none() {
-                    change.draft.name = format!("{}, tailored", short_name(&at.device.display_name(), 40));
-                }
-                editor.closed_rules.remove(&change.rule);
-                editor.history.record(change.draft, None);
-                self.runner.make_way_for_the_sets();
-                requests.push(Command::Show(View::Tailor));
-                if matches!(answer, Answer::Save) {
-                    requests.push(Command::SaveSet);
-                }
+        let is_live = workspace.source(self.device.source).is_some_and(|it| it.place == Place::Live);
+        let shown = dialog(ctx, "Change ID or TYPE", 500.0, |ui| self.form(ui, at, is_live, sets.current()));
+        let answer = shown.inner.or(shown.should_close().then_some(Answer::Cancel))?;
+        if answer != Answer::Cancel {
+            self.write(at, sets);
+        }
+        Some(answer)
+    }
+
+    fn write(&self, at: Located, sets: &mut Sets) {
+        if !self.is_added {
+            let id = sets.append(Editor::default());
+            sets.turn_to(id);
+        }
+        let editor = sets.current_mut();
+        let mut draft = editor.history.now().clone();
+        if editor.is_blank() {
+            draft.name = format!("{}, tailored", short_name(&at.device.display_name(), 40));
+        }
+        let rule = draft.rule_for(at);
+        let offered = rule.fields.iter_mut().filter(|field| field.is_always_offered());
+        for field in offered {
+            if let Some(edited) = self.fields.iter().find(|edited| edited.field == field.field) {
+                field.entry = edited.entry.clone();
             }
         }
+        editor.closed_rules.remove(&rule.key);
+        editor.history.record(draft, None);
     }
-}
 
-impl IdentityChange {
-    fn form(&mut self, ui: &mut Ui, at: Located, destination: &str, save: &str) -> Option<Answer> {
-        let rule = self.draft.rules.iter_mut().find(|rule| rule.key == self.rule)?;
+    fn form(&mut self, ui: &mut Ui, at: Located, is_live: bool, open: &Editor) -> Option<Answer> {
         ui.label(format!("What should {} report?", at.device.display_name()));
-        let (mut is_changed, mut is_faulty) = (false, false);
         let is_new = std::mem::take(&mut self.is_new);
-        let is_submitted = ui.text_edit_focused() && ui.input(|input| input.key_pressed(Key::Enter));
-        for field in rule.fields.iter_mut().filter(|field| field.is_always_offered()) {
-            ui.scope(|ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                editors::field_row(ui, field, Some(at), is_new && field.field == Field::ID);
-                editors::remark(ui, &format!("Now {}.", present_value(at, field.field)))
-                    .on_hover_text(glossary::meaning(field.label()));
-                if matches!(field.entry, Entry::Chosen(Override::Type(class @ Class::Slot(_))) if ![Class::CPU, Class::GPU].contains(&class)) {
-                    editors::remark(ui, &glossary::meaning("Slots"));
-                }
-            });
-            is_changed |= field.entry != Entry::Unchanged;
-            is_faulty |= field.value().is_err();
+        // Enter belongs to a focused button or an open list.
+        let is_free = ui.memory(|memory| memory.focused().is_none()) && !Popup::is_any_open(ui.ctx());
+        let is_submitted =
+            (is_free || ui.text_edit_focused()) && ui.input(|input| input.key_pressed(Key::Enter));
+        for field in &mut self.fields {
+            ui.scope(|ui| row(ui, field, at, is_new && field.field == Field::ID));
         }
         ui.add_space(2.0);
-        ui.weak(format!(
-            "{destination} The driver stays as it is: the new values show in clscope, and in programs that \
-             you start from Tailor."
-        ));
+        if !open.is_blank() {
+            let label = format!("Put it in the open set, “{}”", shortened(&open.title(), 36));
+            ui.check(&mut self.is_added, &label);
+        }
+        let destination = match self.is_added && !open.is_blank() {
+            true if open.is_unsaved() => "That set’s other unsaved changes are saved with it.",
+            true => "That set’s file is updated.",
+            false => "This is saved as a new tailoring set, a small JSON file.",
+        };
+        let effect = match is_live {
+            true => "Tailor previews the new values, and programs that you start there see them.",
+            false => "Tailor previews the new values, and can save a profile that has them.",
+        };
+        ui.weak(format!("{destination} The device and its page stay as they are. {effect}"));
+
+        let is_set = |fields: &[FieldDraft]| fields.iter().any(|field| field.entry != Entry::Unchanged);
+        let can_save = self.fields.iter().all(|field| field.value().is_ok())
+            && (is_set(&self.fields) || self.is_added && is_set(&self.before));
+        let save = if self.is_added && open.path.is_some() { "Save set" } else { "Save set…" };
         let mut answer = None;
         ui.button_row(|ui| {
-            let save = ui.add_enabled_ui(is_changed && !is_faulty, |ui| ui.primary_button(save)).inner;
             let buttons = [
-                (save, Answer::Save),
+                (ui.add_enabled_ui(can_save, |ui| ui.primary_button(save)).inner, Answer::Save),
                 (ui.action_button("Cancel"), Answer::Cancel),
                 (ui.text_button("Change more in Tailor"), Answer::GoOn),
             ];
             answer = buttons.into_iter().find(|(button, _)| button.clicked()).map(|(_, answer)| answer);
         });
-        answer.or((is_submitted && is_changed && !is_faulty).then_some(Answer::Save))
+        answer.or((is_submitted && can_save).then_some(Answer::Save))
+    }
+}
+
+fn row(ui: &mut Ui, field: &mut FieldDraft, at: Located, focus: bool) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    editors::field_row(ui, field, Some(at), focus);
+    editors::remark(ui, &format!("Now {}.", present_value(at, field.field)))
+        .on_hover_text(glossary::meaning(field.label()));
+    if let Entry::Chosen(Override::Type(class @ Class::Slot(_))) = field.entry
+        && ![Class::CPU, Class::GPU].contains(&class)
+    {
+        editors::remark(ui, &glossary::meaning("Slots"));
     }
 }
 

@@ -28,11 +28,12 @@ use crate::gui::commands::{Command, View};
 use crate::gui::host::{Prepare, Probe};
 use crate::gui::requests::Requests;
 use crate::gui::widgets::Widgets;
-use crate::gui::workspace::{SourceId, Workspace};
+use crate::gui::workspace::{DeviceKey, SourceId, Workspace};
 use crate::profile::{Located, Profile};
 use crate::tailor::TailoringSet;
 use draft::Draft;
 pub use history::is_typing_in_a_set;
+use identity::{Answer, IdentityChange};
 use preview::Preview;
 use recovery::RecoveryCopies;
 use rule::{Move, RuleCard};
@@ -53,7 +54,7 @@ pub struct Tailor {
     question: Option<CloseReason>,
     /// The set about whose changed file the user is being asked.
     conflict: Option<u64>,
-    identity: Option<identity::IdentityChange>,
+    identity: Option<IdentityChange>,
     recovery: RecoveryCopies,
     runner: Runner,
     slots: slots::Slots,
@@ -135,6 +136,25 @@ impl Tailor {
         editor.closed_rules.remove(&rule.key);
         editor.history.record(draft, None);
         self.runner.make_way_for_the_sets();
+    }
+
+    pub fn ask_for_identity(&mut self, device: DeviceKey, at: Located) {
+        self.identity = Some(IdentityChange::new(device, at, &self.sets));
+    }
+
+    pub fn show_identity_dialog(&mut self, ctx: &Context, workspace: &Workspace, requests: &mut Requests) {
+        let Some(answer) = self.identity.as_mut().and_then(|it| it.show(ctx, workspace, &mut self.sets))
+        else {
+            return;
+        };
+        self.identity = None;
+        if answer != Answer::Cancel {
+            self.runner.make_way_for_the_sets();
+            requests.push(Command::Show(View::Tailor));
+        }
+        if answer == Answer::Save {
+            requests.push(Command::SaveSet);
+        }
     }
 
     /// `live` is this machine, for running a program, unless it is being probed.

@@ -21,6 +21,7 @@ const ENFORCEMENT: &str =
     "A program that runs under the set is held to what is enforced. Of the rest it is only told.";
 const RECEIPT: &str =
     "This list is the set's receipt. ACK means that a change was made, and NACK that it was refused.";
+const FOLLOWS: &str = "A value that follows was changed to agree with one that you set.";
 const MOST_DEVICES: usize = 40;
 /// The old value is cut shorter than the new one.
 const OLD_CHARACTERS: usize = 26;
@@ -157,7 +158,9 @@ impl Preview {
                 inset(ui, |ui| ui.weak("Nothing changes here yet."));
             }
             if !devices.is_empty() {
-                inset(ui, |ui| ui.aside(RECEIPT));
+                let follows = devices.iter().flat_map(|device| &device.lines).any(|it| it.follows.is_some());
+                let caption = if follows { format!("{RECEIPT} {FOLLOWS}") } else { RECEIPT.into() };
+                inset(ui, |ui| ui.aside(&caption));
             }
             for (device, findings) in &self.findings {
                 inset(ui, |ui| {

@@ -56,7 +56,7 @@ impl Editor {
         self.history.now().is_faulty() || self.history.now().to_set() != self.saved
     }
 
-    fn is_blank(&self) -> bool {
+    pub fn is_blank(&self) -> bool {
         self.path.is_none() && *self.history.now() == Draft::default()
     }
 }

@@ -79,7 +79,10 @@ impl Slots {
         let card = Card { title: "Slots APU to ZPU", summary: &summary, caveat: None, open: self.open };
         let body = |ui: &mut Ui| {
             Frame::NONE.inner_margin(Margin::symmetric(10, 2)).show(ui, |ui| {
-                ui.weak(glossary::meaning("Slots"));
+                ui.weak(
+                    glossary::meaning("Slots")
+                        + " A device keeps its slot here, even if its TYPE is changed.",
+                );
                 ui.add_space(8.0);
                 self.tiles(ui, &slots);
                 ui.add_space(6.0);
