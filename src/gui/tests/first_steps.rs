@@ -205,7 +205,7 @@ fn a_failure_is_not_cleared_by_the_files_opened_with_it() {
 #[test]
 fn a_warning_goes_once_the_doctor_sees_the_fix() {
     let mut broken = test_machine();
-    broken.warnings = vec!["a driver crashed".to_owned().into()];
+    broken.warnings = vec!["a driver crashed".into()];
     let mut window = Window::on(broken, Vec::new());
     window.click("Doctor");
     assert!(window.says("1 warning from"));
