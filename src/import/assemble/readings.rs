@@ -24,6 +24,9 @@ impl Assembler<'_> {
             Some(blank) if is_free_form && is_list && field.value.is_empty() => {
                 Some((Reading::Known(blank, Certainty::PARTIAL), ""))
             }
+            Some(blank) if field.value.is_empty() && is_never_blank(prop) => {
+                Some((Reading::Known(blank, Certainty::PossiblyCut), ""))
+            }
             _ => values::read(prop, field.value, field.cut),
         };
         let Some((reading, rest)) = read else {
@@ -165,4 +168,19 @@ fn is_source_code(prop: Prop, value: &str) -> bool {
 /// A device's version starts with "OpenCL"; under a loosely worded label, anything else is the driver's.
 fn is_misfiled_version(prop: Prop, field: Field) -> bool {
     prop == Prop::CL_DEVICE_VERSION && !field.label.starts_with("CL_") && !field.value.starts_with("OpenCL")
+}
+
+/// Where one of these is blank, its value has more likely gone to another line.
+fn is_never_blank(prop: Prop) -> bool {
+    use Prop::*;
+    matches!(
+        prop,
+        CL_PLATFORM_NAME
+            | CL_PLATFORM_VENDOR
+            | CL_PLATFORM_VERSION
+            | CL_DEVICE_NAME
+            | CL_DEVICE_VENDOR
+            | CL_DEVICE_VERSION
+            | CL_DRIVER_VERSION
+    )
 }

@@ -160,3 +160,12 @@ fn many_rows_that_go_on_in_the_next_line_are_doubted_however_they_end() {
     ];
     assert!(!is_exact(&first_device(&dump.concat()).properties, Prop::CL_DEVICE_GLOBAL_MEM_SIZE));
 }
+
+#[test]
+fn a_blank_name_is_not_exact() {
+    let profile = import(&RAW.replace("  Acme OpenCL\n", "\n"));
+    assert_eq!(
+        profile.platforms[0].properties.certainty(Prop::CL_PLATFORM_NAME),
+        Some(Certainty::PossiblyCut)
+    );
+}
