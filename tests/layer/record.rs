@@ -28,9 +28,10 @@ fn check(bench: &Bench, source: &str) -> i32 {
 #[test]
 fn what_was_used_is_a_need() {
     let Some(bench) = with_pyopencl(Bench::new(json!([]))) else { return };
+    // The peak comes first, since the driver frees a kernel's buffer in its own time.
     let needs = record(
         &bench,
-        &["double", "long_atomics", "language_3", "image", "group", "memory_comes_back", "svm"],
+        &["memory_comes_back", "double", "long_atomics", "language_3", "image", "group", "svm"],
     );
     for need in [
         "fp64",
