@@ -6,7 +6,7 @@ use super::drivers::Load;
 use super::protocol::{Call, Message, Step, Subject};
 use super::trial::{Conduct, Incident, Opening, Trial};
 use crate::catalog::Prop;
-use crate::profile::{Device, Failure, ImageFormat, ImageFormats, Loader, Platform, Reading};
+use crate::profile::{Device, Failure, ImageFormats, Loader, Platform, Reading};
 use crate::text::shortened;
 
 #[derive(Default)]
@@ -66,9 +66,7 @@ impl Findings {
             Message::Reading(prop, reading) => self.insert(step.subject, prop, reading),
             Message::ImageFormats(list) => {
                 let mut formats = ImageFormats::default();
-                for [image_type, order, channel_type, access] in list {
-                    formats.add(ImageFormat { image_type, order, channel_type }, access);
-                }
+                list.into_iter().for_each(|(format, access)| formats.add(format, access));
                 if let Some(device) = self.device(step.subject) {
                     device.image_formats = Some(formats);
                 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::trial::Opening;
 use super::{LayerTrial, ReplayTrial};
 use crate::catalog::{Prop, Scope};
-use crate::profile::{Loader, Reading};
+use crate::profile::{ImageFormat, Loader, Reading};
 
 const MARK: &[u8] = b"\x1eclscope";
 const MORE: u8 = b'+';
@@ -116,8 +116,7 @@ pub enum Message {
     Library(String),
     Devices(usize),
     Reading(Prop, Reading),
-    /// The image type, order, channel type and access of each. A driver has hundreds, so they go without names.
-    ImageFormats(Vec<[u64; 4]>),
+    ImageFormats(Vec<(ImageFormat, u64)>),
     /// Completes "The driver …", as in "gave a reply of 3 bytes".
     Misbehaved(String),
     /// A warning that stands on its own.

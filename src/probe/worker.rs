@@ -12,7 +12,7 @@ use crate::catalog::names::{
     CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D, IMAGE_ACCESS, IMAGE_TYPES,
 };
 use crate::catalog::{Kind, Scope};
-use crate::profile::{Failure, ImageFormat, ImageFormats, Reading, Record, Support, Value};
+use crate::profile::{Failure, ImageFormat, Reading, Record, Support, Value};
 
 /// These decide which other queries apply, so they are asked first.
 const DECIDING: [Prop; 8] = [
@@ -221,8 +221,7 @@ impl Worker {
             && let Some(formats) =
                 self.attempt(*subject, Call::ListImageFormats, || image_formats(&context, record))
         {
-            let row = |(it, access): (ImageFormat, u64)| [it.image_type, it.order, it.channel_type, access];
-            self.send(Message::ImageFormats(formats.iter().map(row).collect()));
+            self.send(Message::ImageFormats(formats));
         }
         if kernel
             && let Some(kernel) = self.attempt(*subject, Call::BuildKernel, || context.build_kernel())
@@ -270,19 +269,19 @@ unsafe fn resolve(prop: Prop, reading: Reading, peers: &[Handle]) -> Reading {
         .map_or_else(|| Reading::Failed(Failure::new("the driver gave a pointer to nothing")), Reading::from)
 }
 
-fn image_formats(context: &Context, device: &Record) -> Result<ImageFormats, Fault> {
+fn image_formats(context: &Context, device: &Record) -> Result<Vec<(ImageFormat, u64)>, Fault> {
     let has_all_types = device.is_at_least(Scope::Device, (1, 2)) == Support::Yes;
     let has_read_write = device.is_on(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS) == Support::Yes;
-    let mut formats = ImageFormats::default();
+    let mut formats = Vec::new();
     for image_type in IMAGE_TYPES.0.iter().map(|named| named.value) {
         if !has_all_types && !matches!(image_type, CL_MEM_OBJECT_IMAGE2D | CL_MEM_OBJECT_IMAGE3D) {
             continue;
         }
         for access in IMAGE_ACCESS.0.iter().map(|named| named.value) {
             if access != CL_MEM_KERNEL_READ_AND_WRITE || has_read_write {
-                for (order, channel_type) in context.image_formats(image_type, access)? {
-                    formats.add(ImageFormat { image_type, order, channel_type }, access);
-                }
+                let format =
+                    |(order, channel_type)| (ImageFormat { image_type, order, channel_type }, access);
+                formats.extend(context.image_formats(image_type, access)?.into_iter().map(format));
             }
         }
     }
