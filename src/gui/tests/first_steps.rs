@@ -77,9 +77,22 @@ fn a_new_id_is_not_overruled_by_a_later_rule() {
     ]));
     window.click("Change ID or TYPE…");
     window.fill("ID", "3");
-    window.click("Put it in the open set, “open”");
+    assert!(window.has("Put it in the open set, “open”"));
     window.click("Save set");
     assert_eq!(rules_in(&window.path("open.json"))[2]["set"], json!({ "ID": 3 }));
+}
+
+#[test]
+fn a_later_rule_about_other_fields_leaves_the_id_in_its_rule() {
+    let mut window = with_open_rules(json!([
+        { "match": { "name": "Heron 8-core" }, "set": { "ID": 1 } },
+        { "match": { "name": "Heron" }, "set": { "CL_DEVICE_NAME": "Egret" } },
+    ]));
+    window.click("Change ID or TYPE…");
+    window.fill("ID", "3");
+    window.click("Save set");
+    let rules = rules_in(&window.path("open.json"));
+    assert_eq!((rules.as_array().unwrap().len(), &rules[0]["set"]), (2, &json!({ "ID": 3 })));
 }
 
 #[test]

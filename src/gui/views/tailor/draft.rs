@@ -69,14 +69,14 @@ impl Draft {
         &mut self,
         selector: Selector,
         action: Action,
-        overrules: impl Fn(&Selector) -> bool,
+        overrules: impl Fn(&RuleDraft, &Selector) -> bool,
     ) -> &mut RuleDraft {
         let working =
             |rule: &RuleDraft| rule.selector().filter(|_| rule.enabled && rule.action != Action::Hide);
         let last = self
             .rules
             .iter()
-            .rposition(|rule| working(rule).is_some_and(|it| it == selector || overrules(&it)));
+            .rposition(|rule| working(rule).is_some_and(|it| it == selector || overrules(rule, &it)));
         let own = last.filter(|index| self.rules[*index].selector().as_ref() == Some(&selector));
         let index = own.unwrap_or(self.rules.len());
         if own.is_none() {
@@ -85,15 +85,18 @@ impl Draft {
         &mut self.rules[index]
     }
 
-    /// The rule that has the last word on this device, and on no other model.
-    pub fn rule_for(&mut self, at: Located) -> &mut RuleDraft {
-        self.rule_matching(Selector::for_device(at), Action::Set, |other| other.matches(at))
+    /// The rule that has the last word on these properties of this device, and on no other model's.
+    pub fn rule_for(&mut self, at: Located, props: &[Prop]) -> &mut RuleDraft {
+        let sets_one = |it: &FieldDraft| it.entry != Entry::Unchanged && props.contains(&it.field.prop());
+        self.rule_matching(Selector::for_device(at), Action::Set, |rule, selector| {
+            selector.matches(at) && (rule.action == Action::Init || rule.fields.iter().any(sets_one))
+        })
     }
 
     /// Sets the ID in the rule for this class. If there is no such rule, adds one with `action`.
     pub fn give_id(&mut self, class: Class, id: u64, action: Action) {
         let is_new = |rule: &RuleDraft| rule.fields.iter().all(|field| field.entry == Entry::Unchanged);
-        let rule = self.rule_matching(Selector::for_class(class), action, |_| false);
+        let rule = self.rule_matching(Selector::for_class(class), action, |_, _| false);
         let plans = rule.action == Action::Init && is_new(rule);
         for field in &mut rule.fields {
             match field.field {

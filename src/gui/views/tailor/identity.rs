@@ -2,24 +2,28 @@
 
 use egui::{Context, Key, Popup, Ui};
 
-use super::draft::{Entry, FieldDraft};
+use super::draft::{Entry, FieldDraft, RuleDraft};
 use super::editors;
 use super::sets::{Editor, Sets};
+use crate::catalog::Prop;
 use crate::gui::glossary;
 use crate::gui::widgets::{Widgets, dialog};
 use crate::gui::workspace::{DeviceKey, Place, Workspace};
 use crate::profile::naming::short_name;
 use crate::profile::{Class, Located};
-use crate::tailor::{Field, Override};
+use crate::tailor::{Action, Field, Override};
 use crate::text::{joined, shortened};
+
+const PROPS: [Prop; 2] = [Prop::CL_DEVICE_VENDOR_ID, Prop::CL_DEVICE_TYPE];
 
 pub struct IdentityChange {
     device: DeviceKey,
     /// The ID of the set that was current when the dialog opened.
     set: u64,
-    /// The ID and TYPE that this set gives the device, and the same as they are being edited.
-    before: Vec<FieldDraft>,
+    /// The ID and TYPE, which start as that set gives them to the device.
     fields: Vec<FieldDraft>,
+    /// Whether it gave either, so that clearing both is a change too.
+    was_set: bool,
     /// Whether they go into that set. Otherwise they start a new one.
     is_added: bool,
     is_new: bool,
@@ -36,12 +40,16 @@ impl IdentityChange {
     pub fn new(device: DeviceKey, at: Located, sets: &Sets) -> Self {
         let editor = sets.current();
         let mut draft = editor.history.now().clone();
-        let mut fields = draft.rule_for(at).fields.clone();
+        let mut fields = draft.rule_for(at, &PROPS).fields.clone();
         fields.retain(FieldDraft::is_always_offered);
-        // A set about other devices is not written to unasked, nor one that a later set could overrule.
-        let has_the_rule = draft.rules.len() == editor.history.now().rules.len();
-        let is_added = editor.is_blank() || has_the_rule && sets.neighbour(1).is_none();
-        Self { device, set: editor.id, before: fields.clone(), fields, is_added, is_new: true }
+        // A set about other devices is not written to unasked, nor one that a later set could overrule. But a new
+        // set would come after it, and so miss a device that it has renamed, or moved by hiding another.
+        let bears_on_it = |rule: &RuleDraft| {
+            rule.enabled && (rule.action == Action::Hide || rule.selector().is_some_and(|it| it.matches(at)))
+        };
+        let is_about_it = editor.history.now().rules.iter().any(bears_on_it);
+        let is_added = editor.is_blank() || is_about_it && sets.neighbour(1).is_none();
+        Self { device, set: editor.id, was_set: is_set(&fields), fields, is_added, is_new: true }
     }
 
     /// Gives an answer once the dialog is over. Unless that is Cancel, the current set then has the change.
@@ -68,7 +76,7 @@ impl IdentityChange {
         if editor.is_blank() {
             draft.name = format!("{}, tailored", short_name(&at.device.display_name(), 40));
         }
-        let rule = draft.rule_for(at);
+        let rule = draft.rule_for(at, &PROPS);
         let offered = rule.fields.iter_mut().filter(|field| field.is_always_offered());
         for field in offered {
             if let Some(edited) = self.fields.iter().find(|edited| edited.field == field.field) {
@@ -105,9 +113,8 @@ impl IdentityChange {
         };
         ui.weak(format!("{destination} The device and its page stay as they are. {effect}"));
 
-        let is_set = |fields: &[FieldDraft]| fields.iter().any(|field| field.entry != Entry::Unchanged);
         let can_save = self.fields.iter().all(|field| field.value().is_ok())
-            && (is_set(&self.fields) || self.is_added && is_set(&self.before));
+            && (is_set(&self.fields) || self.is_added && self.was_set);
         let save = if self.is_added && open.path.is_some() { "Save set" } else { "Save set…" };
         let mut answer = None;
         ui.button_row(|ui| {
@@ -120,6 +127,10 @@ impl IdentityChange {
         });
         answer.or((is_submitted && can_save).then_some(Answer::Save))
     }
+}
+
+fn is_set(fields: &[FieldDraft]) -> bool {
+    fields.iter().any(|field| field.entry != Entry::Unchanged)
 }
 
 fn row(ui: &mut Ui, field: &mut FieldDraft, at: Located, focus: bool) {

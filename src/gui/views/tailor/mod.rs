@@ -131,7 +131,7 @@ impl Tailor {
     pub fn override_property(&mut self, at: Located, prop: Prop) {
         let editor = self.sets.current_mut();
         let mut draft = editor.history.now().clone();
-        let rule = draft.rule_for(at);
+        let rule = draft.rule_for(at, &[prop]);
         editor.focus = Some((rule.key, rule.offer(prop, Some(at))));
         editor.closed_rules.remove(&rule.key);
         editor.history.record(draft, None);
