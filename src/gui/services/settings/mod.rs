@@ -151,7 +151,7 @@ impl SettingsStore {
         if let Some(Err(failure)) = self.writing.outcome() {
             // A disk that refused once would bring the same message back with every change.
             self.file.take_if(|_| matches!(failure, Failure::Error(_)));
-            requests.fail(failure);
+            requests.push(Request::FailForGood(failure.to_string()));
         }
         settings.forget_replaced_words();
         let is_due = settings != self.saved && !self.writing.is_pending();

@@ -101,7 +101,8 @@ impl Duel {
             let put =
                 |room: Rect, align, text, colour| line_of_text(ui, room, align, text, font::BAR, colour);
             let tint = if *second_leads { palette.good.text } else { palette.weak };
-            let end = put(row, Align2::RIGHT_CENTER, ratio, tint).left() - GAP;
+            // Clear of the scroll bar that a small window has.
+            let end = put(row.with_max_x(row.right() - GAP), Align2::RIGHT_CENTER, ratio, tint).left() - GAP;
             let (left, right) = row.split_left_right_at_fraction(0.4);
             put(left.with_max_x(left.right() - GAP), Align2::LEFT_CENTER, label, palette.text);
             put(right.with_max_x(end), Align2::LEFT_CENTER, &values, palette.text);
